@@ -1,0 +1,6 @@
+"""`python -m propcast`."""
+
+from propcast.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,37 @@
+"""Plain aligned text for the terminal. It costs no import, and prints brackets in names as they are."""
+
+import math
+from collections.abc import Sequence
+
+
+def number(value: float, digits: int = 4) -> str:
+    """A number to `digits` significant figures, without an exponent where one is not needed.
+
+    >>> number(271.349), number(12345.6), number(0.00061234), number(float("nan"))
+    ('271.3', '12346', '0.0006123', '')
+    """
+    if math.isnan(value):
+        return ""
+    if not 1e-4 <= abs(value) < 1e9:
+        return f"{value:.{digits}g}"
+    return f"{value:.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
+
+
+def columns(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    """Rows under a header, in aligned columns. Floats are rounded and set flush right.
+
+    >>> print(columns(["name", "value"], [["a", 1.5], ["bcd", 120.0]]))
+    name  value
+    a     1.500
+    bcd   120.0
+    """
+    flush_right = [any(isinstance(row[i], int | float) for row in rows) for i in range(len(header))]
+    lines = [list(header), *([number(c) if isinstance(c, float) else str(c) for c in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.rjust(width) if right else cell.ljust(width)
+            for cell, width, right in zip(line, widths, flush_right, strict=True)
+        ).rstrip()
+        for line in lines
+    )

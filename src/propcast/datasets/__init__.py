@@ -1,0 +1,1 @@
+"""Pinned public data: fetch, tidy, credit."""

@@ -1,0 +1,1 @@
+"""Estimators, search, validation, metrics and diagnostics."""

@@ -1,0 +1,26 @@
+"""Limits of size on input, set above real use. Input past one is refused before any work is done."""
+
+from propcast.errors import LimitError
+
+FILE_BYTES = 250_000_000
+TABLE_ROWS = 2_000_000
+TABLE_CELLS = 30_000_000
+WORKBOOK_UNPACKED_BYTES = 400_000_000
+ARCHIVE_UNPACKED_BYTES = 12_000_000_000
+XML_BYTES = 60_000_000
+MODEL_UNPACKED_BYTES = 500_000_000
+NAME_CHARACTERS = 1_000
+RANGE_POINTS = 100_000
+PREDICTED_POINTS = 20_000_000
+SCREENED_CANDIDATES = 2_000_000
+
+
+def check(found: float, limit: float, what: str, advice: str = "") -> None:
+    """Refuse `found` of `what` if that is more than `limit`.
+
+    >>> check(1500, 1000, "characters in a name")
+    Traceback (most recent call last):
+    propcast.errors.LimitError: Found 1,500 characters in a name; the limit is 1,000.
+    """
+    if found > limit:
+        raise LimitError(f"Found {found:,.0f} {what}; the limit is {limit:,.0f}. {advice}".strip())

@@ -1,0 +1,1 @@
+"""What a thing is: names, structures, mixtures, fuel analyses and features."""

@@ -1,0 +1,1 @@
+"""Property models, their intervals and domains, and the model file."""

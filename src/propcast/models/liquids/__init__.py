@@ -1,0 +1,1 @@
+"""Property curves of ionic liquids and deep eutectic solvents, learned from structure."""

@@ -1,0 +1,1 @@
+"""Recipes that fit the shipped models to the public data."""
