@@ -1,0 +1,99 @@
+"""Temperatures and pressures as typed: `298.15`, `25C`, lists and `start:stop[:step]`."""
+
+import math
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from propcast import limits
+from propcast.errors import InputError
+from propcast.tables.units import convert, parse_unit
+
+COLDEST = 150.0  # K; a bare temperature below this was meant as °C
+HIGHEST_BARE_PRESSURE = 1000.0  # MPa
+DEFAULT_POINTS = 11
+
+# What one atmosphere, as a laboratory reads it, looks like in other units.
+_ATMOSPHERES = {"kPa": (101.0, 101.4), "mbar": (1000.0, 1050.0), "Pa": (80_000.0, 110_000.0), "mmHg": (760.0, 760.0)}
+_QUANTITY = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*([^\d\s.+-][^\d]*)?", re.I | re.A)
+
+
+def parse_temperatures(text: str) -> NDArray[np.float64]:
+    """Temperatures in K. A range includes both ends, and a unit at the end holds for all that have none.
+
+    >>> parse_temperatures("298.15"), parse_temperatures("20,40C"), parse_temperatures("300:320:10")
+    (array([298.15]), array([293.15, 313.15]), array([300., 310., 320.]))
+    """
+    values, bare = _parse(text, "K", "298.15, 25C, 20C,40C or 283:373:10")
+    if bare and values.min() < COLDEST:
+        if decimal := re.fullmatch(r"\s*(\d{3}),(\d\d?)\s*", text):
+            raise InputError(f"A comma separates temperatures in {text!r}. Write {decimal[1]}.{decimal[2]}.")
+        raise InputError(f"Temperature {values.min():g} K is below any liquid's range. For °C, write {text.strip()}C.")
+    return values
+
+
+def parse_pressures(text: str) -> NDArray[np.float64]:
+    """Pressures in MPa, written like temperatures.
+
+    >>> parse_pressures("1,100bar")
+    array([ 0.1, 10. ])
+    """
+    values, bare = _parse(text, "MPa", "0.1, 1bar, 101.325kPa or 0.1:100:10")
+    if bare and len(values) == 1 and (unit := likely_pressure_unit(values)):
+        value = f"{values[0]:g}"
+        raise InputError(
+            f"Pressure {value} has no unit, so it would be MPa. Is it {unit}? Write {value}{unit}, or {value}MPa."
+        )
+    return values
+
+
+def likely_pressure_unit(values: NDArray[np.float64]) -> str | None:
+    """The unit in which pressures that name none were probably meant, if that is not MPa."""
+    known = values[np.isfinite(values)]
+    if known.size == 0:
+        return None
+    for unit, (low, high) in _ATMOSPHERES.items():
+        if low <= known.min() <= high:
+            return unit
+    return "kPa" if np.median(known) > HIGHEST_BARE_PRESSURE else None
+
+
+def _parse(text: str, unit: str, examples: str) -> tuple[NDArray[np.float64], bool]:
+    """The values in `unit`, and whether no unit was written."""
+    items = re.split(r"\s*[,;]\s*|(?<![\s:])\s+(?=[-+.\d])", text.replace("−", "-").strip().strip("[]"))
+    parsed = []
+    for item in items:
+        parts = [_QUANTITY.fullmatch(part.strip()) for part in item.split(":")]
+        numbers = [(float(part[1]), part[2]) for part in parts if part and math.isfinite(float(part[1]))]
+        if len(numbers) < len(parts) or len(parts) > 3:
+            raise InputError(f"Could not read {item[:40]!r} as a number or a range. Write, for example, {examples}.")
+        parsed.append(numbers)
+    last = next((written for item in parsed[::-1] for _, written in item[::-1] if written), None)
+    if last and (decimal := re.match(r"\s*(0|\d{3}),(\d\d?)\s*[^\d\s,;:.][^\d]*$", text)):
+        raise InputError(f"A comma separates values in {text!r}. For one value, write {decimal[1]}.{decimal[2]}{last}.")
+    values, count = [], 0
+    for item in parsed:
+        values.append(_expand(item, last or unit, unit))
+        count += len(values[-1])
+        limits.check(count, limits.RANGE_POINTS, "points in the list", "Use a larger step.")
+    return np.concatenate(values).round(10), last is None
+
+
+def _expand(item: list[tuple[float, str | None]], default: str, unit: str) -> NDArray[np.float64]:
+    default = next((written for _, written in item[1::-1] if written), default)
+    sizes = [parse_unit(written or default, like=unit).size for _, written in item]
+    ends = [float(convert(value, written or default, unit)) for value, written in item[:2]]
+    if max(map(abs, ends)) > 1e12:
+        raise InputError(f"{max(ends, key=abs):g} {unit} is too large to be meant.")
+    if len(item) == 1:
+        return np.array(ends)
+    if len(item) == 2:
+        return np.linspace(ends[0], ends[1], DEFAULT_POINTS if ends[0] != ends[1] else 1)
+    step = abs(item[2][0]) * sizes[2]
+    span = ends[1] - ends[0]
+    if step == 0 or 0 < abs(span) < step * (1 - 1e-9):
+        raise InputError(f"The step {item[2][0]:g} does not fit the range. The order is start:stop:step.")
+    limits.check(abs(span) / step, limits.RANGE_POINTS, "points in the range", "Use a larger step.")
+    # Both ends are kept: an export or a plot must cover the whole range that was asked for.
+    return np.append(ends[0] + math.copysign(step, span) * np.arange(math.ceil(abs(span) / step - 1e-9)), ends[1])
