@@ -1,0 +1,37 @@
+"""A tidy table of public measurements, with where it came from and what cleaning took out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pooch
+from numpy.typing import ArrayLike
+
+from propcast.datasets.fetch import fetch
+from propcast.datasets.sources import SOURCES
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`hashes` gives the SHA-256 of each file that was read, and `dropped` the rows that each rule removed."""
+
+    frame: pd.DataFrame
+    credits: list[str]
+    hashes: dict[str, str]
+    dropped: dict[str, int]
+
+    @classmethod
+    def from_files(cls, frame: pd.DataFrame, files: Iterable[str], dropped: dict[str, int]) -> "Dataset":
+        """A data set with the credits and hashes of the public files that it was made from."""
+        hashes = {name: pooch.file_hash(fetch(name)) for name in files}
+        credits = list(dict.fromkeys(SOURCES[name].credit for name in hashes))
+        return cls(frame.reset_index(drop=True), credits, hashes, dropped)
+
+
+def drop(frame: pd.DataFrame, unwanted: ArrayLike, rule: str, dropped: dict[str, int]) -> pd.DataFrame:
+    """The frame without the `unwanted` rows, which are counted in `dropped` under the rule's name."""
+    unwanted = np.asarray(unwanted, dtype=bool)
+    if unwanted.any():
+        dropped[rule] = dropped.get(rule, 0) + int(unwanted.sum())
+    return frame[~unwanted]

@@ -1,0 +1,61 @@
+"""Finding a public file: in the folder that PROPCAST_DATA names, or else in a cache of checked downloads."""
+
+import os
+from pathlib import Path
+
+import pooch
+
+from propcast.datasets.sources import SOURCES
+from propcast.errors import DataError
+
+TIMEOUT_SECONDS = 30
+
+
+def cache_folder() -> Path:
+    """Where downloads are kept. It is laid out as PROPCAST_DATA should be."""
+    return Path(pooch.os_cache("propcast"))
+
+
+def fetch(name: str) -> Path:
+    """The local path of a public file, such as "il/MP.csv". It never downloads: see `download`.
+
+    A folder named by PROPCAST_DATA is read as it is. A cached download must still have its pinned hash.
+    """
+    if folder := os.environ.get("PROPCAST_DATA"):
+        path = Path(folder).expanduser() / name
+        if not path.is_file():
+            raise DataError(
+                f"PROPCAST_DATA is {folder}, which has no file {name}. Put it there (from {SOURCES[name].url}), "
+                "or unset PROPCAST_DATA and run: propcast data --download"
+            )
+        return path
+    path = cache_folder() / name
+    if not path.is_file():
+        raise DataError(
+            f"This needs the public data, and {name} has not been downloaded. Run: propcast data --download "
+            "(or set PROPCAST_DATA to a folder that holds a copy)."
+        )
+    if pooch.file_hash(path) != SOURCES[name].sha256:
+        raise DataError(f"The downloaded file {path} is damaged. To fetch it again, run: propcast data --download")
+    return path
+
+
+def download(name: str) -> Path:
+    """Put a public file in the cache, unless a sound copy is there. A failed download leaves nothing behind."""
+    source, path = SOURCES[name], cache_folder() / name
+    pooch.get_logger().setLevel("WARNING")
+    try:
+        pooch.retrieve(
+            source.url, source.sha256, path.name, path.parent, downloader=pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
+        )
+    except OSError as error:  # the errors of requests are OSErrors too
+        raise DataError(
+            f"Could not download {source.url} to {path.parent} ({type(error).__name__}). Nothing of it was kept. "
+            "Check the connection and the disk, then try again."
+        ) from error
+    except ValueError as error:
+        raise DataError(
+            f"The download of {source.url} is corrupt: it does not have the pinned SHA-256. Nothing of it was kept. "
+            "Try again; if it fails again, the file has changed upstream."
+        ) from error
+    return path
