@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from propcast.models.liquids.screen import screen as screen
     from propcast.models.liquids.sheet import sheet as sheet
     from propcast.models.result import Prediction as Prediction
+    from propcast.models.trained.example import example_table as example_table
+    from propcast.models.trained.workflow import compare as compare
+    from propcast.models.trained.workflow import train as train
+    from propcast.models.trained.workflow import tune as tune
 
 __version__ = "0.1.0"
 
@@ -22,8 +26,10 @@ __version__ = "0.1.0"
 _HOMES = {
     "InputError": "errors",
     "Prediction": "models.result",
+    "compare": "models.trained.workflow",
     "critical_properties": "materials.critical",
     "curve": "models.liquids.curve",
+    "example_table": "models.trained.example",
     "hhv": "models.fuel.predict",
     "lhv": "models.fuel.predict",
     "load": "models.file",
@@ -31,6 +37,8 @@ _HOMES = {
     "resolve": "materials.resolver",
     "screen": "models.liquids.screen",
     "sheet": "models.liquids.sheet",
+    "train": "models.trained.workflow",
+    "tune": "models.trained.workflow",
 }
 __all__ = list(_HOMES)
 
