@@ -1,0 +1,137 @@
+"""A liquid: one pure salt or molecule, or a mixture of them in stated proportions."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from propcast import limits
+from propcast.errors import MaterialError
+from propcast.materials.salts import WATER, usual_ions
+from propcast.materials.structure import CACHED, Species, fragments, species
+
+_MILLION = 1_000_000
+
+
+@dataclass(frozen=True)
+class Component:
+    """A pure salt or molecule, or its hydrate. `species` has the cations first, in lowest whole numbers."""
+
+    name: str = field(compare=False)
+    smiles: str
+    molar_mass: float = field(compare=False)
+    species: tuple[tuple[Species, int], ...] = field(compare=False, repr=False)
+
+    @property
+    def is_salt(self) -> bool:
+        return self.species[0][0].charge > 0
+
+    @property
+    def is_organic_salt(self) -> bool:
+        """Whether it has a cation with carbon in it."""
+        return any(part.charge > 0 and "C" in part.elements for part, _ in self.species)
+
+
+@dataclass(frozen=True)
+class Material:
+    """A pure salt (kind "il"), a mixture ("des") or a pure neutral compound ("molecule").
+
+    Materials are equal when their `smiles` are. A mixture's is its components' SMILES joined by " + ", then the molar
+    ratio. `molar_mass` is in g/mol, averaged over the components by mole fraction.
+    """
+
+    name: str = field(compare=False)
+    smiles: str
+    kind: str = field(compare=False)
+    molar_mass: float = field(compare=False)
+    components: tuple[Component, ...] = field(compare=False, repr=False)
+    mole_fractions: tuple[float, ...] = field(compare=False, repr=False)
+
+    @property
+    def key(self) -> str:
+        """The same for every way of naming, drawing, ordering and scaling this material."""
+        return self.smiles
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@lru_cache(maxsize=CACHED)
+def component(smiles_or_inchi: str, name: str = "") -> Component:
+    """The compound that a SMILES or an InChI draws.
+
+    >>> component("[Cl-].OCC[N+](C)(C)C").smiles
+    'C[N+](C)(C)CCO.[Cl-]'
+    """
+    limits.check(len(smiles_or_inchi), limits.NAME_CHARACTERS, "characters in a structure")
+    return compound([species(piece) for piece in fragments(smiles_or_inchi.strip())], name)
+
+
+def compound(parts: list[Species], name: str = "") -> Component:
+    """The compound made of these ions and molecules, each listed as often as it occurs."""
+    if charge := sum(part.charge for part in parts):
+        raise MaterialError(
+            f"{name or '.'.join(part.smiles for part in parts)!r} has a net charge of {charge:+d}. "
+            f"Add the missing {'anion' if charge > 0 else 'cation'}, or correct the number of each ion."
+        )
+    counts = sorted(usual_ions(parts).items(), key=lambda item: (item[0].charge <= 0, item[0].charge == 0, item[0]))
+    smiles = ".".join([part.smiles for part, count in counts for _ in range(count)])
+    return Component(name or smiles, smiles, sum(part.molar_mass * count for part, count in counts), tuple(counts))
+
+
+def pure(only: Component) -> Material:
+    """The material that is one component."""
+    return Material(only.name, only.smiles, "il" if only.is_salt else "molecule", only.molar_mass, (only,), (1.0,))
+
+
+def mixture(components: Iterable[Component], amounts: Iterable[float]) -> Material:
+    """Components in molar amounts of any scale. Repeats are merged and zeros dropped.
+
+    >>> mixture([component("NC(N)=O"), component("C[N+](C)(C)CCO.[Cl-]")], [0.667, 0.333]).smiles
+    'C[N+](C)(C)CCO.[Cl-] + NC(N)=O 1:2'
+    """
+    moles: dict[Component, float] = {}
+    for part, amount in zip(components, amounts, strict=True):
+        if not 0 <= amount < 1e300:
+            raise MaterialError(f"The amount of {part.name} is {amount}; it must be a number, zero or more.")
+        if amount:
+            moles[part] = moles.get(part, 0.0) + float(amount)
+    if not moles:
+        raise MaterialError("Every amount in the mixture is zero. Give a ratio such as 1:2.")
+    ordered = sorted(moles, key=_place)
+    if len(ordered) == 1:
+        return pure(ordered[0])
+    total = math.fsum(moles.values())
+    shares = _shares(tuple(round(moles[part] / total, 9) for part in ordered))
+    whole = sum(shares)
+    ratio = ":".join(f"{share / whole:.6f}".rstrip("0") if whole == _MILLION else str(share) for share in shares)
+    fractions = tuple(share / whole for share in shares)
+    return Material(
+        f"{' + '.join(part.name for part in ordered)} {ratio}",
+        f"{' + '.join(part.smiles for part in ordered)} {ratio}",
+        "des",
+        sum(part.molar_mass * x for part, x in zip(ordered, fractions, strict=True)),
+        tuple(ordered),
+        fractions,
+    )
+
+
+def _place(part: Component) -> tuple[bool, bool, bool, str]:
+    """Organic salts, other salts, molecules, water."""
+    return not part.is_organic_salt, not part.is_salt, part.smiles == WATER, part.smiles
+
+
+@lru_cache(maxsize=CACHED)
+def _shares(fractions: Sequence[float]) -> tuple[int, ...]:
+    """Whole numbers in the proportion of mole fractions: a small ratio if there is one, else parts per million."""
+    parts = [max(1, round(x * _MILLION)) for x in fractions]
+    parts[parts.index(max(parts))] += _MILLION - sum(parts)
+    # Tables print 1:2 as 0.333 and 0.667, or with four decimals.
+    printed = all(part % 100 == 0 for part in parts) and any(part % 5000 for part in parts)
+    for whole in range(2, 101):
+        shares = [round(part * whole / _MILLION) for part in parts]
+        slack = 700 if printed and whole <= 21 else len(parts)
+        close = all(abs(share * _MILLION / whole - part) <= slack for share, part in zip(shares, parts, strict=True))
+        if close and all(shares) and sum(shares) == whole:
+            return tuple(shares)
+    return tuple(parts)
