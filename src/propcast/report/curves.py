@@ -1,0 +1,65 @@
+"""Properties of liquids against temperature, with their 90 % bands, as an image file."""
+
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from propcast.errors import InputError
+from propcast.models.result import Prediction
+from propcast.report.figures import TIMELESS, render
+from propcast.report.palette import colour, labelled, spans_decades
+from propcast.report.plots.style import entry, finish
+from propcast.report.traces import Trace, heading, traces
+from propcast.saving import FilePath, whole_file
+
+MOST_CURVES = 16
+
+
+def save_curves(sheets: Sequence[Mapping[str, Prediction]], path: FilePath) -> None:
+    """Draw one panel per property from `sheets`, one per liquid, into a .png, .svg or .pdf file."""
+    kind = Path(path).suffix.lower().lstrip(".")
+    if kind not in TIMELESS:
+        raise InputError(f"Cannot tell a picture format from {path}. End its name in .png, .svg or .pdf.")
+    content = render(curves_figure(sheets), [kind])[kind]
+    with whole_file(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def curves_figure(sheets: Sequence[Mapping[str, Prediction]]) -> Figure:
+    """The figure that `save_curves` saves."""
+    panels: dict[str, list[Trace]] = {}
+    for sheet in sheets:
+        for prediction in sheet.values():
+            for trace in traces(prediction):
+                panels.setdefault(labelled(heading(prediction.property), prediction.unit), []).append(trace)
+    names = list(dict.fromkeys(trace.name for panel in panels.values() for trace in panel))
+    if not names:
+        raise InputError("A curve needs several temperatures or pressures. Give a range, such as -T 283:373.")
+    if len(names) > MOST_CURVES:
+        raise InputError(f"Found {len(names)} curves for one plot; the limit is {MOST_CURVES}. Ask for fewer.")
+    across = min(3, len(panels))
+    down = math.ceil(len(panels) / across)
+    figure = Figure(figsize=(max(6.4, 4.2 * across), 3.2 * down + 0.5 + 0.22 * len(names)), layout="constrained")
+    for position, (label, panel) in enumerate(panels.items(), start=1):
+        _draw(figure.add_subplot(down, across, position), panel, label, names)
+    handles = [Line2D([], [], color=colour(position), linewidth=2) for position in range(len(names))]
+    figure.legend(
+        handles, [entry(name, 75) for name in names], loc="outside upper center", frameon=False,
+        title="Bands hold 90 %. Dotted lines are extrapolated.",
+    )  # fmt: skip
+    return figure
+
+
+def _draw(ax: Axes, panel: Sequence[Trace], label: str, names: list[str]) -> None:
+    for trace in panel:
+        shade = colour(names.index(trace.name))
+        ax.fill_between(trace.x, trace.low, trace.high, color=shade, alpha=0.17, linewidth=0)
+        ax.plot(trace.x, trace.value, color=shade, linestyle=":")
+        ax.plot(trace.x, np.where(trace.extrapolated, np.nan, trace.value), color=shade, linewidth=1.8)
+    finish(ax, panel[0].x_label, label, log_y=spans_decades(np.concatenate([trace.value for trace in panel]), 5))
+    ax.yaxis.label.set_fontsize(9)
