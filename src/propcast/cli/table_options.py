@@ -1,0 +1,88 @@
+"""What the commands that take a table share: its options, the account of its columns, and the delivery."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from propcast.cli import layout
+from propcast.saving import FilePath, check_output
+
+if TYPE_CHECKING:
+    from propcast.models.result import Prediction
+    from propcast.tables.columns import Role
+    from propcast.tables.table import Table
+
+
+def table_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Add --sheet, --column and --decimal, and pass them on as one argument, `reading`, for `open_table`."""
+
+    @click.option("--sheet", metavar="NAME", help="The workbook's sheet, by name or number.")
+    @click.option(
+        "--column",
+        "columns",
+        metavar="ROLE=HEADER",
+        multiple=True,
+        callback=_parse_columns,
+        help='Choose a column by header or as #3; a unit may be added: "T=Temp (C)". Repeatable.',
+    )
+    @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1,234 leaves it open.")
+    @wraps(function)
+    def gather(*args: Any, sheet: str | None, columns: dict[str, str], decimal: str | None, **others: Any) -> Any:
+        return function(*args, reading={"sheet": sheet, "columns": columns, "decimal": decimal}, **others)
+
+    return gather
+
+
+def check_table_output(output: FilePath | None, *inputs: FilePath | None) -> None:
+    """Refuse an unusable output before the work starts."""
+    from propcast.tables.writer import check_format
+
+    if output not in (None, "-"):
+        check_output(str(output), inputs)
+        check_format(str(output))
+
+
+def open_table(path: FilePath, reading: Mapping[str, Any], roles: Iterable["Role"] = ()) -> "Table":
+    """Read the table that a command was given."""
+    from propcast.tables.reader import read_table
+
+    return read_table(path, roles=roles, **reading)
+
+
+def report_columns(table: "Table") -> None:
+    """Say how the table was understood, once its columns have been found."""
+    from propcast.tables.columns import check_overrides
+
+    check_overrides(table)
+    click.echo(table.describe(), err=True)
+
+
+def deliver(
+    table: "Table",
+    predictions: Sequence["Prediction"],
+    output: FilePath | None,
+    extra: Mapping[str, Any] | None = None,
+    as_json: bool = False,
+) -> None:
+    """Write or print the table with its results, sum up, and end with status 1 if a row was refused."""
+    from propcast.models.output import refused_rows, result_table, summary
+    from propcast.tables.writer import write_table
+
+    report_columns(table)
+    frame = result_table(table, predictions, extra)
+    if output is None and not as_json and click.get_text_stream("stdout").isatty() and len(frame) <= 1000:
+        click.echo(layout.columns(list(map(str, frame.columns)), frame.to_numpy(dtype=object).tolist()))
+    else:
+        write_table(frame, output or "-", ".json" if as_json and output in (None, "-") else None)
+    click.echo(f"Wrote {output}: " * (output not in (None, "-")) + summary(table, predictions), err=True)
+    if refused_rows(predictions).any():
+        raise click.exceptions.Exit(1)
+
+
+def _parse_columns(context: click.Context, option: click.Parameter, choices: Sequence[str]) -> dict[str, str]:
+    for choice in choices:
+        if not all(part.strip() for part in choice.partition("=")):
+            raise click.BadParameter(f'{choice!r} is not ROLE=HEADER. Write, for example, "T=Temp (C)".')
+    return {role.strip(): header.strip() for role, _, header in (choice.partition("=") for choice in choices)}

@@ -1,0 +1,124 @@
+"""Text separated by commas, semicolons, tabs or bars."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from typing import Any
+
+import numpy as np
+from charset_normalizer import from_bytes
+from numpy.typing import NDArray
+
+from propcast import limits
+from propcast.errors import TableError
+from propcast.tables.headers import parse_header
+from propcast.tables.layout import TOP_ROWS, Expected, Grid, find_table, is_number
+from propcast.tables.table import Table
+
+SEPARATORS = "\t;,|"
+CHUNK_ROWS = 20_000
+SPLIT = "Split the table."
+
+_LOCANT = re.compile(r"\d,\d|\b[NOS]'*,[NOS]\b")  # the commas of 1,3-dimethyl and N,N-diethyl
+
+
+def find_encoding(content: bytes, name: str) -> str:
+    """The encoding of a text file: UTF-8, or what Excel writes, which is Windows-1252 or UTF-16."""
+    # SMILES look like noise to the library, so its threshold for giving up is lifted.
+    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    if best is None:
+        raise TableError(f"{name} is not a table in a known format. Save it as xlsx, or as CSV in UTF-8.")
+    return "utf-8-sig" if best.bom and best.encoding == "utf_8" else best.encoding
+
+
+def read_delimited(content: bytes, name: str, expected: Expected) -> Table:
+    """The table in a text file. Every cell stays text."""
+    limits.check(content.count(b"\n") or content.count(b"\r"), limits.TABLE_ROWS + TOP_ROWS, f"lines in {name}", SPLIT)
+    encoding = find_encoding(content, name)
+    stream = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
+    top = stream.read(200_000).splitlines(keepends=True)[: 2 * TOP_ROWS]
+    stream.seek(0)
+    hint = re.fullmatch(r'"?sep=([\t;,|])"?[\t;,|]*\s*', top[0], re.I) if top else None
+    separator = hint[1] if hint else _find_separator(top, expected)
+    # Quoted separators count too, so this first check leaves room; the exact one follows.
+    if (count := content.count(separator.encode())) > 2 * limits.TABLE_CELLS:
+        limits.check(count, limits.TABLE_CELLS, f"cells in {name}", SPLIT)
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        grid, lengths = _grid(reader, name)
+    except csv.Error as error:
+        raise TableError(
+            f"Could not read {name} at line {reader.line_num} ({error}). Look for a stray quotation mark up to there."
+        ) from error
+    if hint:
+        grid[0] = ""
+    table = find_table(grid, name, expected)
+    _mark_long_rows(table, grid, lengths, separator)
+    if separator == ";" and not table.usual_decimal and not re.search(r"\d\.(\d\d?|\d{4,})\b", "".join(top)):
+        table.usual_decimal = ","
+    if separator == ";" or encoding not in ("utf_8", "ascii"):
+        table.frame.attrs["excel"] = True
+    return table
+
+
+def _find_separator(lines: list[str], expected: Expected) -> str:
+    """The separator that splits most lines alike. A single column gets one that it does not contain."""
+    lines = [line[:100_000] for line in lines if line.strip()]
+    scores = {}
+    for separator in SEPARATORS:
+        try:
+            rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        except csv.Error:
+            continue
+        header = next((i for i, row in enumerate(rows) if len(row) > 1), None)
+        if header is None or (header > 0 and separator == "," and not _has_header(rows[header:], expected)):
+            continue
+        hits = (
+            max(sum(expected(parse_header(cell.strip())) for cell in row) for row in rows[:20] if len(row) != 1)
+            if header < 20
+            else 0
+        )
+        alike = Counter(len(row) for row in rows if len(row) > 1).most_common(1)[0][1]
+        # A comma also occurs within names and numbers, so it must do clearly better than the others.
+        scores[separator] = (hits >= 2, alike * (0.7 if separator == "," else 1), hits)
+    return max(scores, key=scores.__getitem__, default="\x1f")
+
+
+def _has_header(rows: list[list[str]], expected: Expected) -> bool:
+    """Whether lines below a first line without commas are a table under a title, not names that hold commas."""
+    if any(expected(parse_header(cell.strip())) for row in rows[:20] if len(row) > 1 for cell in row):
+        return True
+    named = not _LOCANT.search(",".join(rows[0]))
+    return named and any(is_number(row[-1]) or is_number(row[1]) for row in rows[1:] if len(row) > 1)
+
+
+def _grid(reader: Iterator[list[str]], name: str) -> tuple[Grid, NDArray[np.intp]]:
+    """All cells, and the number of them in each row."""
+    blocks, lengths, width = [], [], 1
+    while rows := list(islice(reader, CHUNK_ROWS)):
+        lengths += map(len, rows)
+        width = max(width, *lengths[-len(rows) :])
+        limits.check(width, limits.TABLE_COLUMNS, f"columns in {name}")
+        limits.check(width * len(lengths), limits.TABLE_CELLS, f"cells or more in {name}", SPLIT)
+        block = np.full((len(rows), max(lengths[-len(rows) :])), "", dtype=object)
+        seen: dict[str, str] = {}  # equal cells share one string
+        for index, column in enumerate(zip_longest(*rows, fillvalue="")):
+            block[:, index] = list(map(seen.setdefault, column, column))
+        blocks.append(block)
+    grid = np.full((len(lengths), width), "", dtype=object)
+    for number, block in enumerate(blocks):
+        grid[number * CHUNK_ROWS : (number + 1) * CHUNK_ROWS, : block.shape[1]] = block
+    return grid, np.array(lengths, dtype=np.intp)
+
+
+def _mark_long_rows(table: Table, grid: Grid, lengths: NDArray[Any], separator: str) -> None:
+    """In `reline,298,15` under `material,T` the cells have shifted, and none of them can be trusted."""
+    width = lengths[: table.rows[0] - 1].max()
+    longer = np.flatnonzero(lengths[table.rows - 1] > width)
+    for position in longer[(grid[table.rows[longer] - 1, width:] != "").any(axis=1)].tolist():
+        table.flaws[position] = (
+            f"the row has more cells than the header. Put quotation marks around any cell that holds {separator!r}."
+        )

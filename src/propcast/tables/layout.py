@@ -1,0 +1,151 @@
+"""Finding the table in a grid of cells: below any title, with its header rows joined into one."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from statistics import median
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from propcast.errors import TableError
+from propcast.tables.cells import BAD, BELOW, NUMBER, decimal_marks, parse_cell
+from propcast.tables.headers import Header, parse_header
+from propcast.tables.table import Table
+from propcast.tables.units import find_unit
+
+TOP_ROWS = 100  # the header is sought among this many filled rows
+MARK_CELLS = 5000  # and the decimal mark among this many cells
+
+Grid = NDArray[Any]
+Expected = Callable[[Header], bool]
+
+_BASIS = r"a\.?r\.?|a\.?d\.?b?|d\.?b?\.?|w\.?b\.?|daf|dry|wet|as.received|air.dr(y|ied)"
+_ANNOTATION = re.compile(rf"[(\[][^\[\]]*[)\]]|units?:?|{_BASIS}", re.I)
+_TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe|gesamt", re.I)
+
+
+def find_table(grid: Grid, name: str, expected: Expected) -> Table:
+    """The table in a grid whose empty cells are "". `expected` tells the headers that the caller looks for."""
+    filled = grid != ""
+    kept = np.flatnonzero(filled.any(axis=1))
+    kept = np.delete(kept, _whitespace_rows(grid, filled, kept))
+    if kept.size == 0:
+        raise TableError(f"{name} is empty. It needs a header row, and rows of data below it.")
+    top = [[str(cell).strip() for cell in row] for row in grid[kept[:TOP_ROWS]]]
+    first = _header_row(top, name, expected)
+    last = first
+    while last + 1 < min(len(top), first + 3) and _annotates(top[last + 1], top[last + 2 :]):
+        last += 1
+    if last + 1 == len(kept):
+        raise TableError(f"{name} has no rows of data below its header.")
+    groups = [top[i] for i in range(max(first - 2, 0), first) if kept[first] - kept[i] == first - i]
+    headers = _headers(groups, top[first], top[first + 1 : last + 1])
+    body = kept[last + 1 :]
+    used = [index for index, header in enumerate(headers) if header.text or filled[body, index].any()]
+    frame = pd.DataFrame(grid[np.ix_(body, used)], columns=[headers[i].text for i in used], dtype=object, copy=False)
+    table = Table(name, frame, [headers[i] for i in used], body + 1)
+    table.title = " ".join(cell for row in top[:first] for cell in row if cell)
+    table.usual_decimal = usual_decimal(frame)
+    if first:
+        table.remarks.append(f"The header is in row {kept[first] + 1}; the rows above it are not data.")
+    if last > first:
+        table.remarks.append(f"Row {kept[last] + 1} was read as part of the header.")
+    if _TOTAL.fullmatch(next((str(cell).strip() for cell in grid[body[-1]] if cell != ""), "")):
+        table.flaws[len(body) - 1] = "this is a row of totals, not of data."
+    return table
+
+
+def usual_decimal(frame: pd.DataFrame) -> str:
+    """The decimal mark of a table's first rows, if they show just one."""
+    cells = frame.iloc[: max(MARK_CELLS // max(frame.shape[1], 1), 1)].to_numpy(dtype=object).ravel()
+    marks = decimal_marks(parse_cell(cell) for cell in cells if isinstance(cell, str))
+    return marks.pop() if len(marks) == 1 else ""
+
+
+def is_number(text: str) -> bool:
+    return parse_cell(text).kind in (NUMBER, BELOW)
+
+
+def _whitespace_rows(grid: Grid, filled: NDArray[np.bool_], kept: NDArray[np.intp]) -> list[int]:
+    firsts = grid[kept, filled[kept].argmax(axis=1)] if kept.size else []
+    suspects = [i for i, cell in enumerate(firsts) if isinstance(cell, str) and cell.isspace()]
+    return [i for i in suspects if not "".join(map(str, grid[kept[i]])).strip()]
+
+
+def _header_row(top: list[list[str]], name: str, expected: Expected) -> int:
+    """Of the rows of text above the numbers, the one with most expected names, then with most distinct ones."""
+    widths = [sum(map(bool, row)) for row in top]
+    wide = [width > median(widths[len(widths) // 2 :]) / 2 for width in widths]
+    numeric = [any(map(is_number, row)) for row in top]
+    start = next((i for i in range(len(top)) if wide[i] and numeric[i]), None)
+    above = range(wide.index(True) + 2 if start is None else start)
+    ranks = {}
+    for i, row in enumerate(top):
+        names = set() if numeric[i] and i != start else {cell for cell in row if parse_cell(cell).kind == BAD}
+        hits = sum(expected(parse_header(cell)) for cell in names)
+        if hits >= 2 or (i in above and (hits or wide[i]) and not numeric[i]):
+            ranks[i] = (hits, len(names) if start is not None else wide[i], -i)
+    if ranks:
+        return max(ranks, key=ranks.__getitem__)
+    # Some headers are numbers, such as wavelengths; then another has text where the rows below have numbers.
+    for i in above if start is None else [start]:
+        columns = zip(*top[i : i + 4], strict=True)
+        if any(
+            len(cells) > 1 and parse_cell(cells[0]).kind == BAD and all(map(is_number, cells[1:])) for cells in columns
+        ):
+            return i
+    first = ", ".join(filter(None, top[start or 0]))[:80]
+    raise TableError(f"{name} has no header row: its data start with {first!r}. Add a row of column names above them.")
+
+
+def _annotates(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row under the header holds units or bases rather than data."""
+    cells = [cell for cell in row if cell]
+    if any(is_number(cell) and not find_unit(cell) for cell in cells):
+        return False
+    known = [cell for cell in cells if cell not in ("-", "1") and _is_annotation(cell)]
+    if len(known) > sum(cell not in ("-", "1") for cell in cells) / 2 and (len(row) > 1 or find_unit(known[0])):
+        return True
+    # Units that are not ours, such as rpm, stand over numbers only.
+    over_numbers = [any(is_number(other[i]) for other in below[:5]) for i in range(len(row))]
+    words = [parse_cell(cell).kind == BAD and not cell.startswith("#") for cell in cells if cell != "-"]
+    aligned = all(number or cell in ("", "-") for cell, number in zip(row, over_numbers, strict=True))
+    return aligned and all(words) and (len(words) > 1 or not words)
+
+
+def _is_annotation(cell: str) -> bool:
+    if find_unit(cell) or _ANNOTATION.fullmatch(cell):
+        return True
+    header = parse_header(f"x ({cell})")
+    return bool(header.unit and _ANNOTATION.fullmatch(header.qualifier))
+
+
+def _headers(groups: list[list[str]], names: list[str], annotations: list[list[str]]) -> list[Header]:
+    spread = [_fill_right(row) for row in groups]
+    headers = []
+    for i, (name, spread_name) in enumerate(zip(names, _fill_right(names), strict=True)):
+        added = " ".join(row[i] for row in annotations if row[i] not in ("", "-", name))
+        added = "" if added.casefold().rstrip("s:") == "unit" else re.sub(r"^[(\[](.*)[)\]]$", r"\1", added)
+        name = name or (spread_name if added else "") or (groups[-1][i] if groups else "")
+        group = " ".join(row[i] for row in spread if row[i] not in ("", name))
+        headers.append(parse_header(f"{name} ({added})".strip() if added else name, group))
+    counts = Counter(header.text.casefold() for header in headers)
+    nearest = spread[-1] if spread else [""] * len(names)
+    return [
+        replace(header, text=f"{above}: {header.text}")
+        if header.text and above and counts[header.text.casefold()] > 1
+        else header
+        for header, above in zip(headers, nearest, strict=True)
+    ]
+
+
+def _fill_right(row: Sequence[str]) -> list[str]:
+    """A merged cell keeps its text in its first column."""
+    filled: list[str] = []
+    for cell in row:
+        filled.append(cell or (filled[-1] if filled else ""))
+    return filled

@@ -1,0 +1,168 @@
+"""A user's table: its cells as they were, and what was understood of them."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from propcast.errors import TableError
+from propcast.tables.cells import BAD, BELOW, MISSING, NUMBER, Cell, Numbers, describe_problem, parse_cell, settle
+from propcast.tables.headers import Header, fold, parse_header
+from propcast.tables.units import Unit, convert, parse_unit
+
+LISTED_COLUMNS = 30
+
+
+@dataclass(eq=False)
+class Table:
+    """Cells under one row of headers. Headers may repeat, so columns go by position.
+
+    `rows` numbers the rows as a spreadsheet shows them. `flaws` says, by position, why a whole row is unusable.
+    `usual_decimal` is the decimal mark that the table shows, if any; `decimal` is one that the user stated.
+    """
+
+    name: str
+    frame: pd.DataFrame
+    headers: list[Header]
+    rows: NDArray[Any]
+    title: str = ""
+    flaws: dict[int, str] = field(default_factory=dict)
+    usual_decimal: str = ""
+    decimal: str | None = None
+    overrides: dict[str, str] = field(default_factory=dict)
+    understood: dict[str, tuple[int, str]] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def label(self, index: int) -> str:
+        """A column as messages name it."""
+        return repr(self.headers[index].text) if self.headers[index].text else f"#{index + 1}"
+
+    def listing(self) -> str:
+        """The columns, for a message."""
+        more = ", …" if len(self.headers) > LISTED_COLUMNS else ""
+        return ", ".join(map(self.label, range(len(self.headers))[:LISTED_COLUMNS])) + more
+
+    def locate(self, text: str) -> tuple[int, Header]:
+        """The column with this header, name or number ("#3"). A unit or basis added in brackets joins its header."""
+        found = self._named(text)
+        amended = None if found else re.fullmatch(r"(.+?)\s*([(\[].+[)\]])\s*", text)
+        found = self._named(amended[1]) if amended else found
+        if not found:
+            raise TableError(f"{self.name} has no column {text!r}. Its columns are {self.listing()}.")
+        if len(found) > 1:
+            choices = " or ".join(f"'#{index + 1}' for {self.label(index)}" for index in found[:LISTED_COLUMNS])
+            raise TableError(f"{self.name} has {len(found)} columns {text!r}. Write {choices}.")
+        header = self.headers[found[0]]
+        if amended:
+            added = parse_header(f"{header.name or 'column'} {amended[2]}")
+            header = replace(header, unit=added.unit or header.unit, qualifier=added.qualifier)
+        return found[0], header
+
+    def texts(self, index: int) -> NDArray[Any]:
+        """A column as stripped text, with "" for an empty cell."""
+        codes, distinct = self._distinct(index)
+        return np.array([str(cell).strip() for cell in distinct], dtype=object)[codes]
+
+    def is_numeric(self, index: int) -> bool:
+        """Whether most cells that hold anything hold a number."""
+        cells = self.frame.iloc[:, index].dropna()
+        kinds = [parse_cell(cell).kind for cell in cells[cells.astype(object) != ""].iloc[:2000].tolist()]
+        return kinds.count(NUMBER) > kinds.count(BAD)
+
+    def numbers(self, index: int, unit: str | None = None, header: Header | None = None) -> Numbers:
+        """A column as numbers in `unit`. Numbers that state no unit, in header or cell, are taken as they are."""
+        stated = (header or self.headers[index]).unit
+        if stated and stated.quantity == "pure number" and unit != "1":
+            stated = None
+        if stated and unit:
+            try:
+                parse_unit(stated.symbol, like=unit)
+            except ValueError as error:
+                raise TableError(f"Column {self.label(index)} of {self.name}: {error}") from error
+        codes, distinct = self._distinct(index)
+        values = self._plain_numbers(distinct)
+        kinds = np.full(len(distinct), NUMBER, dtype=np.int8)
+        problems = np.full(len(distinct), "", dtype=object)
+        odd = np.flatnonzero(~np.isfinite(values))
+        cells = settle([parse_cell(cell) for cell in distinct[odd]], self.usual_decimal, self.decimal)
+        stated = stated or _shared_unit(cells, unit)
+        for i, cell in zip(odd.tolist(), cells, strict=True):
+            values[i], kinds[i], problems[i] = _in_unit(distinct[i], cell, stated)
+        if stated and unit:
+            values = convert(values, stated.symbol, unit).round(12)
+        values, kinds, problems = values[codes], kinds[codes], problems[codes]
+        kinds[list(self.flaws)], problems[list(self.flaws)] = BAD, list(self.flaws.values())
+        return Numbers(
+            values=np.where(kinds == NUMBER, values, np.nan),
+            missing=kinds == MISSING,
+            below=np.where(kinds == BELOW, values, np.nan),
+            bad=kinds == BAD,
+            unit=stated.symbol if stated else None,
+            problems=problems,
+            column=self.label(index),
+            rows=self.rows,
+        )
+
+    def explain(self, role: str, index: int, text: str = "") -> None:
+        """Record how a column was understood."""
+        self.understood[role] = (index, text)
+
+    def describe(self) -> str:
+        """How the table and each column were understood."""
+        lines = [f"Read {len(self):,} row{'s' * (len(self) != 1)} from {self.name}."]
+        width = max((len(self.label(index)) for index, _ in self.understood.values()), default=0)
+        for role, (index, text) in self.understood.items():
+            lines.append(f"  {self.label(index):{width}}  ->  {role}{', ' * bool(text)}{text}")
+        return "\n".join([*lines, *(f"  {remark}" for remark in dict.fromkeys(self.remarks))])
+
+    def _named(self, text: str) -> list[int]:
+        if (number := re.fullmatch(r"#([0-9]{1,6})", text.strip())) and 0 < int(number[1]) <= len(self.headers):
+            return [int(number[1]) - 1]
+        exact = [index for index, header in enumerate(self.headers) if header.text == text]
+        whole = [index for index, header in enumerate(self.headers) if fold(header.text) == fold(text) != ""]
+        return exact or whole or [index for index, header in enumerate(self.headers) if header.key == fold(text) != ""]
+
+    def _distinct(self, index: int) -> tuple[NDArray[np.intp], NDArray[Any]]:
+        """Each distinct cell is parsed once. Pandas codes a missing cell as -1, which picks the "" put last."""
+        try:
+            codes, distinct = pd.factorize(self.frame.iloc[:, index])
+        except TypeError as error:
+            raise TableError(f"Column {self.label(index)} holds lists or records. Give one value per cell.") from error
+        return codes, np.append(np.asarray(distinct, dtype=object), np.array([""] * int((codes < 0).any()), object))
+
+    def _plain_numbers(self, cells: NDArray[Any]) -> NDArray[np.float64]:
+        """The fast path: a column in which Python reads every filled cell. Otherwise NaN throughout."""
+        values = np.full(len(cells), np.nan)
+        filled = cells != ""
+        texts = "".join(cell for cell in cells if isinstance(cell, str))
+        if "_" not in texts and not ("." in texts and (self.decimal or self.usual_decimal) == ","):
+            with suppress(ValueError, TypeError, OverflowError):
+                values[filled] = cells[filled].astype(float)
+        return values
+
+
+def _shared_unit(cells: list[Cell], wanted: str | None) -> Unit | None:
+    """The unit for a column whose header has none: the one typed in its cells, or `wanted` if they differ."""
+    typed = {cell.unit for cell in cells if cell.unit}
+    if not wanted:
+        return typed.pop() if len(typed) == 1 else None
+    fitting = {unit for unit in typed if unit.quantity == parse_unit(wanted).quantity}
+    # Beside "25 °C" a bare 298 is not °C, so a cell's unit never spreads to its neighbours' numbers.
+    return parse_unit(wanted) if fitting else None
+
+
+def _in_unit(content: object, cell: Cell, unit: Unit | None) -> tuple[float, int, str]:
+    """A cell's value in its column's unit, its kind, and its problem if it has one."""
+    problem = "" if cell.kind == NUMBER else describe_problem(content, cell)
+    if cell.unit is None or cell.unit == unit:
+        return cell.value, cell.kind, problem
+    if unit is None or unit.quantity != cell.unit.quantity:
+        return np.nan, BAD, f"the unit of {str(content)!r} does not fit this column."
+    return float(convert(cell.value, cell.unit.symbol, unit.symbol).round(12)), cell.kind, problem

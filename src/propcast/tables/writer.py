@@ -1,0 +1,161 @@
+"""The one way out for every table: CSV, TSV, xlsx or JSON, whole or not at all, with text kept as text."""
+
+import datetime
+import io
+import json
+import math
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+import pandas as pd
+
+from propcast import limits
+from propcast.errors import TableError
+from propcast.saving import FilePath, whole_file
+from propcast.tables.cells import BAD, parse_cell
+
+FORMATS = (".csv", ".tsv", ".xlsx", ".json")
+CHUNK_CELLS = 500_000
+EXCEL_ROWS, EXCEL_CHARACTERS = 1_048_575, 32_767
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # OWASP's list, under "CSV Injection"
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,20})?")
+
+
+def check_format(path: FilePath) -> str:
+    """The format that a path asks for. A pipe, or a name without a suffix, gets CSV."""
+    suffix = Path(path).suffix.lower() or ".csv"
+    if suffix not in FORMATS:
+        raise TableError(f"Cannot write a table as {suffix}. End the output's name in {', '.join(FORMATS)}.")
+    return suffix
+
+
+def write_table(frame: pd.DataFrame, path: FilePath, suffix: str | None = None) -> None:
+    """Write in the format of the path's suffix, or of `suffix`. "-" is standard output."""
+    suffix = suffix or check_format(path)
+    if path == "-":
+        sys.stdout.flush()
+        _write(frame, sys.stdout.buffer, suffix)
+        return
+    with whole_file(path) as scratch, scratch.open("wb") as stream:
+        # Excel reads a CSV file as UTF-8 only behind this mark, which other programs may take for text.
+        if suffix == ".csv" and frame.attrs.get("excel"):
+            stream.write("\ufeff".encode())
+        _write(frame, stream, suffix)
+
+
+def table_bytes(frame: pd.DataFrame, suffix: str) -> bytes:
+    """The content of a file to download and open in a spreadsheet."""
+    stream = io.BytesIO()
+    stream.write("\ufeff".encode() * (suffix == ".csv"))
+    _write(frame, stream, check_format(f"table{suffix}"))
+    return stream.getvalue()
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """`name`, or else `name_2`, `name_3` and so on."""
+    used = set(taken)
+    return next(new for n in range(1, len(used) + 2) if (new := f"{name}_{n}" if n > 1 else name) not in used)
+
+
+def _write(frame: pd.DataFrame, stream: IO[bytes], suffix: str) -> None:
+    if suffix == ".xlsx":
+        _write_xlsx(frame, stream)
+    elif suffix == ".json":
+        _write_json(frame, stream)
+    else:
+        separator = "," if suffix == ".csv" else "\t"
+        field = partial(_field, special=re.compile(f'["\r\n{separator}]'))
+        stream.write((separator.join(map(field, frame.columns)) + "\n").encode(errors="replace"))
+        for rows in _rows(frame, [field] * frame.shape[1], ""):
+            stream.write(("\n".join(map(separator.join, rows)) + "\n").encode(errors="replace"))
+
+
+def _rows(
+    frame: pd.DataFrame, converters: list[Callable[[Any], Any]], empty: Any
+) -> Iterator[Iterable[tuple[Any, ...]]]:
+    """Converted rows, a chunk at a time. Each distinct cell of a chunk is converted once."""
+    step = max(CHUNK_CELLS // max(frame.shape[1], 1), 1)
+    for start in range(0, len(frame), step):
+        columns = []
+        for index, converter in enumerate(converters):
+            column = frame.iloc[start : start + step, index]
+            if column.dtype == object and pd.api.types.infer_dtype(column) != "string":  # True, 1 and 1.0 hash alike
+                columns.append(
+                    [empty if gap else converter(cell) for cell, gap in zip(column, column.isna(), strict=True)]
+                )
+                continue
+            codes, distinct = pd.factorize(column)
+            quick = repr if empty == "" and column.dtype == np.float64 else converter
+            columns.append(np.array([*map(quick, distinct.tolist()), empty], dtype=object)[codes].tolist())
+        yield zip(*columns, strict=True)
+
+
+def _field(cell: object, special: re.Pattern[str]) -> str:
+    text = str(cell)
+    if text.lstrip(" ").startswith(_FORMULA_STARTS) and parse_cell(text).kind == BAD:
+        text = f"'{text}"
+    return '"' + text.replace('"', '""') + '"' if special.search(text) else text
+
+
+def _typed(column: pd.Series) -> Callable[[Any], Any]:
+    """Text from a CSV file becomes numbers only if that loses nothing: a column with 007, or 1.1 and 1.10, stays."""
+    texts = {cell for cell in column.tolist() if isinstance(cell, str) and cell} if column.dtype.kind == "O" else set()
+    numeric = all(map(_PLAIN_NUMBER.fullmatch, texts)) and len(set(map(float, texts))) == len(texts)
+
+    def convert(cell: Any) -> Any:
+        cell = cell.item() if isinstance(cell, np.generic) else cell
+        if isinstance(cell, str):
+            return None if not cell else cell if not numeric else float(cell) if "." in cell else int(cell)
+        return str(cell) if isinstance(cell, float) and math.isinf(cell) else cell
+
+    return convert
+
+
+def _typed_rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    for rows in _rows(frame, [_typed(frame.iloc[:, index]) for index in range(frame.shape[1])], None):
+        yield from rows
+
+
+def _write_json(frame: pd.DataFrame, stream: IO[bytes]) -> None:
+    names: list[str] = []
+    for label in frame.columns:
+        names.append(unused_name(str(label), names))
+    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    stream.write(b"[")
+    for number, row in enumerate(_typed_rows(frame)):
+        stream.write(f"{',' * bool(number)}\n{encode(dict(zip(names, row, strict=True)))}".encode(errors="replace"))
+    stream.write(b"\n]\n")
+
+
+def _write_xlsx(frame: pd.DataFrame, stream: IO[bytes]) -> None:
+    import xlsxwriter
+
+    limits.check(len(frame), EXCEL_ROWS, "rows for one Excel sheet", "Write a CSV file.")
+    with xlsxwriter.Workbook(stream, {"constant_memory": True, "remove_timezone": True}) as book:
+        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        clocks = {
+            datetime.datetime: "yyyy-mm-dd hh:mm:ss",
+            datetime.date: "yyyy-mm-dd",
+            datetime.time: "hh:mm:ss",
+            datetime.timedelta: "[h]:mm:ss",
+        }
+        styles = {kind: book.add_format({"num_format": pattern}) for kind, pattern in clocks.items()}
+        sheet.freeze_panes(1, 0)
+        for index, label in enumerate(map(str, frame.columns)):
+            sheet.set_column(index, index, min(max(len(label) + 2, 12), 40))
+            sheet.write_string(0, index, label, bold)
+        for number, row in enumerate(_typed_rows(frame), 1):
+            for index, cell in enumerate(row):
+                if isinstance(cell, int | float):
+                    sheet.write(number, index, cell)
+                elif isinstance(cell, tuple(styles)):
+                    sheet.write_datetime(number, index, cell, next(s for k, s in styles.items() if isinstance(cell, k)))
+                elif cell is not None:
+                    limits.check(len(str(cell)), EXCEL_CHARACTERS, "characters for one Excel cell", "Write a CSV file.")
+                    sheet.write_string(number, index, str(cell))
