@@ -1,0 +1,74 @@
+"""An LSSVM's leave-one-group-out error in closed form. One eigendecomposition serves every regularisation."""
+
+import numpy as np
+from scipy.linalg import eigh, solve_triangular
+from scipy.linalg.lapack import dpstrf
+
+from propcast.learn.base import Rows
+from propcast.learn.predictors import Floats, Integers, rbf_kernel
+
+
+def spread_out(X: Floats, count: int) -> Integers:
+    """Up to `count` distinct rows, each as far as can be from those before it."""
+    columns = np.ascontiguousarray(X.T)
+    chosen, nearest = [0], np.full(len(X), np.inf)
+    while len(chosen) < count:
+        offsets = columns - columns[:, chosen[-1], None]
+        np.minimum(nearest, np.einsum("ij,ij->j", offsets, offsets), out=nearest)
+        if not nearest.any():
+            break
+        chosen.append(int(nearest.argmax()))
+    return np.array(chosen)
+
+
+def groups_by_size(groups: Integers) -> list[Integers]:
+    """For each size of group, the rows of those groups as a (groups, size) array."""
+    order = np.argsort(groups, kind="stable")
+    sizes = np.bincount(groups)[groups[order]]
+    return [order[sizes == size].reshape(-1, size) for size in np.unique(sizes)]
+
+
+class Spectrum:
+    """The kernel for one σ², spanned by some landmark rows (Nyström's method), in its eigenvectors.
+
+    An LSSVM is ridge regression on these with a free bias, so its fitted values are H y for a known H, and the errors
+    on a group g, had it been left out, are (I − H_gg)⁻¹ (y − H y)_g. With every row as a landmark this is exact.
+    """
+
+    def __init__(self, rows: Rows, landmarks: Floats, sigma2: float, members: list[Integers]) -> None:
+        factor, pivots, rank, _ = dpstrf(rbf_kernel(landmarks, landmarks, sigma2), tol=1e-12, lower=True)
+        cross = rbf_kernel(rows.X, landmarks[pivots[:rank] - 1], sigma2)
+        features = solve_triangular(factor[:rank, :rank], cross.T, lower=True, overwrite_b=True, check_finite=False).T
+        # What the landmarks miss of the kernel's unit diagonal. A ridge must be well above it to be judged here.
+        self.missed = float(np.average(1 - np.einsum("ij,ij->i", features, features), weights=rows.weights))
+        root = np.sqrt(rows.weights)
+        features -= np.average(features, axis=0, weights=rows.weights)
+        features *= root[:, None]
+        values, vectors = eigh(features.T @ features, driver="evd", overwrite_a=True, check_finite=False)
+        # The bias is one more direction, at right angles to the centred others, that the ridge does not shrink.
+        basis = np.column_stack([features @ vectors, root])
+        target = root * rows.y
+        self.values = np.append(np.maximum(values, 0), rows.weights.sum())
+        self.projection = target @ basis
+        self.parts = [(basis[group], target[group]) for group in members]
+        self.rows = len(target)
+
+    def error(self, ridge: float) -> float:
+        """The root mean square of the leave-one-group-out errors."""
+        diagonal = self.values + ridge
+        diagonal[-1] = self.values[-1]
+        total = 0.0
+        for basis, target in self.parts:
+            size, rank = basis.shape[1:]
+            errors = target - basis @ (self.projection / diagonal)
+            if size == 1:
+                errors /= 1 - np.einsum("gik,gik,k->gi", basis, basis, 1 / diagonal)
+            else:
+                scaled = basis / np.sqrt(diagonal)
+                if size <= rank:
+                    errors = np.linalg.solve(np.eye(size) - scaled @ scaled.mT, errors[..., None])
+                else:  # the same by Woodbury's identity, with the smaller matrix
+                    inner = np.linalg.solve(np.eye(rank) - scaled.mT @ scaled, scaled.mT @ errors[..., None])
+                    errors = errors[..., None] + scaled @ inner
+            total += np.vdot(errors, errors)
+        return float(np.sqrt(total / self.rows))
