@@ -10,9 +10,15 @@ from propcast.cli import layout
 from propcast.saving import FilePath, check_output
 
 if TYPE_CHECKING:
+    from propcast.materials.material import Material
     from propcast.models.result import Prediction
     from propcast.tables.columns import Role
     from propcast.tables.table import Table
+
+
+measured_option = click.option(
+    "--measured", metavar="FILE", help="A table of your own measurements, which sharpen the liquid's curves."
+)
 
 
 def table_options(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -49,6 +55,24 @@ def open_table(path: FilePath, reading: Mapping[str, Any], roles: Iterable["Role
     from propcast.tables.reader import read_table
 
     return read_table(path, roles=roles, **reading)
+
+
+def open_measured(
+    path: FilePath | None, reading: Mapping[str, Any], materials: Sequence["Material"], properties: Sequence[str] = ()
+) -> list[dict[str, Any]]:
+    """Each material's measurements by property, from the file given to --measured."""
+    if path is None:
+        if any(reading.values()):
+            raise click.UsageError("--sheet, --column and --decimal describe a table, and none was given.")
+        return [{} for _ in materials]
+    if len(materials) > 1:
+        raise click.UsageError("--measured goes with one material.")
+    from propcast.models.liquids.table_measured import MEASURED_ROLES, read_measured
+
+    table = open_table(path, reading, MEASURED_ROLES)
+    measured = read_measured(table, materials[0], properties[0] if len(properties) == 1 else None)
+    report_columns(table)
+    return [measured]
 
 
 def report_columns(table: "Table") -> None:

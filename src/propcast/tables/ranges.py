@@ -15,7 +15,13 @@ HIGHEST_BARE_PRESSURE = 1000.0  # MPa
 DEFAULT_POINTS = 11
 
 # What one atmosphere, as a laboratory reads it, looks like in other units.
-_ATMOSPHERES = {"kPa": (101.0, 101.4), "mbar": (1000.0, 1050.0), "Pa": (80_000.0, 110_000.0), "mmHg": (760.0, 760.0)}
+_ATMOSPHERES = {
+    "bar": (1.01, 1.015),
+    "kPa": (101.0, 101.4),
+    "mbar": (1000.0, 1050.0),
+    "Pa": (80_000.0, 110_000.0),
+    "mmHg": (760.0, 760.0),
+}
 _QUANTITY = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*([^\d\s.+-][^\d]*)?", re.I | re.A)
 
 
