@@ -1,0 +1,40 @@
+"""The names under which people write the parts of a fuel analysis."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from propcast.errors import MaterialError
+
+# In lower case, letters only. St and Mt are total sulfur and moisture; the last of each are German.
+NAMES = {
+    "C": ("c", "carbon", "totalcarbon", "ctotal", "ctot", "kohlenstoff"),
+    "H": ("h", "hydrogen", "wasserstoff"),
+    "N": ("n", "nitrogen", "totalnitrogen", "ntotal", "stickstoff"),
+    "S": ("s", "sulfur", "sulphur", "st", "totalsulfur", "totalsulphur", "stotal", "stot", "schwefel"),
+    "O": ("o", "oxygen", "sauerstoff"),
+    "Cl": ("cl", "chlorine", "chlor"),
+    "ash": ("ash", "a", "ashes", "asche"),
+    "VM": ("vm", "v", "volatilematter", "volatilematters", "volatiles", "volatile", "flüchtige"),
+    "FC": ("fc", "fixedcarbon", "fixedc", "fixc", "cfix"),
+    "moisture": ("moisture", "m", "mc", "w", "mt", "water", "totalmoisture", "moist", "wassergehalt", "wasser"),
+}
+PART_OF = {name: part for part, names in NAMES.items() for name in names}
+
+
+def by_part(named: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Values under our names for the parts, without those that are None.
+
+    >>> by_part([("Carbon", 49.4), ("ASH", 1.5), ("N", None)])
+    {'C': 49.4, 'ash': 1.5}
+    """
+    parts: dict[str, Any] = {}
+    for name, value in named:
+        part = PART_OF.get(re.sub(r"[\s_-]", "", name.lower()))
+        if part is None:
+            raise MaterialError(f"{name!r} is not part of a fuel analysis. Give any of {', '.join(NAMES)}.")
+        if part in parts:
+            raise MaterialError(f"{part} is given twice. Give it once.")
+        if value is not None:
+            parts[part] = value
+    return parts

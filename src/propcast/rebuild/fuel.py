@@ -1,0 +1,38 @@
+"""Rebuilding the shipped heating-value model from the public data."""
+
+from pathlib import Path
+
+from propcast.datasets import fuels
+from propcast.models.fuel.fit import fit_fuel_model
+from propcast.models.fuel.inputs import INPUT_SETS
+from propcast.models.fuel.model import FILE_NAME
+from propcast.models.fuel.predict import UNIT
+from propcast.models.fuel.validation import held_out, summary
+
+
+def rebuild(folder: Path) -> None:
+    """Score the model on held-out fuels, fit it to all of them, and write it into `folder`."""
+    ultimate, proximate = fuels.ultimate(), fuels.proximate()
+    scores: dict[str, float | str] = {"split": "5 folds by fuel"}
+    for inputs, row in summary(held_out(ultimate.frame, proximate.frame), "inputs").iterrows():
+        scores[f"MAE from {inputs}, {UNIT}"] = round(row["MAE"], 3)
+        scores[f"inside the interval from {inputs}, %"] = round(row["inside %"], 1)
+    domain = {
+        "fuels": f"{len(ultimate.frame):,} with an ultimate analysis, {len(proximate.frame):,} with a proximate one"
+    }
+    header = {
+        "property": "hhv",
+        "unit": UNIT,
+        "domain": domain,
+        "scores": scores,
+        "data": ultimate.hashes | proximate.hashes,
+        "credits": list(dict.fromkeys(ultimate.credits + proximate.credits)),
+    }
+    model = fit_fuel_model(ultimate.frame, proximate.frame, header)
+    for name in ("ultimate", "proximate"):
+        inputs = INPUT_SETS[name]
+        spans = (
+            f"{part} {low:.3g}–{high:.3g}" for part, low, high in zip(inputs.parts, *model.ranges[name], strict=True)
+        )
+        domain[f"{inputs.label}, dry wt %"] = ", ".join(spans)
+    model.save(folder / FILE_NAME)
