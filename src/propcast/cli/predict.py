@@ -158,16 +158,10 @@ def _plot(path: str, requests: list[tuple[Any, ...]], T: Any, P: Any) -> None:
 def _write(sheets: list[Sheet], output: str) -> None:
     import pandas as pd
 
-    from propcast.models.output import result_table
-    from propcast.tables.reader import read_table
+    from propcast.models.output import sheet_table
     from propcast.tables.writer import write_table
 
-    frames = []
-    for sheet in sheets:
-        inputs = next(iter(sheet.values())).columns()
-        asked = read_table({"material": inputs["material"], "T (K)": inputs["T"], "P (MPa)": inputs["P"]})
-        frames.append(result_table(asked, list(sheet.values())))
-    write_table(pd.concat(frames, ignore_index=True), output)
+    write_table(pd.concat(map(sheet_table, sheets), ignore_index=True), output)
     if output != "-":
         click.echo(f"Wrote {output}.", err=True)
 

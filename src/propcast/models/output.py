@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from propcast.models.result import EXTRAPOLATED, REFUSED, Prediction
+from propcast.tables.reader import read_table
 from propcast.tables.table import Table
 from propcast.tables.writer import unused_name
 
@@ -33,6 +34,13 @@ def result_table(
         kind = object if column.dtype.kind in "OU" else None
         frame[unused_name(name, map(str, frame.columns))] = pd.Series(column, index=frame.index, dtype=kind)
     return frame
+
+
+def sheet_table(sheet: Mapping[str, Prediction]) -> pd.DataFrame:
+    """A liquid's sheet in the same form, with a row for each T and P."""
+    inputs = next(iter(sheet.values())).columns()
+    asked = read_table({"material": inputs["material"], "T (K)": inputs["T"], "P (MPa)": inputs["P"]})
+    return result_table(asked, list(sheet.values()))
 
 
 def notes(predictions: Sequence[Prediction]) -> NDArray[Any]:

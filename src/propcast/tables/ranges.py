@@ -33,8 +33,6 @@ def parse_temperatures(text: str) -> NDArray[np.float64]:
     """
     values, bare = _parse(text, "K", "298.15, 25C, 20C,40C or 283:373:10")
     if bare and values.min() < COLDEST:
-        if decimal := re.fullmatch(r"\s*(\d{3}),(\d\d?)\s*", text):
-            raise InputError(f"A comma separates temperatures in {text!r}. Write {decimal[1]}.{decimal[2]}.")
         raise InputError(f"Temperature {values.min():g} K is below any liquid's range. For °C, write {text.strip()}C.")
     return values
 
@@ -76,8 +74,10 @@ def _parse(text: str, unit: str, examples: str) -> tuple[NDArray[np.float64], bo
             raise InputError(f"Could not read {item[:40]!r} as a number or a range. Write, for example, {examples}.")
         parsed.append(numbers)
     last = next((written for item in parsed[::-1] for _, written in item[::-1] if written), None)
-    if last and (decimal := re.match(r"\s*(0|\d{3}),(\d\d?)\s*[^\d\s,;:.][^\d]*$", text)):
-        raise InputError(f"A comma separates values in {text!r}. For one value, write {decimal[1]}.{decimal[2]}{last}.")
+    pair = re.fullmatch(r"\s*(-?[0-9]+),([0-9]+)([^\d,;:.]*)", text)
+    if pair and (not 0 < abs(float(pair[1])) < float(pair[2]) or pair[2].startswith("0")):
+        one, two = f"{pair[1]}.{pair[2]}{pair[3]}", f"{pair[1]}, {pair[2]}{pair[3]}"
+        raise InputError(f"Is {text!r} one value or two? Write {one}, or {two!r} with a space.")
     values, count = [], 0
     for item in parsed:
         values.append(_expand(item, last or unit, unit))

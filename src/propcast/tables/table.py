@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from propcast.errors import TableError
 from propcast.tables.cells import BAD, BELOW, MISSING, NUMBER, Cell, Numbers, describe_problem, parse_cell, settle
 from propcast.tables.headers import Header, fold, parse_header
-from propcast.tables.units import Unit, convert, parse_unit
+from propcast.tables.units import Unit, convert, find_unit, parse_unit
 
 LISTED_COLUMNS = 30
 
@@ -62,7 +62,8 @@ class Table:
         header = self.headers[found[0]]
         if amended:
             added = parse_header(f"{header.name or 'column'} {amended[2]}")
-            header = replace(header, unit=added.unit or header.unit, qualifier=added.qualifier)
+            unit = find_unit(amended[2])
+            header = replace(header, unit=unit or added.unit or header.unit, qualifier="" if unit else added.qualifier)
         return found[0], header
 
     def texts(self, index: int) -> NDArray[Any]:

@@ -31,7 +31,7 @@ def read_workbook(content: bytes, name: str, sheet: str | None, expected: Expect
         best, refusals = None, []
         for title in names if sheet is None else [_find_sheet(book.sheet_names, sheet, name)]:
             label = f"{name}, sheet {title!r}" if len(book.sheet_names) > 1 else name
-            grid = _grid(book.get_sheet_by_name(title, load_merged_cells=not is_ods), label)
+            grid = _grid(book.get_sheet_by_name(title, load_merged_cells=not is_ods), label, not is_ods)
             try:
                 table = find_table(grid, label, expected)
             except TableError as error:
@@ -48,9 +48,10 @@ def read_workbook(content: bytes, name: str, sheet: str | None, expected: Expect
     return best
 
 
-def _merit(table: Table, expected: Expected) -> tuple[int, bool]:
-    numeric = any(map(table.is_numeric, range(len(table.headers)))) and len(table) > 2
-    return len({header.key for header in table.headers if expected(header)}), numeric
+def _merit(table: Table, expected: Expected) -> tuple[int, bool, bool]:
+    """A sheet of notes has no expected columns, no numbers, or few rows."""
+    numeric = any(map(table.is_numeric, range(len(table.headers))))
+    return len({header.key for header in table.headers if expected(header)}), numeric, len(table) > 4
 
 
 def _find_sheet(titles: list[str], sheet: str, name: str) -> str:
@@ -61,14 +62,15 @@ def _find_sheet(titles: list[str], sheet: str, name: str) -> str:
     return found
 
 
-def _grid(sheet: CalamineSheet, name: str) -> Grid:
+def _grid(sheet: CalamineSheet, name: str, merged: bool) -> Grid:
     (top, left), rows = sheet.start or (0, 0), sheet.height
     limits.check((top + rows) * sheet.width, limits.WORKBOOK_CELLS, f"cells in {name}", TRIM)
     limits.check(sheet.width, limits.TABLE_COLUMNS, f"columns in {name}", TRIM)
     grid = np.full((top + rows, sheet.width), "", dtype=object)
     for number, row in enumerate(sheet.to_python(preserve_errors=True), top):
         grid[number] = [_plain(cell) for cell in row]
-    for (first, column), (last, _) in sheet.merged_cell_ranges or ():  # a name merged down holds for all its rows
+    # A name merged down holds for all its rows. Calamine reports no merged cells for OpenDocument.
+    for (first, column), (last, _) in (sheet.merged_cell_ranges or ()) if merged else ():
         if first < len(grid) and 0 <= column - left < sheet.width:
             grid[first : last + 1, column - left] = grid[first, column - left]
     return grid

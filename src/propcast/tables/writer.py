@@ -57,6 +57,11 @@ def table_bytes(frame: pd.DataFrame, suffix: str) -> bytes:
     return stream.getvalue()
 
 
+def table_text(frame: pd.DataFrame) -> str:
+    """The table as CSV."""
+    return table_bytes(frame, ".csv").decode("utf-8-sig")
+
+
 def unused_name(name: str, taken: Iterable[str]) -> str:
     """`name`, or else `name_2`, `name_3` and so on."""
     used = set(taken)

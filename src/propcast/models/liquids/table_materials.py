@@ -62,7 +62,7 @@ MATERIAL_ROLES = [MATERIAL, *IONS, *COMPONENTS, *AMOUNTS, RATIO, WATER]
 
 
 def row_materials(table: Table) -> tuple[Texts, Texts] | None:
-    """For each row a text that `resolve` reads, and the reason where there is none. None if no column names a liquid."""
+    """Per row a text that `resolve` reads, and the reason where there is none. None if no column names a liquid."""
     chosen = set(map(fold, table.overrides))
 
     def present(roles: list[Role]) -> bool:
