@@ -116,9 +116,10 @@ def settle(cells: Sequence[Cell], usual: str, stated: str | None) -> list[Cell]:
     if not doubtful:
         return list(cells)
     shown = decimal_marks(cells)
-    decimal = stated or (shown.pop() if len(shown) == 1 else usual)
+    decimal = stated or (min(shown) if len(shown) == 1 else usual)
+    trusted = len(shown) == 1 or (decimal and len(doubtful) == 1)
     sizes = [abs(cell.value) for cell in cells if cell.kind == NUMBER and not cell.ambiguous]
-    thousands = stated or (decimal and len(doubtful) == 1 and (max(sizes) >= 100 if sizes else decimal == "."))
+    thousands = stated or (trusted and (max(sizes) >= 100 if sizes else decimal == "."))
 
     def decide(cell: Cell) -> Cell:
         if cell.mark == (decimal or "."):

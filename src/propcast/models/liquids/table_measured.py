@@ -85,9 +85,7 @@ def read_measured(
         if rows.any():
             T, P = _conditions(table, name, rows, float(parse_temperatures(at[0])[0]) if at else None)
             measured[name] = {"T": T, "P": P, "value": values[rows]}
-            table.remarks.append(
-                f"Using {rows.sum():,} measurement{'s' * (rows.sum() > 1)} of {PROPERTIES[name].label}."
-            )
+            table.remarks.append(f"Measurements of {PROPERTIES[name].label} in use: {rows.sum():,}.")
     if not measured:
         raise TableError(
             f"{table.name} holds no measured {PROPERTIES[wanted[0]].label if property else 'property'} of "
