@@ -8,7 +8,7 @@ from rdkit import Chem
 from propcast.materials.forms import set_atom
 
 
-class _Rule(NamedTuple):
+class Rule(NamedTuple):
     """A pattern, and the changes to its atoms, which are numbered in the order they are written."""
 
     smarts: str
@@ -20,14 +20,14 @@ class _Rule(NamedTuple):
 _SUGAR_CARBON = "$([CH1]),$([CH0][CH2][OH])"
 _RULES = (
     # Sulfoxides, sulfones and phosphates drawn with separated charges
-    _Rule("[#15,#16,#34;+1,+2]-[O-,S-;X1]", {(0, 1): 2}, charges=(-1, 1)),
+    Rule("[#15,#16,#34;+1,+2]-[O-,S-;X1]", {(0, 1): 2}, charges=(-1, 1)),
     # Phosphorous acids are H-phosphonates
-    _Rule("[PX3;v3;+0]-[OH]", {(0, 1): 2}, hydrogens=(1, -1)),
+    Rule("[PX3;v3;+0]-[OH]", {(0, 1): 2}, hydrogens=(1, -1)),
     # The enol of a 1,3-dicarbonyl compound
-    _Rule("[OH]-[CX3;!R;$(C(O)(=C)[CX4,c])]=[CH1]-C=O", {(0, 1): 2, (1, 2): 1}, hydrogens=(-1, 0, 1)),
+    Rule("[OH]-[CX3;!R;$(C(O)(=C)[CX4,c])]=[CH1]-C=O", {(0, 1): 2, (1, 2): 1}, hydrogens=(-1, 0, 1)),
     # A sugar's five-membered ring opens, and any sugar that can then closes to a pyranose
-    _Rule("[OH]-[CX4;r5;$(CC[OH])]-@[O;r5]", {(0, 1): 2, (1, 2): 0}, hydrogens=(-1, 0, 1)),
-    _Rule(
+    Rule("[OH]-[CX4;r5;$(CC[OH])]-@[O;r5]", {(0, 1): 2, (1, 2): 0}, hydrogens=(-1, 0, 1)),
+    Rule(
         f"O=[C;{_SUGAR_CARBON};$(CC[OH]);!$(C(=O)[!#6])]-!@[CH1;$(C[O,N])]-!@[CH1;$(CO)]-!@[CH1;$(CO)]-!@[CX4]-[OH]",
         {(0, 1): 1, (1, 6): 1},
         hydrogens=(1, 0, 0, 0, 0, 0, -1),
@@ -47,13 +47,21 @@ def conventional(mol: Chem.Mol) -> Chem.Mol:
     >>> Chem.MolToSmiles(conventional(Chem.MolFromSmiles("OCC(O)C(O)C(O)C(O)C=O")))
     'OCC1OC(O)C(O)C(O)C1O'
     """
-    for rule in _RULES:
+    changed = redrawn(mol, _RULES)
+    if changed is not mol:
+        Chem.SanitizeMol(changed)
+    return changed
+
+
+def redrawn(mol: Chem.Mol, rules: tuple[Rule, ...]) -> Chem.Mol:
+    """The molecule after each rule in turn has been applied wherever it fits."""
+    for rule in rules:
         while match := mol.GetSubstructMatch(pattern(rule.smarts)):
             mol = _apply(rule, mol, match)
     return mol
 
 
-def _apply(rule: _Rule, original: Chem.Mol, match: tuple[int, ...]) -> Chem.Mol:
+def _apply(rule: Rule, original: Chem.Mol, match: tuple[int, ...]) -> Chem.Mol:
     mol = Chem.RWMol(original)
     for index, change in zip(match, rule.hydrogens, strict=False):
         atom = mol.GetAtomWithIdx(index)
@@ -65,5 +73,6 @@ def _apply(rule: _Rule, original: Chem.Mol, match: tuple[int, ...]) -> Chem.Mol:
         mol.RemoveBond(match[i], match[j])
         if order:
             mol.AddBond(match[i], match[j], Chem.BondType.values[order])
-    Chem.SanitizeMol(mol)
+    mol.UpdatePropertyCache(strict=False)
+    Chem.GetSymmSSSR(mol)
     return mol.GetMol()

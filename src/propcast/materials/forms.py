@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rdkit import Chem
 
-from propcast.materials.sites import MOBILE, Skeleton
+from propcast.materials.sites import HALOGENS, MOBILE, Skeleton
 
 _LONGEST_PATH = 10
 _MOST_TIES = 64
@@ -73,7 +73,7 @@ def _cost(skeleton: Skeleton, form: _Form) -> tuple[int, float, float]:
             charge_cost += skeleton.acidity(i) if charge < 0 else -skeleton.basicity(i, form.hydrogens[i])
         if form.hydrogens[i] and skeleton.element[i] in MOBILE:
             hydrogen_cost += form.hydrogens[i] * skeleton.hydrogen_cost(i)
-    return sum(map(abs, form.charges)), round(charge_cost, 3), hydrogen_cost
+    return sum(map(abs, form.charges)), round(charge_cost, 3), round(hydrogen_cost, 3)
 
 
 def _moves(skeleton: Skeleton, form: _Form) -> Iterator[_Form]:
@@ -91,11 +91,11 @@ def _moves(skeleton: Skeleton, form: _Form) -> Iterator[_Form]:
             elif charges[start] or charges[end]:
                 if charges[end] >= 0 and _takes_lone_pair(skeleton, form, end):
                     yield _shift(form, start, end, path, charge=1)
-            elif hydrogens[start] and _takes_lone_pair(skeleton, form, end) and _is_tautomerism(skeleton, path):
+            elif hydrogens[start] and element[end] in MOBILE and _takes_lone_pair(skeleton, form, end):
                 yield _shift(form, start, end, path, hydrogen=1)
     acids = [i for i, count in enumerate(hydrogens) if count and element[i] in MOBILE and charges[i] >= 0]
     for base in donors:
-        if element[base] != "C" and not any(charges[j] > 0 for j in skeleton.near[base]):
+        if element[base] != "C" and not any(charges[j] > 0 for j in skeleton.near[base] if charges[base]):
             for acid in acids:
                 if acid != base and (charges[acid] or charges[base]):
                     yield _shift(form, acid, base, (), charge=-1, hydrogen=1)
@@ -107,6 +107,8 @@ def _valence(skeleton: Skeleton, form: _Form, i: int) -> int:
 
 def _has_lone_pair(skeleton: Skeleton, form: _Form, i: int) -> bool:
     charge = form.charges[i]
+    if charge and any(map(skeleton.is_azide_centre, skeleton.near[i])):
+        return len(skeleton.near[i]) == 2  # R–N−–N+≡N becomes R–N=N+=N−, and stays so
     if skeleton.element[i] == "C":
         return charge == -1 and len(skeleton.near[i]) + form.hydrogens[i] == 3
     return charge in (0, -1) and _valence(skeleton, form, i) - charge == _NEUTRAL_VALENCE.get(skeleton.element[i])
@@ -115,6 +117,12 @@ def _has_lone_pair(skeleton: Skeleton, form: _Form, i: int) -> bool:
 def _takes_lone_pair(skeleton: Skeleton, form: _Form, i: int) -> bool:
     if skeleton.element[i] == "C":
         return form.charges[i] == 0
+    if skeleton.element[i] in HALOGENS:
+        return form.charges[i] == 1
+    if skeleton.is_azide_centre(i) or (
+        len(skeleton.near[i]) > 1 and any(map(skeleton.is_azide_centre, skeleton.near[i]))
+    ):
+        return False
     return _valence(skeleton, form, i) - form.charges[i] == _NEUTRAL_VALENCE.get(skeleton.element[i])
 
 
@@ -131,17 +139,6 @@ def _alternating_paths(skeleton: Skeleton, form: _Form, path: Path) -> Iterator[
 def _is_mirror_image(skeleton: Skeleton, path: Path) -> bool:
     """Whether a shift only swaps two like oxygens, as in a carboxylate."""
     return len(path) == 3 and all(skeleton.element[i] == "O" and len(skeleton.near[i]) == 1 for i in path[::2])
-
-
-def _is_tautomerism(skeleton: Skeleton, path: Path) -> bool:
-    """Whether a hydrogen really moves along a path: across one atom, or round a heterocycle, but never off a phenol."""
-    start, end = path[0], path[-1]
-    if skeleton.element[end] not in MOBILE or (skeleton.element[start] != "N" and path[1] in skeleton.in_benzene):
-        return False
-    if len(path) == 3:
-        return skeleton.element[start] == "N" or skeleton.element[path[1]] != "N"
-    in_heterocycle = [i for i in (start, end) if skeleton.element[i] == "N" and i in skeleton.in_flat_ring]
-    return bool(in_heterocycle) and all(i in skeleton.in_flat_ring for i in path[1:-1])
 
 
 def _shift(form: _Form, start: int, end: int, path: Path, charge: int = 0, hydrogen: int = 0) -> _Form:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from propcast import limits
 from propcast.errors import MaterialError
+from propcast.materials.inchi import read_inchi
 from propcast.materials.salts import WATER, usual_ions
 from propcast.materials.structure import CACHED, Species, fragments, species
 
@@ -64,7 +65,10 @@ def component(smiles_or_inchi: str, name: str = "") -> Component:
     'C[N+](C)(C)CCO.[Cl-]'
     """
     limits.check(len(smiles_or_inchi), limits.NAME_CHARACTERS, "characters in a structure")
-    return compound([species(piece) for piece in fragments(smiles_or_inchi.strip())], name)
+    text = smiles_or_inchi.strip()
+    return compound(
+        read_inchi(text) if text.startswith("InChI=") else [species(piece) for piece in fragments(text)], name
+    )
 
 
 def compound(parts: list[Species], name: str = "") -> Component:

@@ -1,29 +1,165 @@
-"""From what a user types to a material."""
+"""From what a user types to a material. A text that can mean two things, or nothing, is refused."""
 
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from typing import TypeVar
+
+from propcast import limits
+from propcast.errors import MaterialError
 from propcast.materials.material import Component, Material, component, mixture, pure
-from propcast.materials.structure import Species, species
+from propcast.materials.names import ilthermo, opsin, suggestions
+from propcast.materials.names.compounds import compounds
+from propcast.materials.names.ions import Ion, Source, ions
+from propcast.materials.names.mixtures import read_mixture
+from propcast.materials.names.spelling import tidy
+from propcast.materials.scope import check_liquid
+from propcast.materials.structure import CACHED, Species, is_smiles, species
+
+_OWN_MIXTURE = re.compile(r"(\S+(?: \+ \S+)+) (\d[\d.]*(?::\d[\d.]*)+)")
+_MIXTURE_MARK = re.compile(r"[:/%]|\+ ?\w|\w ?\+| \+ |line(?: ?200)?$| (?:and|with|in) ", re.IGNORECASE)
+# Valid as SMILES, but far likelier to be short for choline chloride, betaine, fructose, citric acid and the like
+_INITIALS = re.compile(r"[BCFPS]|[BCPS][BCFPSN]|CCl|CCC")
+_NOT_ONE_COMPOUND = re.compile(
+    r"(?i)\b(?:PE?P?G[ -]?\d{3,}|poly ?\(?(?:ethylene|propylene)|petroleum ether|Tween|Triton)"
+)
+_SUGGESTIONS = 10
+
+Meaning = TypeVar("Meaning", Component, Ion)
 
 
 def resolve(text: str | Material) -> Material:
-    """The material that a text means."""
-    if isinstance(text, Material):
-        return text
-    if " + " in text:
-        names, ratio = text.rsplit(" ", 1)
-        return mixture(map(component, names.split(" + ")), map(float, ratio.split(":")))
-    return pure(component(text))
+    """The ionic liquid, deep eutectic solvent or molecule that a name, an abbreviation, a SMILES or an InChI means.
+
+    Raises MaterialError for a text that is unknown or ambiguous, for a net charge or an inorganic salt, and for an
+    ionic liquid with water or a cosolvent.
+
+    >>> resolve("[BMIM][TFSI]").name
+    '1-butyl-3-methylimidazolium bis(trifluoromethylsulfonyl)imide'
+    >>> resolve("urea/ChCl (2:1)") == resolve("reline")
+    True
+    """
+    material = text if isinstance(text, Material) else read_material(text)
+    check_liquid(material)
+    return material
+
+
+def read_material(text: str) -> Material:
+    """Like `resolve`, but for any neutral compound or mixture, whether or not it is a liquid that the models cover."""
+    return _material(_checked(text))
 
 
 def resolve_component(text: str) -> Component:
-    """One pure compound."""
-    return component(text)
+    """One pure compound: a salt, a molecule or a hydrate.
+
+    >>> resolve_component("Zincchloride").smiles
+    '[Zn+2].[Cl-].[Cl-]'
+    """
+    return _component(_checked(text))
 
 
 def resolve_ion(text: str, sign: int) -> Species:
-    """One cation (+1) or anion (-1)."""
-    return species(text)
+    """One cation (`sign` +1) or anion (-1).
+
+    >>> resolve_ion("DCA", -1).smiles
+    'N#C[N-]C#N'
+    """
+    text = _checked(text)
+    found = ions(text, sign)
+    if not found and is_smiles(text):
+        if species(text).charge * sign <= 0:
+            raise MaterialError(
+                f"{text!r} has a charge of {species(text).charge}; it is no {'cation' if sign > 0 else 'anion'}."
+            )
+        return species(text)
+    found = found or ions(text, sign, _outside_sources)
+    if not found:
+        raise MaterialError(suggestions.unknown_ion(text, sign))
+    return _only(text, found).species
 
 
 def suggest(prefix: str) -> list[str]:
-    """Names that start as typed."""
-    return []
+    """Up to ten names that complete a text, each of which resolves."""
+    return list(islice(filter(_resolves, suggestions.completions(tidy(prefix))), _SUGGESTIONS))
+
+
+def _resolves(text: str) -> bool:
+    with suppress(MaterialError):
+        return bool(_meanings(text, ilthermo.look_up) or ":" in text or text.endswith("line")) and bool(resolve(text))
+    return False
+
+
+def _checked(text: str) -> str:
+    if not isinstance(text, str):
+        raise MaterialError(f"Found {text!r} in place of a material. Give a name or a SMILES as text.")
+    limits.check(len(text), limits.NAME_CHARACTERS, "characters in a name or structure")
+    if not (text := tidy(text)):
+        raise MaterialError(
+            "The material is empty. Give a name such as '[C4mim][PF6]' or 'ChCl:urea 1:2', or a SMILES."
+        )
+    return text
+
+
+@lru_cache(maxsize=CACHED)
+def _material(text: str) -> Material:
+    if _is_structure(text):
+        return pure(component(text))
+    if (own := _OWN_MIXTURE.fullmatch(text)) and all(map(is_smiles, parts := own[1].split(" + "))):
+        with suppress(ValueError):
+            return mixture(map(component, parts), map(float, own[2].split(":")))
+    # A plain salt is by far the commonest text, and the cheapest to read.
+    is_marked = bool(_MIXTURE_MARK.search(text))
+    if not (is_marked and text[-1].isdigit() and ":" in text) and (found := compounds(text)):
+        return pure(_only(text, found))
+    if is_marked and "ium" in text and (found := compounds(text, ilthermo.look_up)):
+        return pure(_only(text, found))
+    return read_mixture(text, _mixture_component, _is_known) or pure(_component(text))
+
+
+def _is_structure(text: str) -> bool:
+    return (text.startswith("InChI=") and " " not in text) or (":" not in text.replace(":1]", "") and is_smiles(text))
+
+
+def _is_known(text: str) -> bool:
+    with suppress(MaterialError):
+        return bool(compounds(text)) or (len(text) > 2 and _is_structure(text))
+    return False
+
+
+def _mixture_component(text: str) -> Component:
+    if _INITIALS.fullmatch(text):
+        raise MaterialError(f"{text!r} can be a SMILES or the initials of a name. Write the name in full.")
+    return _component(text)
+
+
+def _component(text: str) -> Component:
+    if _is_structure(text):
+        return component(text)
+    if _NOT_ONE_COMPOUND.search(text):
+        raise MaterialError(
+            f"{text!r} is a blend of many molecules, not one compound. Name one of them, such as "
+            "'tetraethylene glycol' or 'hexane', or give its SMILES."
+        )
+    found = _meanings(text, ilthermo.look_up) or compounds(text, _outside_sources)
+    if not found:
+        raise MaterialError(suggestions.unknown_compound(text))
+    return _only(text, found)
+
+
+def _meanings(text: str, source: Source) -> tuple[Component, ...]:
+    return compounds(text) or compounds(text, source)
+
+
+def _outside_sources(name: str, sign: int) -> str | None:
+    return ilthermo.look_up(name, sign) or opsin.look_up(name, sign)
+
+
+def _only(text: str, meanings: Sequence[Meaning]) -> Meaning:
+    if len(meanings) > 1:
+        *others, last = (meaning.name for meaning in meanings)
+        raise MaterialError(
+            f"{text!r} can mean {', '.join(others)} or {last}. Write the one you mean, or give a SMILES."
+        )
+    return meanings[0]

@@ -13,6 +13,7 @@ from propcast.materials.structure import CACHED, Species, parse_smiles, read_smi
 
 NON_METALS = frozenset({"H", "B", "C", "Si", "P", "As", *MOBILE, "Te", *HALOGENS, "He", "Ne", "Ar", "Kr", "Xe"})
 WATER = "O"
+_ZWITTERION_BASICITY = 4.5  # so that a betaine and any oxoacid are a salt
 _NEVER_COMPLEXED = frozenset({"Li", "Na", "K", "Rb", "Cs", "Mg", "Ca", "Sr", "Ba"})
 # Each free ligand, and how it is written when bound
 _LIGANDS = {"[F-]": "F", "[Cl-]": "Cl", "[Br-]": "Br", "[I-]": "I", "N#C[S-]": "N=C=S", "[C-]#N": "C#N"}
@@ -24,7 +25,7 @@ def usual_ions(drawn: list[Species]) -> Counter[Species]:
     """The ions and molecules of one compound, in lowest whole numbers.
 
     >>> [ion.smiles for ion in usual_ions([species("CCN"), species("CC(=O)O")])]
-    ['CC[NH3+]', 'CC(=O)[O-]']
+    ['CC(=O)[O-]', 'CC[NH3+]']
     """
     if any(not (part.elements <= NON_METALS) for part in drawn):
         drawn = _bind_ligands(_lowest(Counter(ion for part in drawn for ion in _free_ligands(part))))
@@ -88,25 +89,30 @@ def _bind_ligands(counts: Counter[Species]) -> list[Species]:
 
 def _transfer_protons(parts: list[Species]) -> list[Species]:
     """Acid plus base is a salt where the base is the stronger. InChI writes every protic ionic liquid that way."""
-    if any(part.charge for part in parts):
-        return parts
+    is_salt_already = any(part.charge for part in parts)
     parts = sorted(parts)
     while True:
         transfers = [
-            (_strongest_base(b)[0] - _strongest_acid(a)[0], i, j)
+            (strongest_base(b)[0] - strongest_acid(a)[0], i, j)
             for i, a in enumerate(parts)
             for j, b in enumerate(parts)
-            if a != b and a.charge <= 0 <= b.charge and 0 in (a.charge, b.charge)
+            if _may_pass_proton(a, b, is_salt_already)
         ]
         gain, acid, base = max(transfers, default=(0.0, 0, 0))
         if gain <= 0:
             return parts
-        parts[acid] = _with_protons(parts[acid], _strongest_acid(parts[acid])[1], -1)
-        parts[base] = _with_protons(parts[base], _strongest_base(parts[base])[1], +1)
+        parts[acid] = with_protons(parts[acid], strongest_acid(parts[acid])[1], -1)
+        parts[base] = with_protons(parts[base], strongest_base(parts[base])[1], +1)
+
+
+def _may_pass_proton(acid: Species, base: Species, is_salt_already: bool) -> bool:
+    if is_salt_already:  # only to undo InChI's sulfate plus sulfuric acid for two hydrogen sulfates
+        return acid.charge == 0 and base.charge < -1
+    return acid != base and acid.charge <= 0 <= base.charge and 0 in (acid.charge, base.charge)
 
 
 @lru_cache(maxsize=CACHED)
-def _strongest_acid(part: Species) -> tuple[float, int]:
+def strongest_acid(part: Species) -> tuple[float, int]:
     """The lowest pKa in a molecule, and its atom."""
     skeleton = Skeleton(read_smiles(part.smiles))
     sites = [
@@ -118,19 +124,19 @@ def _strongest_acid(part: Species) -> tuple[float, int]:
 
 
 @lru_cache(maxsize=CACHED)
-def _strongest_base(part: Species) -> tuple[float, int]:
+def strongest_base(part: Species) -> tuple[float, int]:
     """The highest pKa among a molecule's conjugate acids, and its atom."""
     skeleton = Skeleton(read_smiles(part.smiles))
     sites = []
     for i, element in enumerate(skeleton.element):
         if element == "N" and not skeleton.charges[i]:
             sites.append((skeleton.basicity(i, skeleton.hydrogens[i] + 1), i))
-        elif element == "O" and skeleton.charges[i] < 0 and not any(skeleton.charges[j] for j in skeleton.near[i]):
-            sites.append((skeleton.acidity(i), i))
+        elif element in MOBILE and skeleton.charges[i] < 0 and not any(skeleton.charges[j] for j in skeleton.near[i]):
+            sites.append((max(skeleton.acidity(i), _ZWITTERION_BASICITY), i))
     return max(sites, default=(-math.inf, 0))
 
 
-def _with_protons(part: Species, index: int, change: int) -> Species:
+def with_protons(part: Species, index: int, change: int) -> Species:
     mol = read_smiles(part.smiles)
     Chem.Kekulize(mol, clearAromaticFlags=True)
     atom = mol.GetAtomWithIdx(index)

@@ -44,6 +44,16 @@ class Skeleton:
     def is_nitrile_nitrogen(self, i: int) -> bool:
         return self.element[i] == "N" and len(self.near[i]) == 1 and self.is_nitrile_carbon(self.near[i][0])
 
+    def is_azide_centre(self, i: int) -> bool:
+        """Whether atom `i` is the middle of N=N+=N−. No hydrogen ever moves there, so its charge can be trusted."""
+        return (
+            self.element[i] == "N"
+            and self.charges[i] == 1
+            and self.count(i, "N") == len(self.near[i]) == 2
+            and not self.hydrogens[i]
+            and i not in self.in_ring
+        )
+
     def acidity(self, i: int) -> float:
         """The pKa of the acid whose anion has its charge on atom `i`."""
         element, near = self.element[i], self.near[i]
@@ -55,6 +65,8 @@ class Skeleton:
             return 18.0
         if self.is_nitrile_nitrogen(i):
             return 21.0
+        if len(near) == 1 and self.is_azide_centre(near[0]):
+            return -4.0
         pulling = [j for j in near if self.is_nitrile_carbon(j) or (self.oxo(j) and not self.is_saturated_carbon(j))]
         if len(pulling) == 2:
             return 8.0 if all(self.element[j] == "C" and self.oxo(j) for j in pulling) else -3.0
@@ -85,21 +97,33 @@ class Skeleton:
             if i in self.in_flat_ring:
                 return -4.0
             return (0.5 if unsaturated else 10.0) - crowding
+        if len(near) + hydrogens < 3:
+            return -10.0
         if i in self.in_flat_ring:
             return 6.0 - crowding
-        if self.is_nitrile_nitrogen(i):
-            return -10.0
-        if any(self.oxo(j) for j in unsaturated):
+        if self.oxo(i) or any(self.oxo(j) for j in unsaturated):
             return -1.0
         amidine = any(self.count(j, "N") > 1 and j not in self.in_flat_ring for j in unsaturated)
         return (13.0 if amidine else 3.0) - crowding
 
     def hydrogen_cost(self, i: int) -> float:
         """Ranks tautomers: amides before imidic acids, amino groups before imines, 1H-azoles before the others."""
+        near = self.near[i]
+        if any(j in self.in_benzene for j in near) and i not in self.in_ring:
+            return -0.5 if self.element[i] == "N" else -1.0  # anilines and phenols keep their benzene ring
         if self.element[i] != "N":
-            return 3.0 if self.element[i] == "O" else 2.0
-        if self.is_nitrile_nitrogen(i):
+            return self._hydroxyl_cost(near[0] if near else i) - (0.0 if self.element[i] == "O" else 1.0)
+        if self.is_nitrile_nitrogen(i) or any(map(self.is_azide_centre, [i, *near])):
             return 4.0
+        if self.oxo(i):
+            return 2.9
         if i in self.in_ring:
             return 1.0 if self.count(i, "N") == 1 else 1.5
-        return 0.0 if len(self.near[i]) == 1 else 0.5
+        return 0.0 if len(near) == 1 else 0.5
+
+    def _hydroxyl_cost(self, centre: int) -> float:
+        if self.oxo(centre) > 1:
+            return 3.4 if self.element[centre] == "N" else 2.95  # a nitro group, an acid
+        if self.element[centre] == "N":
+            return -1.0  # an oxime
+        return 3.2 if self.count(centre, "O") > 1 else 3.0  # an ester, an enol

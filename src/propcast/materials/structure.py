@@ -1,5 +1,6 @@
 """Ions and molecules, each in one form however it was drawn."""
 
+import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -10,6 +11,9 @@ from propcast.materials.drawings import conventional, pattern
 from propcast.materials.forms import usual_smiles
 
 CACHED = 200_000
+_SMILES = re.compile(
+    r"(?:Cl|Br|[BCNOPSFIbcnops*\d%()=#:./\\<>-]|\[\d*[A-Za-z*][a-z]?@*(?:[A-Z]{2}\d+)?(?:H\d?)?[+-]*\d?(?::\d+)?])+"
+)
 
 
 @dataclass(frozen=True, order=True)
@@ -73,18 +77,19 @@ def read_smiles(smiles: str) -> Chem.Mol:
     return mol
 
 
-def fragments(text: str) -> list[str]:
-    """The SMILES of each ion or molecule in a SMILES or an InChI."""
-    if text.startswith("InChI="):
-        with rdBase.BlockLogs():
-            mol = Chem.MolFromInchi(text, logLevel=None) if text.isascii() and " " not in text else None
-        if mol is None:
-            raise MaterialError(f"{text!r} is not a valid InChI. Check that it is complete, or give a SMILES.")
-        return str(Chem.MolToSmiles(mol)).split(".")
-    pieces = text.split(".")
+def is_smiles(text: str) -> bool:
+    """Whether a text is a valid SMILES. Most names are told apart without RDKit."""
+    if not _SMILES.fullmatch(text):
+        return False
+    return all(map(_is_whole, text.split("."))) or _is_whole(text)
+
+
+def fragments(smiles: str) -> list[str]:
+    """The SMILES of each ion or molecule in a SMILES."""
+    pieces = smiles.split(".")
     if all(map(_is_whole, pieces)):
         return pieces
-    return str(Chem.MolToSmiles(read_smiles(text))).split(".")  # a ring bond or a branch may span a dot
+    return str(Chem.MolToSmiles(read_smiles(smiles))).split(".")  # a ring bond or a branch may span a dot
 
 
 @lru_cache(maxsize=CACHED)

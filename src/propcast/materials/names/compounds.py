@@ -1,0 +1,186 @@
+"""What the name of one pure compound can mean: a molecule, a salt, a hydrate, or a name and its abbreviation."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from propcast.errors import MaterialError
+from propcast.materials.material import Component, component, compound
+from propcast.materials.names.chains import MULTIPLIERS
+from propcast.materials.names.ions import Ion, Source, ions
+from propcast.materials.names.nomenclature import systematic
+from propcast.materials.names.spelling import closing, outside_brackets, squash, unwrap
+from propcast.materials.names.vocabulary import known
+from propcast.materials.salts import NON_METALS, WATER
+from propcast.materials.structure import CACHED, Species, species
+
+_BRACKETED_PAIR = re.compile(r"(\[[^][]+]\+?\d?) ?(\[[^][]+]-?\d?)")
+_AFTER_CATION = re.compile(r"(?i)(?<=ium)|(?<=choline)|(?<=[])+])|(?<=[])]\d)|(?=[ ,[-])")
+_LONGEST_NAME, _MOST_SPACES = 300, 12
+_SHORT_SALT = 22  # an abbreviation this short may run its ions together anywhere: Pyr14TFSI, ZnCl2
+_TIMES = re.compile(r"(?i)(bis|tris|tetrakis|mono|di|tri|tetra|penta)[- ]?(.+)")
+_SUBSCRIPT = re.compile(r"(.*\D)([2-6])-?")
+_GRADE = re.compile(
+    r"(?i),? ?\(?(?:anhydrous|ionic liquid|ACI|9CI|[>≥]=? ?9\d(?:\.\d+)? ?%|9\d(?:\.\d+)? ?%)\)?$|^anhydrous "
+)
+_HYDRATE = re.compile(
+    r"(?i)(.+?)(?:[ ;,-]*(hemi|mono|di|tri|tetra|penta|hexa|hepta|nona|deca)?hydrate| ?[·.*] ?(\d\d?)? ?H2O)"
+)
+_HYDROHALIDE = re.compile(r"(?i)(.+?)(?:[ ;]*(?:mono)?hydro(chloride|bromide)|[ ·.-]+H(Cl|Br))")
+_INDEX_NAME = re.compile(r"(?i)(?:\dH-)?([^ ]+ium), ([^ ]+)-, (.+)")
+_SALT_RATIO = re.compile(r"(.+) \((\d):(\d)\)")
+_METAL_HALIDE = re.compile(r"(?i)(di|tri|tetra)(chlor|brom|iod)o([a-z]+)")
+_BEFORE_ABBREVIATION = re.compile(r"[,;:=]? ?(?=[([{])|[,;]? |;")
+
+
+@lru_cache(maxsize=CACHED)
+def compounds(text: str, source: Source | None = None) -> tuple[Component, ...]:
+    """Every compound that a tidied name can mean.
+
+    >>> compounds("choline acetate")[0].smiles
+    'C[N+](C)(C)CCO.CC(=O)[O-]'
+    """
+    if pair := _BRACKETED_PAIR.fullmatch(text):
+        return _distinct(_salts(pair[1], pair[2], source))
+    if len(text) > _LONGEST_NAME or text.count(" ") > _MOST_SPACES:
+        return ()
+    text = _GRADE.sub("", unwrap(text)).strip(" .,;")
+    for reader in (_named, _adduct, _salt, _molecule, _inverted, _glossed):
+        if found := _distinct(reader(text, source)):
+            return found
+    smiles = source(text, 0) if source else None
+    return (component(smiles, text),) if smiles else ()
+
+
+def _distinct(found: Iterator[Component]) -> tuple[Component, ...]:
+    return tuple({part.smiles: part for part in found}.values())
+
+
+def _parts(whole: Component) -> list[Species]:
+    return [part for part, count in whole.species for _ in range(count)]
+
+
+def _named(text: str, source: Source | None) -> Iterator[Component]:
+    for word in known("compounds", squash(text)):
+        if word.smiles:
+            yield component(word.smiles, word.name)
+        else:
+            yield from [*_molecule(word.name, None)] or [*_adduct(word.name, None)] or _salt(word.name, None)
+
+
+def _molecule(text: str, source: Source | None) -> Iterator[Component]:
+    smiles = systematic("compounds", squash(text))
+    if smiles and species(smiles).charge == 0:
+        yield component(smiles, text)
+
+
+def _adduct(text: str, source: Source | None) -> Iterator[Component]:
+    """A hydrate, or the hydrochloride of a base."""
+    if text[-1:] not in "eElrOo":
+        return
+    if match := _HYDRATE.fullmatch(text):
+        times = (match[2] or "").lower()
+        for dry in compounds(match[1], source):
+            if not (times or "2" in text[-2] or ";" in text or dry.smiles == "C[N+](C)(C)CC(=O)[O-]"):
+                raise MaterialError(f"{text!r} does not say how much water it holds. Write, say, 'hexahydrate'.")
+            waters = [species(WATER)] * int(match[3] or MULTIPLIERS.get(times, 1))
+            yield compound(_parts(dry) * (2 if times == "hemi" else 1) + waters, f"{dry.name}{text[match.end(1) :]}")
+    elif match := _HYDROHALIDE.fullmatch(text):
+        acid = "Cl" if (match[2] or match[3]).lower().startswith("c") else "Br"
+        for base in compounds(match[1], source):
+            salt = compound(
+                [*_parts(base), species(acid)], f"{base.name} hydro{'chlor' if acid == 'Cl' else 'brom'}ide"
+            )
+            if salt.is_salt and not base.is_salt:
+                yield salt
+
+
+def _salt(text: str, source: Source | None) -> Iterator[Component]:
+    if ";" in text:  # PubChem sorts the two ions by name
+        first, _, second = text.partition(";")
+        yield from [*_salts(first, second, source)] or _salts(second, first, source)
+        return
+    for cut in cuts(text):
+        yield from _salts(text[:cut], text[cut:], source)
+
+
+def cuts(text: str) -> list[int]:
+    """Where a cation's name may end and an anion's begin."""
+    if text.count("ium ") == 1 and "ium (" not in text and "ium [" not in text:
+        return [text.index("ium ") + 3]
+    if len(text) <= _SHORT_SALT:
+        return list(range(1, len(text)))
+    return [match.start() for match in outside_brackets(_AFTER_CATION, text) if 0 < match.start() < len(text)]
+
+
+def _salts(cation: str, anion: str, source: Source | None) -> Iterator[Component]:
+    for plus, plus_count in counted_ions(cation, +1, source):
+        for minus, minus_count in counted_ions(anion, -1, source):
+            common = math.lcm(plus.species.charge, minus.species.charge)
+            pluses, minuses = common // plus.species.charge, -common // minus.species.charge
+            is_symbol = len(cation) <= 2 and not plus.species.elements <= NON_METALS  # CaF is not CaF2
+            if (plus_count or pluses, minus_count or (1 if is_symbol else minuses)) != (pluses, minuses):
+                continue
+            if pluses > 1 and not plus_count:
+                _check_fully_neutralised(plus, minus, pluses)
+            yield compound([plus.species] * pluses + [minus.species] * minuses, f"{plus.name} {minus.name}")
+
+
+def _check_fully_neutralised(plus: Ion, minus: Ion, count: int) -> None:
+    """Authors write "choline citrate" for the salt with one, two or three cations."""
+    is_acid_salt_usual = "P" in minus.species.elements or {"C", "O"} <= minus.species.elements
+    if "C" in plus.species.elements and is_acid_salt_usual and minus.name != "carbonate":
+        raise MaterialError(
+            f"'{plus.name} {minus.name}' can mean the salt with one cation or with {count}. Write "
+            f"'{plus.name} {'dihydrogen' if count == 3 else 'hydrogen'} {minus.name}' or '[{plus.name}]{count}[{minus.name}]'."
+        )
+
+
+@lru_cache(maxsize=CACHED)
+def counted_ions(text: str, sign: int, source: Source | None) -> tuple[tuple[Ion, int], ...]:
+    """The ions that half of a salt's name can mean, each with the count that is stated for it, or 0."""
+    text = text.strip(" ,/·").lstrip("-").strip()
+    readings = [(text, 0)]
+    if match := _SUBSCRIPT.fullmatch(text):
+        readings.append((match[1], int(match[2])))
+    if match := _TIMES.fullmatch(text):
+        readings.append((match[2], MULTIPLIERS[match[1].lower()]))
+    for tried in dict.fromkeys((None, source)):
+        for name, count in readings:
+            if found := ions(name, sign, tried):
+                return tuple((ion, count) for ion in found)
+    start = max(text.rfind(" ("), text.rfind(" [")) + 1
+    if start and closing(text, start) == len(text) - 1:  # an ion followed by its abbreviation
+        short = {ion.species for ion in ions(text[start:], sign)}
+        return tuple((ion, 0) for ion in ions(text[:start], sign, source) if ion.species in short)
+    return ()
+
+
+def _inverted(text: str, source: Source | None) -> Iterator[Component]:
+    """The orders of words in indexes: "Imidazolium, 1-butyl-3-methyl-, chloride (1:1)" and "trichloroiron"."""
+    if match := _SALT_RATIO.fullmatch(text):
+        counts = sorted(map(int, match.groups()[1:]))
+        yield from (salt for salt in compounds(match[1], source) if sorted(n for _, n in salt.species) == counts)
+    elif match := _INDEX_NAME.fullmatch(text):
+        yield from _salts(match[2] + match[1].lower(), match[3], source)
+    elif match := _METAL_HALIDE.fullmatch(text):
+        yield from (replace(salt, name=text) for salt in _salts(match[3], f"{match[1]}{match[2]}ide", None))
+
+
+def _glossed(text: str, source: Source | None) -> Iterator[Component]:
+    """A name and its abbreviation, in either order. They must agree, and each settles the other's ambiguity."""
+    for match in outside_brackets(_BEFORE_ABBREVIATION, text)[:12]:
+        first, second = text[: match.start()].strip(), text[match.end() :].strip()
+        if not first or not second:
+            continue
+        if (seconds := compounds(second)) and (firsts := compounds(first, source)):
+            agreed = [meaning for meaning in firsts if meaning in seconds]
+            if not agreed:
+                raise MaterialError(
+                    f"{text!r} names two compounds, {firsts[0].name} and {seconds[0].name}. Give one, "
+                    "or for a mixture join them with ':' and add their ratio."
+                )
+            yield from agreed
+            return

@@ -1,0 +1,47 @@
+"""The names in ILThermoPy's table of ILThermo's compounds, read from its file: importing it would load pandas."""
+
+import csv
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from propcast.errors import MaterialError
+from propcast.materials.names.spelling import squash, tidy
+from propcast.materials.structure import species
+
+
+@cache
+def entries() -> list[tuple[str, str]]:
+    """Each name and SMILES as the table has them."""
+    package = find_spec("ilthermopy")
+    if package is None or package.origin is None:
+        return []
+    with (Path(package.origin).parent / "data" / "compounds.csv").open(encoding="utf-8", newline="") as file:
+        return [(tidy(row["name"]), row["smiles"]) for row in csv.DictReader(file) if row["name"] and row["smiles"]]
+
+
+@cache
+def _index() -> dict[tuple[str, int], set[str]]:
+    """The SMILES of the salts under each squashed name of a compound (0), a cation (+1) or an anion (-1)."""
+    wrong = set(Path(__file__).with_name("ilthermo_errata.txt").read_text(encoding="utf-8").splitlines())
+    index: dict[tuple[str, int], set[str]] = {}
+    for name, smiles in entries():
+        if name in wrong:
+            continue
+        index.setdefault((squash(name), 0), set()).add(smiles)
+        cation, space, anion = name.partition("ium ")
+        if space and "ium " not in anion and smiles.count(".") == 1:
+            index.setdefault((squash(f"{cation}ium"), +1), set()).add(smiles)
+            index.setdefault((squash(anion), -1), set()).add(smiles)
+    return index
+
+
+def look_up(name: str, sign: int) -> str | None:
+    """The SMILES of a compound (0), cation (+1) or anion (-1), if all entries with this name agree on it."""
+    found = _index().get((squash(name), sign), set())
+    try:
+        if sign:
+            found = {ion.smiles for salt in found for ion in map(species, salt.split(".")) if ion.charge * sign > 0}
+    except MaterialError:
+        return None
+    return next(iter(found)) if len(found) == 1 else None

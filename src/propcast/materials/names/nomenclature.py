@@ -1,0 +1,214 @@
+"""Substitutive names: prefixes with locants and multipliers on a parent, as in 1-(2-hydroxyethyl)-3-methylimidazolium.
+
+Every letter must be accounted for, and a prefix with no locant is placed only where custom leaves no doubt.
+Otherwise the name is not read at all.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from rdkit import Chem, rdBase
+
+from propcast import limits
+from propcast.materials.drawings import pattern
+from propcast.materials.forms import set_atom
+from propcast.materials.names.chains import MULTIPLIERS, STEM, any_of, chain
+from propcast.materials.names.spelling import closing, unwrap
+from propcast.materials.names.vocabulary import Word, known, words
+from propcast.materials.structure import CACHED, parse_smiles, read_smiles
+
+_LONGEST_NAME = 250
+_SHORTEST_PARENT = 3
+_LOCANT = r"(?:\d{1,2}|[NOPMS])'*"
+_MULTIPLIER = any_of(MULTIPLIERS)
+_ALKYL = rf"(?:(?:cyclo)?{STEM}(?:an\d|\d?[ey]n\d?)?yl)"
+_PERFLUOROALKYL = (
+    rf"(?:trifluorometh|pentafluoroeth|heptafluoroprop|nonafluorobut|perfluoro{STEM})(?:yl|ane(?=sulfonyl))"
+)
+# A group that custom joins to the alkyl after it, without brackets: "hydroxyethyl", "methoxyethoxymethyl"
+_END_GROUP = rf"(?:hydroxyl?|cyano|amino|carboxyl?|sulfo|mercapto|fluoro|chloro|bromo|iodo|phenoxy|{STEM}(?:yl)?oxy)"
+
+Prefix = tuple[str, str]  # a locant or "", and a substituent's SMILES with "*" for its bond
+
+
+class _UnreadableError(Exception):
+    pass
+
+
+@lru_cache(maxsize=CACHED)
+def systematic(kind: str, key: str) -> str | None:
+    """The SMILES for a squashed name of one of the vocabulary's kinds, or None.
+
+    >>> systematic("cations", "1butyl3methylimidazolium")
+    'CCCCn1cc[n+](C)c1'
+    """
+    if len(key) > _LONGEST_NAME:
+        return None
+    for text, parent in _parents(kind, key):
+        try:
+            return _substitute(parent, _prefixes(text, parent))
+        except _UnreadableError:
+            continue
+    return None
+
+
+def _parents(kind: str, key: str) -> Iterator[tuple[str, Word]]:
+    """Each way to read the end of a name as a parent, with the text before it."""
+    vocabulary = words(kind)
+    for start in range(1, len(key) - _SHORTEST_PARENT + 1):
+        parents = [word for word in vocabulary.get(key[start:].lower(), []) if word.locants]
+        # Phosphate's two parents differ in their number of substituents, but "triazolium" is ambiguous.
+        if len(parents) == 1 or all(word.sites.endswith("!") for word in parents):
+            yield from ((key[:start], word) for word in parents)
+    if found := chain(kind, key):
+        yield found
+
+
+def _substituent(text: str) -> str:
+    text = unwrap(text)
+    named = known("substituents", text)
+    smiles = named[0].smiles if named else systematic("substituents", text)
+    if not smiles:
+        raise _UnreadableError
+    return smiles
+
+
+@cache
+def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    named = any_of(key for key in words("substituents") if known("substituents", key))
+    word = (
+        rf"{_PERFLUOROALKYL}(?:sulfonyl)?|{STEM}anesulfonyl|(?:di)?{_ALKYL}amino|{_ALKYL}(?:thio|sulfanyl|sulfonyl)"
+        rf"|(?P<joined>{_END_GROUP}+)?(?:{_ALKYL}(?:oxy)?|{STEM}oxy|{STEM}anoyl)|{named}"
+    )
+    prefix = (
+        rf"(?P<locants>{_LOCANT}(?:,{_LOCANT})*)?(?P<times>{_MULTIPLIER}|per)??N?(?:(?P<bracket>\()|(?P<word>{word}))"
+    )
+    inner = rf"{_END_GROUP}|{_ALKYL}|{named}|\((?:[^()]|\([^()]*\))*\)"
+    numbered = rf"(?<![\d,])\d+(?:,\d+)*{_MULTIPLIER}??(?:{inner})?(?:{_ALKYL}|benzyl|phenyl)"
+    return re.compile(prefix), re.compile(numbered)
+
+
+def _prefixes(text: str, parent: Word) -> list[Prefix]:
+    """The substituents that the text before a parent lists."""
+    prefix, numbered = _patterns()
+    # A parent of one atom has no numbers, so those of "2-hydroxyethylammonium" belong to the substituent.
+    has_numbers = "2" in parent.locants
+    found: list[Prefix] = []
+    position = 0
+    while position < len(text):
+        if not has_numbers and (inner := numbered.match(text, position)) and not re.match(r"1(,1)*\D", inner[0]):
+            found.append(("", _substituent(inner[0])))
+            position = inner.end()
+            continue
+        match = prefix.match(text, position)
+        if not match:
+            raise _UnreadableError
+        position = closing(text, match.end() - 1) + 1 if match["bracket"] else match.end()
+        if not position or _is_doubtful(match):
+            raise _UnreadableError
+        name = match["word"] or unwrap(text[match.end() - 1 : position])
+        if not (match["locants"] or match["times"]) and _is_multiple(name):  # PubChem's "butyl(trimethyl)azanium"
+            found += _prefixes(name, parent)
+            continue
+        smiles = _substituent(name)
+        if match["times"] == "per":
+            found.append(("per", smiles))
+            continue
+        times = MULTIPLIERS.get(match["times"], 1)
+        locants = match["locants"].split(",") if match["locants"] else [""] * times
+        if locants == ["N"]:
+            locants *= times
+        if len(locants) != times:
+            raise _UnreadableError
+        found += [(locant, smiles) for locant in locants]
+    return found
+
+
+def _is_multiple(name: str) -> bool:
+    return not re.fullmatch(_ALKYL, name) and bool(re.fullmatch(rf"(?:di|tri)(?:{_ALKYL}|phenyl|benzyl)", name))
+
+
+def _is_doubtful(match: re.Match[str]) -> bool:
+    """Whether brackets are needed to tell the meaning: dichloroethyl, hydroxypropyl, dimethylaminoethyl."""
+    word = match["word"] or ""
+    if match["joined"] and match["times"] and not word.endswith(("oxyethyl", "oxymethyl")):
+        return True
+    if re.match(r"(?:fluoro|chloro|bromo|iodo).*oxy$", word):
+        return True
+    return word.endswith("ylamino") and bool(re.match(_ALKYL, match.string[match.end() :]))
+
+
+def _substitute(parent: Word, prefixes: list[Prefix]) -> str:
+    skeleton = parse_smiles(parent.smiles)
+    if skeleton is None:
+        raise _UnreadableError
+    mol = Chem.RWMol(skeleton)
+    Chem.Kekulize(mol, clearAromaticFlags=True)
+    for atom in mol.GetAtoms():
+        set_atom(atom, atom.GetFormalCharge(), atom.GetTotalNumHs())
+    stubs = [_attach(mol, index, smiles) for index, smiles in _places(mol, parent, prefixes)]
+    for stub in reversed(stubs):
+        mol.RemoveAtom(stub)
+    with rdBase.BlockLogs():
+        failed = Chem.SanitizeMol(mol, catchErrors=True)
+    if failed or mol.GetNumAtoms() > limits.NAME_CHARACTERS:
+        raise _UnreadableError
+    return str(Chem.MolToSmiles(mol))
+
+
+def _places(mol: Chem.Mol, parent: Word, prefixes: list[Prefix]) -> list[tuple[int, str]]:
+    """The atom of the parent that each substituent goes on."""
+    atoms = {locant: i for i, names in enumerate(parent.locants.split()) for locant in names.split("/")}
+    carbons = [mol.GetAtomWithIdx(i) for i in sorted({i for locant, i in atoms.items() if locant.isdigit()})]
+    hydrogens = [atom.GetIdx() for atom in carbons if atom.GetSymbol() == "C" for _ in range(atom.GetTotalNumHs())]
+    if prefixes and len(set(prefixes)) == 1 and prefixes[0][1] in ("*F", "*Cl"):
+        locant, smiles = prefixes[0]
+        if locant == "per" or (not locant and len(prefixes) == len(hydrogens)):
+            return [(index, smiles) for index in hydrogens]
+    places = [(atoms[locant], smiles) for locant, smiles in prefixes if locant in atoms]
+    free = [atoms[site] for site in parent.sites.strip("~!").split()]
+    for index, _ in places:
+        if index in free:
+            free.remove(index)
+    for locant, smiles in prefixes:
+        if locant not in atoms:
+            if not free or not _may_go_unnumbered(locant, smiles, mol.GetAtomWithIdx(free[0]), parent):
+                raise _UnreadableError
+            places.append((free.pop(0), smiles))
+    if free and parent.sites.endswith("!"):
+        raise _UnreadableError
+    return places
+
+
+def _may_go_unnumbered(locant: str, smiles: str, site: Chem.Atom, parent: Word) -> bool:
+    if locant.rstrip("'") not in ("", "N", site.GetSymbol()):
+        return False
+    substituent = read_smiles(smiles)  # RDKit's atoms must not outlive their molecule
+    root = _root(substituent)[1]
+    is_alkyl = root.GetSymbol() == "C" and root.GetTotalDegree() == 4
+    if parent.sites.startswith("~"):
+        # Hydroxypropyl is as often 2- as 3-.
+        return not is_alkyl and (smiles, parent.sites) != ("*O", "~3")
+    bonds_to_anything = site.GetSymbol() == "C" or site.GetFormalCharge() < 0 or "*" in parent.smiles
+    return bool(root.GetSymbol() == "C" or bonds_to_anything)
+
+
+def _root(substituent: Chem.Mol) -> tuple[Chem.Atom, Chem.Atom]:
+    """A substituent's "*" and the atom that it is bonded to."""
+    stub = substituent.GetAtomWithIdx(substituent.GetSubstructMatch(pattern("[#0]"))[0])
+    return stub, stub.GetNeighbors()[0]
+
+
+def _attach(mol: Chem.RWMol, index: int, smiles: str) -> int:
+    """Bond a substituent in place of hydrogen. Returns the index of its "*", which is still to be removed."""
+    substituent, offset, atom = read_smiles(smiles), mol.GetNumAtoms(), mol.GetAtomWithIdx(index)
+    stub, root = _root(substituent)
+    bond = stub.GetBonds()[0]
+    hydrogens = atom.GetNumExplicitHs() - int(bond.GetBondTypeAsDouble())
+    if hydrogens < 0:
+        raise _UnreadableError
+    atom.SetNumExplicitHs(hydrogens)
+    mol.InsertMol(substituent)
+    mol.AddBond(index, offset + root.GetIdx(), bond.GetBondType())
+    return int(offset + stub.GetIdx())
