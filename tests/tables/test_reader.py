@@ -57,9 +57,13 @@ def test_one_column_of_names_with_commas(names, roles):
     }
 
 
-@pytest.mark.parametrize("first", ["reline,n.d.", "reline,-", "reline,warm", "reline,", ",warm"])
+@pytest.mark.parametrize("first", ["reline,n.d.", "reline,-", "reline,warm", "reline,", ",warm", "C,1"])
 def test_a_bad_first_row_is_still_a_row(first):
     assert len(read_table(f"material,T\n{first}\nreline,300".encode())) == 2
+
+
+def test_ions_in_brackets_are_not_a_row_of_units():
+    assert len(read_table(b"cation,anion\n[bmim],[PF6]\n[emim],[BF4]")) == 2
 
 
 def test_a_row_with_too_many_cells_gives_no_number():

@@ -1,5 +1,6 @@
 """What the commands that take a table share: its options, the account of its columns, and the delivery."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from typing import TYPE_CHECKING, Any
@@ -96,7 +97,7 @@ def deliver(
 
     report_columns(table)
     frame = result_table(table, predictions, extra)
-    if output is None and not as_json and click.get_text_stream("stdout").isatty() and len(frame) <= 1000:
+    if output is None and not as_json and sys.stdout.isatty() and len(frame) <= 1000:
         click.echo(layout.columns(list(map(str, frame.columns)), frame.to_numpy(dtype=object).tolist()))
     else:
         write_table(frame, output or "-", ".json" if as_json and output in (None, "-") else None)

@@ -59,7 +59,7 @@ class Liquid:
     def quality(self, name: str) -> str:
         """A property's statuses over the range, and its widest interval."""
         result = self.sheet[name]
-        spans = []
+        spans: list[str] = []
         for status in (MEASURED, PREDICTED, EXTRAPOLATED):
             if (T := self.T[result.status == status]).size:
                 inner = (

@@ -28,7 +28,7 @@ def polynomial(T: Floats, values: Floats, base: float = 0.0) -> Refit:
     """
     for degree in range(1, 5):
         fitted = Polynomial.fit(T - base, values, degree, w=1 / values).convert()
-        refit = Refit(fitted.coef.tolist(), _worst(fitted(T - base), values))
+        refit = Refit(np.real(fitted.coef).tolist(), _worst(fitted(T - base), values))
         if refit.error < CLOSE_ENOUGH:
             break
     return refit

@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,7 +75,7 @@ def parse_cell(cell: object) -> Cell:
     >>> [parse_cell(text).value for text in ("49.4 ± 0.2", "49,4%", "1.234,5", "<0.01", "n.d.")]
     [49.4, 49.4, 1234.5, 0.01, nan]
     """
-    if isinstance(cell, Real) and abs(cell) < 1e308:
+    if isinstance(cell, int | float) and abs(cell) < 1e308:
         return Cell(NUMBER, float(cell))
     text = str(cell).strip()
     if len(text) > 100:

@@ -97,7 +97,8 @@ def _has_header(rows: list[list[str]], expected: Expected) -> bool:
 
 def _grid(reader: Iterator[list[str]], name: str) -> tuple[Grid, NDArray[np.intp]]:
     """All cells, and the number of them in each row."""
-    blocks, lengths, width = [], [], 1
+    lengths: list[int] = []
+    blocks, width = [], 1
     while rows := list(islice(reader, CHUNK_ROWS)):
         lengths += map(len, rows)
         width = max(width, *lengths[-len(rows) :])

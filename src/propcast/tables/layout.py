@@ -46,7 +46,9 @@ def find_table(grid: Grid, name: str, expected: Expected) -> Table:
     headers = _headers(groups, top[first], top[first + 1 : last + 1])
     body = kept[last + 1 :]
     used = [index for index, header in enumerate(headers) if header.text or filled[body, index].any()]
-    frame = pd.DataFrame(grid[np.ix_(body, used)], columns=[headers[i].text for i in used], dtype=object, copy=False)
+    frame = pd.DataFrame(
+        grid[np.ix_(body, np.array(used))], columns=[headers[i].text for i in used], dtype=object, copy=False
+    )
     table = Table(name, frame, [headers[i] for i in used], body + 1)
     table.title = " ".join(cell for row in top[:first] for cell in row if cell)
     table.usual_decimal = usual_decimal(frame)
@@ -104,17 +106,17 @@ def _header_row(top: list[list[str]], name: str, expected: Expected) -> int:
 
 def _annotates(row: list[str], below: list[list[str]]) -> bool:
     """Whether a row under the header holds units or bases rather than data."""
-    cells = [cell for cell in row if cell]
-    if any(is_number(cell) and not find_unit(cell) for cell in cells):
+    over_numbers = [any(is_number(other[i]) for other in below) for i in range(len(row))]
+    cells = [(cell, numeric) for cell, numeric in zip(row, over_numbers, strict=True) if cell not in ("", "-", "1")]
+    if not cells:
+        return "1" not in row and len(row) > 1
+    if any(is_number(cell) for cell, _ in cells):
         return False
-    known = [cell for cell in cells if cell not in ("-", "1") and _is_annotation(cell)]
-    if len(known) > sum(cell not in ("-", "1") for cell in cells) / 2 and (len(row) > 1 or find_unit(known[0])):
+    if sum(numeric and _is_annotation(cell) for cell, numeric in cells) > max(len(cells) - 2, 0) / 2:
         return True
     # Units that are not ours, such as rpm, stand over numbers only.
-    over_numbers = [any(is_number(other[i]) for other in below[:5]) for i in range(len(row))]
-    words = [parse_cell(cell).kind == BAD and not cell.startswith("#") for cell in cells if cell != "-"]
-    aligned = all(number or cell in ("", "-") for cell, number in zip(row, over_numbers, strict=True))
-    return aligned and all(words) and (len(words) > 1 or not words)
+    words = all(numeric and parse_cell(cell).kind == BAD and not cell.startswith("#") for cell, numeric in cells)
+    return words and len(cells) > 1
 
 
 def _is_annotation(cell: str) -> bool:

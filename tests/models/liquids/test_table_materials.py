@@ -22,8 +22,6 @@ PAIR = {"HBA": "choline chloride", "HBD": "urea"}
         ({"name": "DES 1", **PAIR, "ratio": "1:2"}, RELINE),
         ({**PAIR, "ratio": datetime.time(1, 2)}, RELINE),
         ({**PAIR, "ratio": "01:02:00"}, RELINE),
-        ({**PAIR, "ratio": datetime.timedelta(hours=25, minutes=50)}, RELINE),
-        ({**PAIR, "ratio": "00:01:02.5"}, f"{CHCL} + {UREA} 2:5"),
         ({**PAIR, "HBD:HBA ratio": "2:1"}, RELINE),
         ({**PAIR, "mass ratio": "1:2"}, "ChCl:urea 1:2 w/w"),
         ({**PAIR, "x_HBA": 0.333}, RELINE),

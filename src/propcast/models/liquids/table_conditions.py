@@ -77,7 +77,7 @@ def _find(table: Table, role: Role, given: float | None, resembles: Any = None) 
     for index, header in enumerate(table.headers):
         if index in used:
             continue
-        named = header.key.startswith(role.keys[1][:4]) or (header.unit and header.unit.quantity == quantity)
+        named = header.key.startswith(role.keys[1][:5]) or (header.unit and header.unit.quantity == quantity)
         if named or (
             resembles and not header.unit and table.is_numeric(index) and resembles(table.numbers(index).values)
         ):

@@ -1,7 +1,7 @@
 """The liquid that each row of a table means: one column of names, two of ions, or components and their amounts."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from math import lcm
 from typing import Any
@@ -23,7 +23,9 @@ _STRUCTURES = ("material", "smiles", "canonical smiles", "il smiles", "inchi")
 _NAMES = ("liquid", "ionic liquid", "il", "il name", "des", "deep eutectic solvent", "salt", "compound", "solvent")
 LABELS = ("substance", "mixture", "system", "fluid", "name", "abbreviation", "sample", "sample name")
 _ORDINALS = {1: ("hba", "hydrogen bond acceptor", "acceptor"), 2: ("hbd", "hydrogen bond donor", "donor"), 3: (), 4: ()}
-_RATIO = re.compile(r"(mol|molar|mole|mass|weight)?(ratio)?(hbahbd|hbdhba)?(mol|molar|mole|mass|weight)?(ratio)?")
+_RATIO = re.compile(
+    r"(?=.*(ratio|hb))(mol|molar|mole|mass|weight)?(ratio)?(hbahbd|hbdhba)?(mol|molar|mole|mass|weight)?(ratio)?"
+)
 _WATER = re.compile(r"(x|w|molefraction(of)?|massfraction(of)?)?(water|h2o)(content|molefraction|massfraction)?")
 
 
@@ -52,7 +54,7 @@ COMPONENTS = [
     for n, parts in ((n, (f"component {n}", *names)) for n, names in _ORDINALS.items())
 ]
 AMOUNTS = [_amount(number) for number in _ORDINALS]
-RATIO = Role("ratio", required=False, accepts=lambda header: bool(header.key and _RATIO.fullmatch(header.key)))
+RATIO = Role("ratio", required=False, accepts=lambda header: bool(_RATIO.fullmatch(header.key)))
 WATER = Role(
     "water",
     required=False,
@@ -88,7 +90,7 @@ def first_reason(*reasons: Texts) -> Texts:
     return np.select([reason != "" for reason in reasons], reasons, "")
 
 
-def _each(table: Table, build: Callable[..., str], *columns: Texts) -> tuple[Texts, Texts]:
+def _each(table: Table, build: Callable[..., str], *columns: Iterable[Any]) -> tuple[Texts, Texts]:
     """Build each distinct row's text once, and keep the reason where that fails."""
 
     @cache
@@ -109,9 +111,7 @@ def _named(table: Table) -> tuple[Texts, Texts]:
     if ratio := columns.get("ratio"):
 
         def join(name: str, cell: str) -> str:
-            needed = (
-                name and re.search(r"\d:", cell) and re.search(r"[:/+]", name) and not re.search(r"\d\s*:\s*\d", name)
-            )
+            needed = name and re.search(r"\d\s*:", cell) and not re.search(r"\d\s*:\s*\d", name)
             return f"{name} {_ratio(cell, ratio.header)}" if needed else name
 
         texts, reasons = _each(table, join, texts, ratio.texts())
@@ -183,10 +183,6 @@ def _ratio(cell: str, header: Header) -> str:
     """A ratio as `resolve` reads it, with what the header says of order and kind."""
     if ":" not in cell and "/" not in cell:
         raise TableError(f"The ratio {cell!r} does not say how much there is of each component. Write it as 1:2.")
-    # Excel stores 1:2 as the time 01:02:00, and 1:2.5 as 00:01:02.5.
-    if clock := re.fullmatch(r"(?:(\d+) days?, )?(\d+):(\d\d):(\d\d(?:\.\d+)?)(?: AM)?", cell):
-        parts = [int(clock[1] or 0) * 24 + int(clock[2]), int(clock[3]), float(clock[4])]
-        cell = ":".join(f"{part:g}" for part in (parts[1:] if not parts[0] else parts if parts[2] else parts[:2]))
     if "hbdhba" in _whole(header):
         cell = ":".join(cell.split(":")[::-1])
     by_mass = re.search(r"mass|weight|w/w|wt", header.text, re.I) and "w/w" not in cell
