@@ -130,11 +130,12 @@ def _salts(cation: str, anion: str, source: Source | None) -> Iterator[Component
 
 def _check_fully_neutralised(plus: Ion, minus: Ion, count: int) -> None:
     """Authors write "choline citrate" for the salt with one, two or three cations."""
-    is_acid_salt_usual = "P" in minus.species.elements or {"C", "O"} <= minus.species.elements
-    if "C" in plus.species.elements and is_acid_salt_usual and minus.name != "carbonate":
+    has_acid_salts = minus.species.elements <= NON_METALS and minus.name.lower() not in ("sulfate", "carbonate")
+    if "C" in plus.species.elements and has_acid_salts:
+        acid_salt = f"{plus.name} {'dihydrogen' if count == 3 else 'hydrogen'} {minus.name}"
         raise MaterialError(
-            f"'{plus.name} {minus.name}' can mean the salt with one cation or with {count}. Write "
-            f"'{plus.name} {'dihydrogen' if count == 3 else 'hydrogen'} {minus.name}' or '[{plus.name}]{count}[{minus.name}]'."
+            f"'{plus.name} {minus.name}' can mean the salt with one cation or with {count}. "
+            f"Write '{acid_salt}' or '[{plus.name}]{count}[{minus.name}]'."
         )
 
 
@@ -177,7 +178,7 @@ def _glossed(text: str, source: Source | None) -> Iterator[Component]:
             continue
         if (seconds := compounds(second)) and (firsts := compounds(first, source)):
             agreed = [meaning for meaning in firsts if meaning in seconds]
-            if not agreed:
+            if not agreed and "+" not in text and (second[0] in "([" or (firsts[0].is_salt and seconds[0].is_salt)):
                 raise MaterialError(
                     f"{text!r} names two compounds, {firsts[0].name} and {seconds[0].name}. Give one, "
                     "or for a mixture join them with ':' and add their ratio."

@@ -44,11 +44,17 @@ def ions(text: str, sign: int, source: Source | None = None) -> tuple[Ion, ...]:
     key = squash(text)
     if words := known(_KINDS[sign], key):
         found = [(word.name, word.smiles or _structure(word.name, sign)) for word in words]
-    elif names := spelt_out(key, sign):
+    elif names := spelt_out(key, sign) or _with_likely_slip(key):
         found = [(name, _structure(name, sign)) for name in names]
     else:
         found = [(text, _structure(text, sign) or (source(text, sign) if source else None))]
     return tuple({species(smiles): Ion(name, species(smiles)) for name, smiles in found if smiles}.values())
+
+
+def _with_likely_slip(key: str) -> list[str]:
+    """Out of habit from imidazolium, authors write 1-butyl-3-methylpyrrolidinium for the 1,1 isomer."""
+    match = re.fullmatch(r"1N?([a-z]+)3methyl(pyrrolidinium|piperidinium)", key)
+    return [f"1-{match[1]}-{place}-methyl{match[2]}" for place in "13"] if match else []
 
 
 def molecule(key: str) -> str | None:
@@ -63,6 +69,9 @@ def molecule(key: str) -> str | None:
 def _structure(name: str, sign: int) -> str | None:
     key = squash(name)
     if sign > 0:
+        key = re.sub(
+            r"(?<=imidazol|.pyridin)e$", "ium", re.sub(r"(?<=yl)amine$", "ammonium", key)
+        )  # "triethylamine acetate"
         key = re.sub(r"(?<=[a-z])\d(?=ium)", "", key)  # imidazol-3-ium: the substituents already fix the charge
     named = [word.smiles for word in known(_KINDS[sign], key) if word.smiles]
     if smiles := named[0] if len(named) == 1 else systematic(_KINDS[sign], key):

@@ -18,7 +18,8 @@ NAMED = {
     "oxaline": "ChCl:oxalic acid 1:1",
 }
 _NUMBER = r"(?:\d+(?:[.,]\d+)?|\.\d+)"
-_BASIS = r"w/w|wt/wt|m/m|v/v|mol/mol|n/n|(?:by |in )?(?:molar|moles?|mol|mass|weight|wt|volume|vol)\.? ?%?(?: ratio| fractions?)?"
+_QUANTITY = "molar|moles?|mol|mass|weight|wt|volume|vol"
+_BASIS = rf"w/w|wt/wt|w:w|m/m|v/v|mol/mol|mol:mol|n/n|(?:by |in )?(?:{_QUANTITY})\.? ?%?(?: ratio| fractions?)?"
 _WORDS = rf"(?:[ ,;=()[\]]|(?:at|in|with)(?: an?)? |ratio|of|{_BASIS})*"
 _RATIO = rf"(?P<ratio>-?{_NUMBER}(?: ?(?::|/| to ) ?-?{_NUMBER})+)"
 _RATIO_LAST = re.compile(rf"(?i)(?<![\d.]){_RATIO}(?P<after>{_WORDS})$")
@@ -72,7 +73,7 @@ def _is_by_mass(words: str) -> bool:
     words = words.lower()
     if "v/v" in words or "vol" in words:
         raise MaterialError("Amounts by volume depend on densities. Give them by mole or by mass (w/w).")
-    return bool(re.search(r"w/w|wt|m/m|mass|weight|ppm", words))
+    return bool(re.search(r"w[/:]w|wt|m/m|mass|weight|ppm", words))
 
 
 def _in_ratio(names: str, ratio: str, words: str, read: Reader, is_known: Recogniser) -> Material:
@@ -140,6 +141,7 @@ def _with_coefficients(text: str, read: Reader, is_known: Recogniser) -> Materia
 def _with_addition(base: Material, added: Component, match: re.Match[str]) -> Material:
     """A percentage counts the whole mixture as 100."""
     if match["basis"] == "%":
+        check_liquid(mixture([*base.components, added], [*base.mole_fractions, 1.0]))
         raise MaterialError(f"{match['percent']} % can be by mass or by mole. Write wt% or mol%.")
     share = _number(match["percent"]) / (1e6 if match["basis"] == "ppm" else 100)
     if share >= 1:

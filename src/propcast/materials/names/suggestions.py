@@ -1,6 +1,7 @@
 """Known names that are close to what was typed. They are only ever offered, never taken."""
 
 import difflib
+import re
 from functools import cache
 
 from propcast.materials.names import ilthermo
@@ -44,6 +45,8 @@ def unknown_ion(text: str, sign: int) -> str:
 def unknown_compound(text: str) -> str:
     """The message for a name that is no compound. It names the half of a salt that is at fault."""
     advice = "Check the spelling, or give a SMILES."
+    if re.search(r"(?i)\b(?:aqueous|aq|wet|solution|in water)\b", text):
+        return f"{text!r} is a solution. An ionic liquid with water or a cosolvent is outside the models."
     for sign, missing in ((+1, "anion"), (-1, "cation")):
         if counted_ions(text, sign, None):
             return f"{text!r} is a single ion with a net charge. Add the {missing}, as in '[C4mim][PF6]'."
