@@ -19,7 +19,6 @@ from propcast.learn.networks import Layers, hidden_layers
 from propcast.learn.predictors import BoostedTrees, Network, Predictor, Tree
 from propcast.learn.threads import serial_blas
 
-
 MOST_MLP_WEIGHTS = 5_000_000
 
 

@@ -1,47 +1,94 @@
-"""The Levenberg–Marquardt iteration, with fixed weight decay or MacKay's evidence updates."""
+"""The Levenberg–Marquardt iteration, with fixed weight decay or MacKay's evidence updates.
+
+Each step solves (JᵀJ + μI) δ = Jᵀe. Forming JᵀJ is nearly all of the cost, so when rows far outnumber weights it is
+formed from a sample of them, and serves to precondition conjugate gradients on the system of all rows.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs, dtrtri
 
-from propcast.learn.jacobian import SquaredError
+from propcast.errors import InputError
+from propcast.learn.jacobian import Linearisation, SquaredError
 from propcast.learn.predictors import Floats
 
-LEAST_DAMPING, MOST_DAMPING = 1e-12, 1e10
+# A cautious first step lets a network learn the broad trend before it can fit noise.
+FIRST_DAMPING, LEAST_DAMPING, MOST_DAMPING = 0.1, 1e-12, 1e10
+
+# Below this many weights, JᵀJ costs no more than the conjugate gradients would.
+SAMPLED_FROM_WEIGHTS = 120
+# Conjugate gradients stop once the step promises all but this share of the exact step's fall in error. If that takes
+# more than the given rounds, the sample does not stand for the rows, and is doubled.
+SHORTFALL, ROUNDS = 0.05, 12
+TINY = 1e-300
+
+
+class Checkpoint(NamedTuple):
+    evidence: float
+    epoch: int
+    stride: int
+    weights: Floats
+    decay: float
 
 
 class Descent:
     """Minimises `error(weights) + decay · |weights|²`, one epoch for each call of `step`."""
 
     def __init__(self, error: SquaredError, weights: Floats, decay: float = 0.0) -> None:
-        self.error, self.weights, self.decay = error, weights, decay
-        self.sse = error(weights)
-        self.damping = 0.01 * error.rows
+        self.error, self.decay = error, decay
+        self.damping = FIRST_DAMPING * error.rows
         self.gain = np.inf  # the share of the objective that the last step removed
-        self._linearise()
+        # A larger sample costs more to multiply and saves rounds; the sum is least near the root of rows / weights.
+        sampled = len(weights) >= SAMPLED_FROM_WEIGHTS and error.rows > len(weights)
+        self.stride = round((error.rows / len(weights)) ** 0.6) if sampled else 1
+        self._move(weights, error(weights))
 
     def step(self) -> bool:
         """Take one step downhill. False if there is none: the weights are at a minimum, to rounding."""
         before = self.sse + self.decay * (self.weights @ self.weights)
-        downhill = self.gradient - self.decay * self.weights
+        downhill = self.linear.gradient - self.decay * self.weights
         growth = 2.0
         while self.damping < MOST_DAMPING * self.error.rows:
-            factor = self.factorise(self.damping + self.decay)
-            if factor is not None:
-                change = dpotrs(factor, downhill, lower=True)[0]
+            change = self.solve(self.damping + self.decay, downhill)
+            if change is not None:
                 weights = self.weights + change
                 sse = self.error(weights)
                 fall = before - sse - self.decay * (weights @ weights)
                 if fall > 0:
-                    # Nielsen's rule (IMM-REP-1999-05) follows how well the linear model foretold the fall. It
-                    # wastes fewer factorisations than Marquardt's factors of ten.
+                    # Nielsen's rule follows how well the linear model foretold the fall. It wastes fewer
+                    # factorisations than Marquardt's factors of ten.
                     agreement = min(1.0, fall / (change @ (downhill + self.damping * change)))
                     self.damping = max(LEAST_DAMPING, self.damping * max(1 / 3, 1 - (2 * agreement - 1) ** 3))
-                    self.weights, self.sse, self.gain = weights, sse, fall / before
-                    self._linearise()
+                    self.gain = fall / before
+                    self._move(weights, sse)
                     return True
             self.damping *= growth
             growth *= 2
         return False
+
+    def solve(self, shift: float, downhill: Floats) -> Floats | None:
+        """δ of (JᵀJ + shift · I) δ = downhill, or None if rounding has made the matrix indefinite."""
+        while (factor := self.factorise(shift)) is not None:
+            direction = dpotrs(factor, downhill, lower=True)[0]
+            if self.stride == 1:
+                return direction
+            change, residual, left = np.zeros_like(downhill), downhill, downhill @ direction
+            for _ in range(ROUNDS):
+                image = self.linear.curvature_times(direction) + shift * direction
+                length = left / (direction @ image)
+                change, residual = change + length * direction, residual - length * image
+                preconditioned = dpotrs(factor, residual, lower=True)[0]
+                earlier, left = left, residual @ preconditioned
+                if not left > SHORTFALL * (downhill @ change):
+                    return change
+                direction = preconditioned + left / earlier * direction
+            self.sample(self.stride // 2)
+        return None
+
+    def sample(self, stride: int) -> None:
+        """From now on, form JᵀJ from every `stride`-th row."""
+        self.stride, self.curvature = stride, self.linear.curvature(stride)
 
     def factorise(self, shift: float) -> Floats | None:
         """The lower Cholesky factor of JᵀJ + shift · I, or None if rounding has made that indefinite."""
@@ -50,8 +97,9 @@ class Descent:
         factor, failed = dpotrf(matrix.T, lower=True, overwrite_a=True)
         return None if failed else factor
 
-    def _linearise(self) -> None:
-        self.curvature, self.gradient = self.error.normal_equations(self.weights)
+    def _move(self, weights: Floats, sse: float) -> None:
+        self.weights, self.sse, self.linear = weights, sse, Linearisation(self.error, weights)
+        self.sample(self.stride)
 
 
 class EvidenceDescent(Descent):
@@ -59,43 +107,51 @@ class EvidenceDescent(Descent):
 
     γ = weights − decay · trace((JᵀJ + decay · I)⁻¹) is the effective number of parameters. The noise variance is
     SSE / (rows − γ), and the prior variance of a weight is |weights|² / γ. The decay is their ratio.
+
+    With few rows these updates run on past the greatest evidence and end up fitting noise, so `settle` goes back to it.
     """
 
-    # Estimates made while the fit is still poor take the signal for noise, and can shrink every weight to zero.
-    WARM_UP = 8
-    FIRST_DECAY = 0.01
-
-    def __init__(self, error: SquaredError, weights: Floats) -> None:
-        super().__init__(error, weights, self.FIRST_DECAY)
-        self.epochs = 0
-        self.estimate()
+    def __init__(self, error: SquaredError, weights: Floats, decay: float, warm_up: int) -> None:
+        super().__init__(error, weights, decay)
+        self.epochs, self._warm_up = 0, warm_up
+        self.best = Checkpoint(-np.inf, 0, self.stride, weights, decay)
 
     def step(self) -> bool:
         moved = super().step()
         self.epochs += 1
-        if self.epochs < self.WARM_UP and moved:
+        if self.epochs < self._warm_up and moved:
             self.gain = np.inf
-        elif self.epochs % 2 == 0 or not moved:
-            self.estimate()
-            best = self.noise_variance * self.effective / max(self.weights @ self.weights, 1e-300)
-            decay = float(np.clip(best, max(self.decay / 4, LEAST_DAMPING), self.decay * 4))
-            if not moved and abs(decay / self.decay - 1) > 1e-3 and decay < MOST_DAMPING:
+        elif self.epochs % 2 == 0 or not moved:  # the decay changes slowly, and an estimate costs half a step
+            self._review()
+            wanted = self.noise_variance * self.effective / max(self.weights @ self.weights, TINY)
+            decay = min(max(wanted, self.decay / 4, LEAST_DAMPING), self.decay * 4, MOST_DAMPING)
+            if not moved and abs(decay / self.decay - 1) > 1e-3:
                 self.damping, self.gain, moved = decay, np.inf, True  # a new decay has a new minimum
             self.decay = decay
         return moved
 
-    def estimate(self) -> None:
-        """Set γ, the noise variance and `root`, where rootᵀ root = (JᵀJ + decay · I)⁻¹."""
+    def settle(self) -> None:
+        """Return to the weights of greatest evidence, and make the estimates there from all rows."""
+        self._review()
+        self.stride, self.decay = 1, self.best.decay
+        self._move(self.best.weights, self.error(self.best.weights))
+        self._estimate()
+
+    def _review(self) -> None:
+        self._estimate()
+        if self.evidence > self.best.evidence or self.stride != self.best.stride:  # samples differ in their bias
+            self.best = Checkpoint(self.evidence, self.epochs, self.stride, self.weights, self.decay)
+
+    def _estimate(self) -> None:
+        """Set γ, the noise variance, ln p(data | α, β) but for a constant, and `root`ᵀ `root` = (JᵀJ + decay · I)⁻¹."""
         while (factor := self.factorise(self.decay)) is None:
+            if self.decay > MOST_DAMPING**3:
+                raise InputError("The numbers are too large to fit as they are. Use standard or minmax scaling.")
             self.decay *= 10
         self.root = dtrtri(factor, lower=True, overwrite_c=True)[0]
-        flat = self.root.ravel(order="K")
+        flat, rows = self.root.ravel(order="K"), self.error.rows
         self.effective = max(len(self.weights) - self.decay * float(flat @ flat), 1e-6)
-        self.noise_variance = max(self.sse, 1e-300) / max(self.error.rows - self.effective, 0.1)
-
-    def log_evidence(self) -> float:
-        """ln p(data | α, β), but for a constant. It ranks restarts without any held-out rows."""
-        self.estimate()
-        misfit = (self.sse + self.decay * (self.weights @ self.weights)) / self.noise_variance
-        occam = np.log(np.diag(self.root) ** 2 * self.decay).sum()
-        return float(occam - misfit - self.error.rows * np.log(self.noise_variance)) / 2
+        self.noise_variance = max(self.sse, TINY) / max(rows - self.effective, 0.1)
+        objective = max(self.sse + self.decay * (self.weights @ self.weights), TINY)
+        occam = np.log(self.root.diagonal() ** 2 * self.decay).sum()
+        self.evidence = float(occam - rows * np.log(objective / rows)) / 2

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.utils import check_random_state
 from propcast import limits
 from propcast.errors import InputError
 from propcast.learn.base import Rows, ScaledRegressor, check_choice, check_number
-from propcast.learn.jacobian import Architecture, SquaredError
+from propcast.learn.jacobian import Architecture, SquaredError, as_signal
 from propcast.learn.marquardt import Descent, EvidenceDescent
 from propcast.learn.predictors import ACTIVATIONS, Floats, Network, in_blocks
 from propcast.learn.threads import serial_blas
@@ -22,7 +23,10 @@ ErrorOn = Callable[[Rows], SquaredError]
 
 # Training has converged once this many epochs in a row have each gained less than `tol`.
 CALM_EPOCHS = 5
-FEWEST_VALIDATION_ROWS = 3
+EVIDENCE_PATIENCE = 40
+# The first weight decay, and the epochs to keep it for.
+WEAK_PRIOR, STRONG_PRIOR = (0.01, 8), (3.0, 2)
+_rank = attrgetter("rank")
 
 
 class Run(NamedTuple):
@@ -79,7 +83,7 @@ class _Perceptron(ScaledRegressor):
                 return SquaredError(architecture, part.X, part.y, part.weights, pool.map if threads > 1 else map)
 
             starts = (_initial_weights(architecture, rows, random) for _ in range(self.n_restarts))
-            best = min((self._run(error_on, rows, start, seed) for start in starts), key=lambda run: run.rank)
+            best = min((self._run(error_on, rows, start, seed) for start in starts), key=_rank)
         network = architecture.network(best.weights)
         vars(self).update(best.fitted, coefs_=network.weights, intercepts_=network.biases)
         self.n_iter_ = len(best.fitted["loss_curve_"])
@@ -187,7 +191,7 @@ class BayesianRegularizedRegressor(_Perceptron):
     """A multilayer perceptron whose weight decay is set by MacKay's evidence updates. It needs no validation rows.
 
     The parameters, `coefs_`, `intercepts_`, `loss_curve_` and `n_iter_` are those of `LevenbergMarquardtRegressor`.
-    Among restarts, the one with the greatest evidence is kept.
+    The weights kept are those of greatest evidence, over all epochs and restarts.
 
     Attributes
     ----------
@@ -223,9 +227,17 @@ class BayesianRegularizedRegressor(_Perceptron):
         self.random_state = random_state
 
     def _run(self, error_on: ErrorOn, rows: Rows, weights: Floats, seed: int) -> Run:
-        descent = EvidenceDescent(error_on(rows), weights)
-        losses = self._descend(descent, self.max_iter)
-        rank = -descent.log_evidence()
+        # A weak prior can fit the noise of a small table, and a strong one can take a wavy signal for noise.
+        small = self.tol and len(rows.y) < 10 * len(weights)
+        priors = [WEAK_PRIOR, STRONG_PRIOR] if small else [WEAK_PRIOR]
+        return min((self._run_from(EvidenceDescent(error_on(rows), weights, *p)) for p in priors), key=_rank)
+
+    def _run_from(self, descent: EvidenceDescent) -> Run:
+        def stalled() -> bool:
+            return bool(self.tol) and descent.epochs > descent.best.epoch + EVIDENCE_PATIENCE
+
+        losses = self._descend(descent, self.max_iter, stalled)
+        descent.settle()
         fitted = {
             "loss_curve_": losses,
             "effective_parameters_": descent.effective,
@@ -234,7 +246,7 @@ class BayesianRegularizedRegressor(_Perceptron):
             "_root": descent.root,
             "_weights": descent.weights,
         }
-        return Run(rank, descent.weights, fitted)
+        return Run(-descent.evidence, descent.weights, fitted)
 
     @property
     def noise_std_(self) -> float:
@@ -248,9 +260,8 @@ class BayesianRegularizedRegressor(_Perceptron):
         architecture = self._architecture(self.n_features_in_)
 
         def doubt(block: Floats) -> Floats:
-            jacobian = np.empty((architecture.size, len(block)))
-            architecture.differentiate(self._weights, block.T, np.ones(len(block)), jacobian)
-            return ((self._root @ jacobian) ** 2).sum(axis=0)
+            _, jacobian = architecture.differentiate(self._weights, as_signal(block.T), np.ones(len(block)))
+            return ((self._root @ jacobian.transposed()) ** 2).sum(axis=0)
 
         scaled = self.predictor_.scale(self._inputs(X))
         spread = self.noise_std_ * np.sqrt(1 + in_blocks(doubt, scaled, architecture.size))
@@ -272,12 +283,11 @@ def _initial_weights(architecture: Architecture, rows: Rows, random: np.random.R
     for layer, name in zip(hidden, architecture.activations, strict=True):
         spread = sample.std(axis=0)
         directions = random.normal(size=layer[:, :-1].shape) / np.where(spread > 1e-9, spread, np.inf)
-        layer[:, :-1] = directions * INIT / np.sqrt(len(spread)) * (2 if name == "logistic" else 1)
-        layer[:, -1] = random.uniform(-BIAS, BIAS, len(layer)) - layer[:, :-1] @ sample.mean(axis=0)
+        # Gentle slopes generalise best. Like Nguyen and Widrow's, they steepen as more neurons share fewer inputs.
+        slope = 0.3 * len(layer) ** (0.5 / len(spread)) if layer is hidden[0] else 0.35
+        layer[:, :-1] = directions * slope / np.sqrt(len(spread)) * (2 if name == "logistic" else 1)
+        layer[:, -1] = random.uniform(-1, 1, len(layer)) - layer[:, :-1] @ sample.mean(axis=0)
         sample = ACTIVATIONS[name].value(sample @ layer[:, :-1].T + layer[:, -1])
-    last[0, :-1] = random.normal(size=sample.shape[1]) * OUT * rows.y.std() / np.sqrt(sample.shape[1])
+    last[0, :-1] = random.normal(size=sample.shape[1]) * 0.3 * rows.y.std() / np.sqrt(sample.shape[1])
     last[0, -1] = rows.y.mean() - last[0, :-1] @ sample.mean(axis=0)
     return weights
-
-
-INIT, BIAS, OUT = 0.5, 1.0, 0.3

@@ -1,0 +1,126 @@
+"""The learners' speed beside their peers, in the same run and in float64.
+
+    python benchmarks/learners.py [lm] [br] [lssvm] [memory]
+
+Needs the `benchmark` extra. Each library uses the threads it is given; set OMP_NUM_THREADS=1 to compare on one core.
+"""
+
+import subprocess
+import sys
+from itertools import pairwise
+from time import perf_counter
+
+import numpy as np
+
+from propcast.learn import BayesianRegularizedRegressor, LevenbergMarquardtRegressor, LSSVMRegressor, lssvm
+from propcast.learn.metrics import rmse
+
+# rows, inputs, hidden layers, epochs
+JOBS = [(300, 4, (16,), 100), (2_250, 8, (11, 11, 9), 50), (22_500, 8, (11, 11, 9), 20)]
+SEEDS = 3
+
+
+def problem(rows, inputs, seed=0, noise=0.02):
+    """A smooth function of every input, with interactions and noise. Inputs and target have about unit variance."""
+    random = np.random.default_rng(seed)
+    X = random.uniform(-1, 1, (rows, inputs))
+    y = np.sin(2 * X[:, 0] + X[:, 1]) + X[:, 2] * X[:, 3] + np.exp(0.5 * X[:, 4:].sum(axis=1)) / 2
+    return X * 3**0.5, (y - 0.6) / 0.85 + random.normal(0, noise, rows)
+
+
+def timed(function, *arguments):
+    start = perf_counter()
+    result = function(*arguments)
+    return perf_counter() - start, result
+
+
+def our_network(kind, X, y, hidden, epochs, seed):
+    model = kind(hidden, max_iter=epochs, tol=0, random_state=seed)
+    seconds, _ = timed(model.fit, X, y)
+    return seconds / model.n_iter_, rmse(y, model.predict(X))
+
+
+def torch_network(X, y, hidden, epochs, seed):
+    """Whole-batch steps called directly, which spares the peer its data loader and progress bar."""
+    import torch
+    import torch_levenberg_marquardt as tlm
+
+    torch.manual_seed(seed)
+    layers = [part for a, b in pairwise([X.shape[1], *hidden, 1]) for part in (torch.nn.Linear(a, b), torch.nn.Tanh())]
+    model = torch.nn.Sequential(*layers[:-1]).double()
+    trainer = tlm.training.LevenbergMarquardtModule(model, tlm.loss.MSELoss(), solve_method="cholesky")
+    inputs, targets = torch.from_numpy(X), torch.from_numpy(y[:, None])
+    seconds, _ = timed(lambda: [trainer.training_step(inputs, targets) for _ in range(epochs)])
+    return seconds / epochs, rmse(y, model(inputs).detach().numpy()[:, 0])
+
+
+def side_by_side(first, second):
+    """For each job: its label, then the best time per epoch and the median training RMSE of each contender."""
+    for rows, inputs, hidden, epochs in JOBS:
+        X, y = problem(rows, inputs)
+        first(X, y, hidden, 1, 0), second(X, y, hidden, 1, 0)  # warm up
+        runs = np.array([[fit(X, y, hidden, epochs, seed) for fit in (first, second)] for seed in range(SEEDS)])
+        label = f"{rows:>6,} × {inputs} {list(hidden)!s:<12} {epochs:>3} epochs"
+        yield label, runs[:, :, 0].min(axis=0) * 1000, np.median(runs[:, :, 1], axis=0)
+
+
+def our_lm(*job):
+    return our_network(LevenbergMarquardtRegressor, *job)
+
+
+def levenberg_marquardt():
+    print("Levenberg–Marquardt against torch-levenberg-marquardt (Cholesky). Target: 3× or more, no worse a fit.")
+    for label, (ours, peer), errors in side_by_side(our_lm, torch_network):
+        fits = "RMSE {:.4f} against {:.4f}".format(*errors)
+        print(f"  {label}  {ours:7.3f} against {peer:7.3f} ms an epoch: {peer / ours:4.1f}×  {fits}")
+
+
+def bayesian_regularisation():
+    print("Bayesian regularisation against our Levenberg–Marquardt. Target: 1.5× its time or less.")
+    for label, (br, lm), _ in side_by_side(lambda *job: our_network(BayesianRegularizedRegressor, *job), our_lm):
+        print(f"  {label}  {br:7.3f} against {lm:7.3f} ms an epoch: {br / lm:4.2f}×")
+
+
+def kernel_ridge_search(X, y):
+    """The same swarm on the same lattice, which remembers its scores too, over KernelRidge with 5 folds."""
+    from sklearn.kernel_ridge import KernelRidge
+    from sklearn.model_selection import cross_val_predict
+
+    def model(width, log_gamma):
+        return KernelRidge(kernel="rbf", gamma=1 / (X.var(axis=0).sum() * 10**width), alpha=10**-log_gamma)
+
+    def error(*point):
+        return rmse(y, cross_val_predict(model(*point), X, y, cv=5))
+
+    swarm = LSSVMRegressor()
+    best, _ = lssvm.lattice_search(error, lssvm.LOW, lssvm.HIGH, swarm.n_bats, swarm.n_iter, swarm.random_state)
+    return model(*best).fit(X, y)
+
+
+def bat_search():
+    print("LSSVM bat search on 2,250 × 8 against the same search over KernelRidge. Target: 5× or more, equal error.")
+    for noise in (0.02, 0.2):
+        (X, y), (X_new, y_new) = problem(2_250, 8, noise=noise), problem(5_000, 8, seed=1, noise=noise)
+        (ours, model), (peer, ridge) = timed(LSSVMRegressor().fit, X, y), timed(kernel_ridge_search, X, y)
+        fits = (
+            f"RMSE on new rows {rmse(y_new, model.predict(X_new)):.4f} against {rmse(y_new, ridge.predict(X_new)):.4f}"
+        )
+        print(f"  noise {noise:<4}  {ours:5.2f} against {peer:5.2f} s: {peer / ours:4.1f}×  {fits}")
+
+
+def memory():
+    print("A million rows × 8 [11, 11, 9], 3 epochs, in a process of its own. Target: under 1 GB.", flush=True)
+    subprocess.run([sys.executable, __file__, "million"], check=True)
+
+
+def million():
+    seconds, _ = timed(LevenbergMarquardtRegressor((11, 11, 9), max_iter=3).fit, *problem(1_000_000, 8))
+    with open("/proc/self/status") as status:  # noqa: PTH123  (getrusage would count the parent's peak too)
+        peak = next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+    print(f"  {seconds:.1f} s, peak memory {peak / 1024:.0f} MB")
+
+
+if __name__ == "__main__":
+    PARTS = {"lm": levenberg_marquardt, "br": bayesian_regularisation, "lssvm": bat_search, "memory": memory}
+    for name in sys.argv[1:] or PARTS:
+        {**PARTS, "million": million}[name]()
