@@ -67,7 +67,7 @@ def test_the_benchmark_rows_of_designsolvents_all_stay_and_the_hashes_are_of_the
     dataset, file = datasets.load("des-viscosity"), "des/viscosity_df_ML.csv"
     kept = dataset.frame[dataset.frame["source"] == "designsolvents-ml"]
     assert np.log(kept["value"]).tolist() == pytest.approx(pd.read_csv(data / file)["Viscosity, cP"].tolist())
-    assert kept["doubtful"][kept["value"] < 0.5].all()
+    assert kept["doubtful"][kept["value"] < 0.25].all()
     assert dataset.hashes[file] == hashlib.sha256((data / file).read_bytes()).hexdigest()
 
 

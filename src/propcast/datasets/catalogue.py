@@ -48,7 +48,7 @@ def load(name: str) -> Dataset:
 def describe(name: str) -> str:
     """What a set holds, in a few words."""
     if name in fuels.SETS:
-        return (fuels.SETS[name].__doc__ or "").partition("\n")[0].rstrip(".")
+        return (fuels.SETS[name].__doc__ or "").partition(".")[0]
     kind, _, property = name.partition("-")
     return f"{find_property(property).label.capitalize()} of {_LIQUIDS[kind].noun}"
 

@@ -11,6 +11,7 @@ from propcast.datasets.fetch import fetch
 from propcast.errors import InputError
 from propcast.materials.material import Component, Material, component, mixture
 from propcast.materials.resolver import resolve_component
+from propcast.materials.salts import WATER
 
 MELTING = "des/Melting_temperature.csv"
 # For each property: the file with structures, the fuller file with DOIs, their column, and the factor to our unit.
@@ -19,7 +20,13 @@ DESIGNSOLVENTS = {
     "density": ("des/density_df_ML.csv", "des/Density.csv", "Density, g/cm^3", 1000.0),
 }
 # Water-rich and metal-rich DESs lie outside the ranges of ionic liquids.
-_RANGES = tidy.RANGES | {"viscosity": (0.5, 1e6), "electrical_conductivity": (1e-6, 30.0)}
+_RANGES = tidy.RANGES | {"viscosity": (0.25, 1e6), "electrical_conductivity": (1e-6, 30.0)}
+
+# DESignSolvents draws N,N-diethylethanolammonium and a hydroxyethylpiperazinium as isomers of themselves.
+_MISDRAWN = {
+    "CC([N+]1(CCN(CC1)C)C)O.[Br-]": "CN1CC[N+](C)(CCO)CC1.[Br-]",
+    "CC(C)(C)[NH2+]CCO.[Cl-]": "CC[NH+](CC)CCO.[Cl-]",
+}
 
 # What papers on DESs dissolve in them or dilute them with. Tetramethylguanidine and an acid make a salt.
 _GUESTS = (
@@ -52,13 +59,19 @@ def load(property: str) -> Dataset:
         per_gram = mixtures["value"] / [material.molar_mass for material in tidy.materials(mixtures)]
         mixtures = drop(mixtures, per_gram < 1, "under 1 J/(g·K)", dropped)
     frames.append(_clean(mixtures, property, dropped))
-    return Dataset.from_files(tidy.join(frames, property, dropped), _files(property), dropped)
+    frame = tidy.join(frames, property, dropped)
+    if property == "viscosity":
+        # No DES is thinner than water unless it is mostly water. Such a series is in Pa·s, or of another property.
+        dry = [m.components[-1].smiles != WATER or m.mole_fractions[-1] < 0.5 for m in tidy.materials(frame)]
+        thin = frame["series"][(frame["value"] < 0.7) & dry]
+        frame = frame.assign(doubtful=frame["doubtful"] | frame["series"].isin(thin))
+    return Dataset.from_files(frame, _files(property), dropped)
 
 
 def _is_eutectic(material: Material) -> bool:
     """Two or more components besides water, none of them a cosolvent, a dissolved gas or a hydrocarbon."""
     guests = {component(smiles).smiles for smiles in _GUESTS}
-    dry = {c.smiles for c in material.components} - {"O"}
+    dry = {c.smiles for c in material.components} - {WATER}
     hydrocarbon = any(set(c.species[0][0].elements) <= {"C", "H"} and not c.is_salt for c in material.components)
     return len(dry) > 1 and not hydrocarbon and not dry & guests
 
@@ -119,7 +132,7 @@ def _mixture(parts: tuple[tuple[str, str, float], ...]) -> str:
 
 
 def _component(name: str, smiles: str) -> Component:
-    return (smiles and tidy.compound(smiles)) or resolve_component(name)
+    return (smiles and tidy.compound(_MISDRAWN.get(smiles, smiles))) or resolve_component(name)
 
 
 def _structures_by_name() -> dict[str, str]:

@@ -7,6 +7,7 @@ from propcast.datasets.dataset import Dataset, drop
 from propcast.datasets.eutectics import MELTING
 from propcast.datasets.fetch import fetch
 from propcast.materials.material import Material
+from propcast.materials.salts import WATER
 
 _RANGES = tidy.RANGES | {"viscosity": (0.1, 1e5)}
 
@@ -31,7 +32,7 @@ def load(property: str) -> Dataset:
 
 def _is_solvent(material: Material) -> bool:
     (molecule, _), *others = material.components[0].species
-    return not others and ("C" in molecule.elements or molecule.smiles == "O")
+    return not others and ("C" in molecule.elements or molecule.smiles == WATER)
 
 
 def _components() -> pd.DataFrame:

@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from propcast.datasets.dataset import drop
 from propcast.errors import InputError
 from propcast.materials.material import Component, Material, component, mixture
-from propcast.materials.resolver import resolve
+from propcast.materials.resolver import read_material
 
 AMBIENT = 0.101325
 COLUMNS = ["material", "T", "P", "value", "series", "lab", "source", "doubtful"]
@@ -51,7 +51,7 @@ def compound(structure: str) -> Component | None:
 
 def materials(frame: pd.DataFrame) -> list[Material]:
     """The material of each row."""
-    distinct = {smiles: resolve(smiles) for smiles in frame["material"].unique()}
+    distinct = {smiles: read_material(smiles) for smiles in frame["material"].unique()}
     return [distinct[smiles] for smiles in frame["material"]]
 
 
