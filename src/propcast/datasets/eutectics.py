@@ -63,7 +63,7 @@ def load(property: str) -> Dataset:
     if property == "viscosity":
         # No DES is thinner than water unless it is mostly water. Such a series is in Pa·s, or of another property.
         dry = [m.components[-1].smiles != WATER or m.mole_fractions[-1] < 0.5 for m in tidy.materials(frame)]
-        thin = frame["series"][(frame["value"] < 0.7) & dry]
+        thin = frame["series"][np.logical_and(frame["value"] < 0.7, dry)]
         frame = frame.assign(doubtful=frame["doubtful"] | frame["series"].isin(thin))
     return Dataset.from_files(frame, _files(property), dropped)
 
