@@ -87,6 +87,7 @@ def general_correlation(inputs: ArrayLike, constants: ArrayLike) -> NDArray[np.f
     log10 η = (a T^i + b P^j + c M^k + d Vc^l + e Tb^m + f Tc^n + g Pc^o + h ω^p) / T^q
 
     `inputs` has a row for each point: T (K), P (MPa), M (g/mol), Vc (cm³/mol), Tb (K), Tc (K), Pc (bar) and ω.
+    All must be positive.
     `constants` are a to h, i to p, and q. The paper does not print its own; get them from `fit_general_correlation`.
 
     >>> float(general_correlation([300, 0.1, 400, 900, 800, 1200, 25, 0.3], [0, 0, 1.5] + [0] * 5 + [1] * 9))
