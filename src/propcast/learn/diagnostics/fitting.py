@@ -5,14 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.base import clone
-from sklearn.utils.validation import has_fit_parameter
 
-from propcast.learn.metrics import rmse
-from propcast.learn.validation import make_folds
+from propcast.learn.metrics import fit_error
+from propcast.learn.validation import Fold, fit_rows, make_folds
 
-Folds = Sequence[tuple[NDArray[Any], NDArray[Any]]]
 FEWEST_ROWS = 10
 
 
@@ -63,13 +61,13 @@ def trend(models: Mapping[str, Any], row: pd.Series, column: str, values: ArrayL
     return pd.DataFrame(curves, index)
 
 
-def _errors(estimator: Any, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None, splits: Folds) -> dict[str, float]:
+def _errors(
+    estimator: Any, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None, splits: list[Fold]
+) -> dict[str, float]:
     inputs, measured = np.asarray(X), np.ravel(y)
-    scale = np.log if getattr(estimator, "log_target", False) else np.asarray
-    grouped = groups is not None and has_fit_parameter(estimator, "groups")
+    logarithmic = getattr(estimator, "log_target", False)
     found = []
     for train, test in splits:
-        keywords = {"groups": np.asarray(groups)[train]} if grouped else {}
-        model = clone(estimator).fit(inputs[train], measured[train], **keywords)
-        found.append([rmse(scale(measured[rows]), scale(model.predict(inputs[rows]))) for rows in (train, test)])
+        model = fit_rows(inputs, measured, groups, (estimator, train))
+        found.append([fit_error(measured[rows], model.predict(inputs[rows]), logarithmic) for rows in (train, test)])
     return dict(zip(("train", "test", "train_sd", "test_sd"), [*np.mean(found, 0), *np.std(found, 0)], strict=True))

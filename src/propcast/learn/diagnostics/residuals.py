@@ -46,10 +46,11 @@ def model_scores(y: ArrayLike, predictions: Predictions) -> pd.DataFrame:
     return pd.DataFrame(rows, index=pd.Index(list(predictions), name="model"))
 
 
-def error_histogram(y: ArrayLike, predicted: ArrayLike, bins: int = 41) -> pd.DataFrame:
+def error_histogram(y: ArrayLike, predicted: ArrayLike) -> pd.DataFrame:
     """Rows per bin of `errors`, centred on zero. The outermost bins also take the worst 1 %, however far out."""
     error = errors(y, predicted)
     reach = np.quantile(np.abs(error), 0.99, method="higher") or 1.0
+    bins = min(41, 2 * round(error.size**0.5 / 2) + 3)
     rows, edges = np.histogram(np.clip(error, -reach, reach), bins, (-reach, reach))
     return pd.DataFrame({"from": edges[:-1], "to": edges[1:], "rows": rows})
 

@@ -62,8 +62,17 @@ def legend(ax: Axes) -> None:
     handles, labels = ax.get_legend_handles_labels()
     if not handles:
         return
-    across = max(1, min(4, 64 // (max(map(len, labels)) + 6)))
-    shown = ax.legend(handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=across, frameon=False, fontsize=9)
+    across = max(1, min(4, 72 // (max(map(len, labels)) + 6)))
+    shown = ax.legend(
+        handles,
+        labels,
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        ncols=across,
+        frameon=False,
+        fontsize=8.5,
+        columnspacing=1,
+    )
     for handle in shown.legend_handles:
         if handle is not None:
             handle.set(alpha=1, rasterized=False)

@@ -1,0 +1,116 @@
+"""Sections on how trained models behave: along T and P, with more rows or neurons, and during a search."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from propcast.errors import InputError
+from propcast.learn import diagnostics
+from propcast.models.trained.problem import Problem
+from propcast.models.trained.results import Training, Tuning
+from propcast.report import plots
+from propcast.report.document import Figure, Section, Table
+from propcast.report.palette import labelled, spans_decades
+from propcast.report.sections import Parts
+
+# The refits for a report take about as long as the training itself.
+REFIT_FOLDS = 3
+WIDTHS = (1 / 8, 1 / 4, 1 / 2, 1, 1.5)
+
+
+def input_frame(problem: Problem) -> pd.DataFrame:
+    """The inputs under their names and units."""
+    return pd.DataFrame(problem.X, columns=list(map(labelled, problem.input_names, problem.input_units)))
+
+
+def trend_section(trainings: Sequence[Training]) -> Section:
+    """Every model along the longest series of rows that differ only in T, and likewise in P."""
+    problem = trainings[0].problem
+    inputs, models = input_frame(problem), {training.label: training.estimator for training in trainings}
+    parts: Parts = []
+    for name, column in (("temperature", problem.temperature), ("pressure", problem.pressure)):
+        if column is None:
+            continue
+        x = problem.X[:, column]
+        series = np.unique(np.delete(problem.X, column, axis=1), axis=0, return_inverse=True)[1].ravel()
+        rows = np.flatnonzero(series == pd.Series(x).groupby(series).nunique().idxmax())
+        if np.unique(x[rows]).size < 3:
+            continue
+        x_label = inputs.columns[column]
+        curves = diagnostics.trend(models, inputs.iloc[rows[0]], x_label, np.linspace(x[rows].min(), x[rows].max()))
+        whose = "" if problem.groups is None else f", {problem.groups[rows[0]]}"
+        draw = partial(
+            plots.trend, curves=curves, x_measured=x[rows], y_measured=problem.y[rows], x_label=x_label,
+            label=labelled(problem.target, problem.unit),
+        )  # fmt: skip
+        caption = f"Trend in {name} along the longest series (from row {problem.lines[rows[0]]}{whose}), as fitted."
+        parts.append(Figure(f"trend-{name}", caption, draw))
+    return Section("Trends", parts)
+
+
+def fitting_section(trainings: Sequence[Training], refit: bool) -> Section:
+    """Loss by iteration and, with `refit`, the first model's error against its rows and its size."""
+    losses = diagnostics.loss_curves({training.label: training.estimator for training in trainings})
+    parts: Parts = []
+    if not losses.empty:
+        draw = partial(plots.lines, frame=losses, x_label="Iteration", label="Loss", log_y=spans_decades(losses, 10))
+        parts.append(Figure("loss", "Loss by iteration, on the scaled target. Each method has its own loss.", draw))
+    if refit:
+        for figure in (_learning_curve, _size_sweep):
+            try:
+                parts += figure(trainings[0])
+            except InputError as error:  # too few rows or too many weights for a refit must not cost the report
+                parts.append(f"A figure is left out, as its refit was refused: {error}")
+    return Section("Fitting", parts)
+
+
+def search_section(tuning: Tuning) -> Section:
+    """Every trial of a search, and the error against each setting that was varied alone."""
+    trials, label = tuning.search.trials, _error_label(tuning.best)
+    settings = pd.DataFrame([{name: _setting(value) for name, value in trial.settings.items()} for trial in trials])
+    errors = pd.DataFrame([(trial.train_error, trial.test_error) for trial in trials], columns=["train", "test"])
+    varied = np.array([trial.varied or (settings.columns[0] if settings.shape[1] == 1 else "") for trial in trials])
+    chosen = ", ".join(f"{name} = {_setting(value)}" for name, value in tuning.search.best.items())
+    parts: Parts = [
+        f"The {tuning.strategy} search chose {chosen}. Its test errors are cross-validated inside the search."
+    ]
+    for name in filter(None, dict.fromkeys(varied)):
+        frame = errors.set_axis(settings[name].fillna("default"))[varied == name]
+        x_label = "Neurons in each hidden layer" if name == "hidden_layer_sizes" else name
+        draw = partial(plots.train_test, frame=frame, x_label=x_label, label=label)
+        parts.append(Figure(f"search-{name}", f"Training and test error against {name}.", draw))
+    progress = pd.DataFrame({"this trial": errors["test"], "best so far": errors["test"].cummin()})
+    progress.index = pd.RangeIndex(1, len(trials) + 1, name="trial")
+    draw = partial(plots.lines, frame=progress, x_label="Trial", label=label, log_y=spans_decades(progress))
+    table = pd.concat([settings, errors], axis=1).set_axis(progress.index).sort_values("test", kind="stable")
+    parts += [Figure("search", "The search, trial by trial.", draw), Table(table, f"Every trial, best first: {label}.")]
+    return Section("The search", parts)
+
+
+def _learning_curve(training: Training) -> Parts:
+    problem = training.problem
+    frame = diagnostics.learning_curve(training.estimator, problem.X, problem.y, problem.groups, folds=REFIT_FOLDS)
+    draw = partial(plots.train_test, frame=frame, x_label="Training rows", label=_error_label(training))
+    return [Figure("learning-curve", "Learning curve. If the test error still falls, more data will help.", draw)]
+
+
+def _size_sweep(training: Training) -> Parts:
+    if not hasattr(training.estimator, "coefs_"):
+        return []
+    problem, layers = training.problem, [weights.shape[1] for weights in training.estimator.coefs_[:-1]]
+    sizes = list(dict.fromkeys(tuple(max(1, round(width * neurons)) for neurons in layers) for width in WIDTHS))
+    frame = diagnostics.size_sweep(training.estimator, problem.X, problem.y, sizes, problem.groups, REFIT_FOLDS)
+    draw = partial(plots.train_test, frame=frame, x_label="Neurons in each hidden layer", label=_error_label(training))
+    return [Figure("network-size", "Error against network size. Where the lines part, the network overfits.", draw)]
+
+
+def _error_label(training: Training) -> str:
+    return f"RMSE of ln {training.problem.target}" if training.log_target else labelled("RMSE", training.problem.unit)
+
+
+def _setting(value: object) -> str:
+    if isinstance(value, tuple | list):
+        return "-".join(map(str, value))
+    return f"{value:.3g}" if isinstance(value, float) else str(value)
