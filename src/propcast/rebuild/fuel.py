@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from propcast.datasets import fuels
+from propcast.learn.metrics import r2
 from propcast.models.fuel.fit import fit_fuel_model
 from propcast.models.fuel.inputs import INPUT_SETS
-from propcast.models.fuel.model import FILE_NAME
+from propcast.models.fuel.model import BOTH, FILE_NAME
 from propcast.models.fuel.predict import UNIT
-from propcast.models.fuel.validation import held_out, summary
+from propcast.models.fuel.validation import CLASS_SCORE, held_out, summary
 
 
 def rebuild(folder: Path) -> None:
@@ -17,6 +18,8 @@ def rebuild(folder: Path) -> None:
     for inputs, row in summary(held_out(ultimate.frame, proximate.frame), "inputs").iterrows():
         scores[f"MAE from {inputs}, {UNIT}"] = round(row["MAE"], 3)
         scores[f"inside the interval from {inputs}, %"] = round(row["inside %"], 1)
+    by_class = held_out(ultimate.frame, proximate.frame, "class").set_index("inputs").loc[BOTH]
+    scores[CLASS_SCORE] = round(r2(by_class["HHV"], by_class["value"]), 3)
     domain = {
         "fuels": f"{len(ultimate.frame):,} with an ultimate analysis, {len(proximate.frame):,} with a proximate one"
     }

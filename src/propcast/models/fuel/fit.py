@@ -1,33 +1,32 @@
 """Fitting the heating-value model.
 
-Boosted trees learn a formula's median error, and how large their own error is on held-out studies. Trees are slow
-and jump at their thresholds, so a small network then learns to mimic both on jittered copies of the data.
+Boosted trees learn a formula's median error, and how large their own error is on held-out studies. Trees are slow,
+jump at their thresholds and know no physics, so a small network then learns to mimic both, on jittered
+copies of the data.
 """
 
-import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.ensemble import HistGradientBoostingRegressor
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import cross_val_predict
-from sklearn.neural_network import MLPRegressor
 
 from propcast.learn.validation import make_folds
 from propcast.materials.fuel import CONTENTS
 from propcast.materials.fuel_sums import PROXIMATE, ULTIMATE, Contents, Floats, total
 from propcast.models.fuel.inputs import INPUT_SETS, TYPICAL, InputSet, complete
+from propcast.models.fuel.mimic import mimic, quantile_ramps
 from propcast.models.fuel.model import FuelModel
-from propcast.models.fuel.network import Network, Ramps
+from propcast.models.fuel.network import Network
 from propcast.models.result import COVERAGE
 from propcast.physics.heating_value import by_formula
 
 LEAVES = {"ultimate": 16, "ch": 6, "proximate": 4}
 CARBON_STEPS = (0, 35, 42, 46, 49, 52, 62, 100)
-RAMPS = 8
 COPIES = 16
 JITTER = {"C": 0.02, "H": 0.04, "N": 0.15, "S": 0.15, "O": 0.02, "ash": 0.12, "VM": 0.03, "FC": 0.08}
+MOST_UNDONE = 0.8  # the share of a formula's rise with C, H or FC that the correction may take back
 OUTSIDE = 0.003  # the share of fuels beyond each end of a content's range
 CLASS_PRIOR_ROWS = 30
 WORST_ERROR = 5.0  # MJ/kg; larger errors are slips in the records, and say no more about the spread
@@ -70,11 +69,15 @@ def _fit_network(inputs: InputSet, leaves: int, fuel: Contents, frame: pd.DataFr
     size, spread = error.clip(0.01, WORST_ERROR), _trees("gamma", 6, steps=80)
     factor = _conformal_factors(error / cross_val_predict(spread, features, size, cv=folds), frame["class"])
 
-    copies = inputs.features(_jittered(fuel, PROXIMATE if "VM" in inputs.parts else ULTIMATE))
+    parts = PROXIMATE if "VM" in inputs.parts else ULTIMATE
+    jittered = _jittered(fuel, parts)
+    copies, richer = inputs.features(jittered), _richer(jittered, parts)
     log_spread = np.log(spread.fit(features, size).predict(copies) * np.tile(factor, COPIES))
     if floor is not None:
         log_spread = np.maximum(log_spread, np.tile(floor, COPIES))
-    return _mimic(_ramps(features), copies, np.c_[median.fit(features, residual).predict(copies), log_spread])
+    targets = np.c_[median.fit(features, residual).predict(copies), log_spread]
+    rise = by_formula(inputs.formula, richer) - by_formula(inputs.formula, jittered)
+    return mimic(quantile_ramps(features), copies, targets, inputs.features(richer), -MOST_UNDONE * rise)
 
 
 def _trees(loss: str, leaves: int, steps: int) -> HistGradientBoostingRegressor:
@@ -108,23 +111,12 @@ def _jittered(fuel: Contents, parts: tuple[str, ...]) -> Contents:
     return {part: values * scale for part, values in noisy.items()}
 
 
-def _ramps(features: Floats) -> Ramps:
-    """Ramps between quantiles of each feature, none so steep that rounding an input would show."""
-    ramps = []
-    for column, values in enumerate(features.T):
-        start, *knots = np.quantile(values, np.linspace(0, 1, RAMPS + 1).clip(0.01, 0.99))
-        for end in knots:
-            if end - start > 0.2 * values.std():
-                ramps.append((column, start, end))
-                start = end
-    return Ramps(*map(np.array, zip(*ramps, strict=True)))
-
-
-def _mimic(ramps: Ramps, features: Floats, targets: Floats) -> Network:
-    network = MLPRegressor(hidden_layer_sizes=(48,), alpha=0.01, max_iter=15, random_state=0, tol=0, warm_start=True)
-    inputs = np.ascontiguousarray(ramps(features))
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        for rate in (0.005, 0.0005):
-            network.set_params(learning_rate_init=rate).fit(inputs, targets)
-    (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
-    return Network(*ramps, hidden, hidden_bias, output, output_bias)
+def _richer(fuel: Contents, parts: tuple[str, ...]) -> Contents:
+    """The analyses with a little more C or H in place of O, or FC in place of VM: each must give more heat."""
+    richer = dict(fuel)
+    gains, loss = (("FC",), "VM") if parts == PROXIMATE else (("C", "H"), "O")
+    turn = np.random.default_rng(1).integers(len(gains), size=len(fuel[loss]))
+    for place, part in enumerate(gains):
+        step = (turn == place) * JITTER[part] * fuel[part]
+        richer |= {part: fuel[part] + step, loss: richer[loss] - step}
+    return richer

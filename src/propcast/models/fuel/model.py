@@ -17,6 +17,7 @@ from propcast.models.result import Prediction
 from propcast.saving import FilePath
 
 FILE_NAME = "hhv.propcast"
+BOTH = "both analyses"
 
 # With both analyses, the proximate one gets this weight; from 0.1 to 0.2 it lowers the held-out error by 1 %.
 PROXIMATE_WEIGHT = 0.15
@@ -86,12 +87,12 @@ class FuelModel:
 
         guessed = dict(zip("HO", self.elements @ np.array([dry["VM"], dry["FC"]]), strict=True))
         elements = full | {part: np.where(elemental, full[part], guessed.get(part, 0)) for part in "HON"}
-        labels = [*(INPUT_SETS[name].label for name in ("proximate", "ch", "ultimate")), "both analyses"]
+        labels = [*(INPUT_SETS[name].label for name in ("proximate", "ch", "ultimate")), BOTH]
         inputs = np.array(labels, dtype=object)[elemental.astype(int) + ultimate + both]
         return Estimate(value, np.maximum(value - spread, 0), high, outside | volatile, inputs, elements)
 
     def _evaluate(self, name: str, fuel: Contents, rows: Mask) -> Floats:
-        """The value, the half-width and the relative distance beyond the domain, by one input set; NaN in other rows."""
+        """The value, the half-width and the relative distance beyond the domain; NaN outside `rows`."""
         inputs, (lowest, highest) = INPUT_SETS[name], self.ranges[name][:, :, None]
         fuel = {part: values[rows] for part, values in fuel.items()}
         correction, log_spread = self.networks[name](inputs.features(fuel)).T

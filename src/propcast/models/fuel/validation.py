@@ -9,6 +9,8 @@ from propcast.materials.fuel_sums import PROXIMATE, TOLERANCE, ULTIMATE
 from propcast.models.fuel.fit import contents, fit_fuel_model
 from propcast.models.result import EXTRAPOLATED, PREDICTED
 
+CLASS_SCORE = "R² from both analyses, with whole fuel classes held out"
+
 
 def held_out(ultimate: pd.DataFrame, proximate: pd.DataFrame, by: str = "sample", folds: int = 5) -> pd.DataFrame:
     """Each fuel with `inputs`, `value`, `low`, `high` and `status`, from a model fitted without its `by` group.
@@ -20,7 +22,7 @@ def held_out(ultimate: pd.DataFrame, proximate: pd.DataFrame, by: str = "sample"
     for _, test in make_folds(len(groups), groups, folds):
         in_ultimate, in_proximate = (frame[by].isin(groups[test]) for frame in (ultimate, proximate))
         model = fit_fuel_model(ultimate[~in_ultimate], proximate[~in_proximate], {})
-        whole = (proximate[[*ULTIMATE[:-2], "ash"]].sum(axis=1, skipna=False) - 100).abs() <= TOLERANCE
+        whole = (proximate.filter(ULTIMATE).sum(axis=1, skipna=False) - 100).abs() <= TOLERANCE
         for frame, parts in (
             (ultimate[in_ultimate], ULTIMATE),
             (ultimate[in_ultimate], ("C", "H")),
