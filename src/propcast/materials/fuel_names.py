@@ -6,7 +6,7 @@ from typing import Any
 
 from propcast.errors import MaterialError
 
-# In lower case, letters only. St and Mt are total sulfur and moisture; the last of each are German.
+# In lower case, letters only. St, Mt and TM are totals, IM is inherent moisture; the last of each are German.
 NAMES = {
     "C": ("c", "carbon", "totalcarbon", "ctotal", "ctot", "kohlenstoff"),
     "H": ("h", "hydrogen", "wasserstoff"),
@@ -17,7 +17,22 @@ NAMES = {
     "ash": ("ash", "a", "ashes", "asche"),
     "VM": ("vm", "v", "volatilematter", "volatilematters", "volatiles", "volatile", "flüchtige"),
     "FC": ("fc", "fixedcarbon", "fixedc", "fixc", "cfix"),
-    "moisture": ("moisture", "m", "mc", "w", "mt", "water", "totalmoisture", "moist", "wassergehalt", "wasser"),
+    "moisture": (
+        "moisture",
+        "m",
+        "mc",
+        "w",
+        "mt",
+        "water",
+        "totalmoisture",
+        "moist",
+        "humidity",
+        "tm",
+        "im",
+        "feuchte",
+        "wassergehalt",
+        "wasser",
+    ),
 }
 PART_OF = {name: part for part, names in NAMES.items() for name in names}
 

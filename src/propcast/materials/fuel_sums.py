@@ -49,7 +49,8 @@ def tell_basis(contents: Contents, moisture: Floats, notes: Notes) -> Mask:
     notes.refuse(
         asked & moist & dry,
         "The basis cannot be told: the ultimate analysis sums to {:.1f} and the proximate one to {:.1f}, so only "
-        "one of them leaves room for the {:g} % moisture. State the basis of each.",
+        "one of them leaves room for the {:g} % moisture. "
+        'State the basis of each, as in the headers "C (dry)" and "VM (ar)".',
         ultimate,
         proximate,
         moisture,

@@ -1,14 +1,14 @@
 """Choosing the columns of a table of fuel analyses, and the basis of each."""
 
-from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from propcast.errors import TableError
 from propcast.materials.fuel import PARTS
-from propcast.materials.fuel_bases import AIR_DRIED, BASES, DRY, UNSTATED
+from propcast.materials.fuel_bases import AIR_DRIED, BASES, UNSTATED
 from propcast.materials.fuel_sums import ELEMENTS, PROXIMATE
-from propcast.models.fuel.headers import MEASURED, Meaning, meaning, stated_basis, title_basis
+from propcast.models.fuel.headers import DRY_OR_OTHER, MEASURED, Meaning, meaning, names_oven, stated_basis, title_basis
 from propcast.tables.columns import Column, Role, find_columns
 from propcast.tables.headers import Header, fold
 from propcast.tables.table import Table
@@ -65,11 +65,7 @@ def fuel_columns(table: Table, wanted: int) -> dict[str, FuelColumn]:
     picks = _follow(picks, {part: chosen[fold(part)][0] for part in picks if fold(part) in chosen})
     picks[MEASURED] = picks[MEASURED][:1]  # it is only compared with, so a second one is no reason to stop
 
-    roles = [
-        Role(part, unit="MJ/kg" if part == MEASURED else "%", required=False, accepts=partial(_among, table, indices))
-        for part, indices in picks.items()
-    ]
-    columns = find_columns(table, roles)
+    columns = _columns(table, picks, {index for index, _ in chosen.values()})
     if not ({"C", "H"} <= set(columns) or len(set(PROXIMATE) & set(columns)) >= 2):
         raise TableError(
             f"{table.name} needs columns for C and H, or for two of ash, VM and FC. Its columns are {table.listing()}. "
@@ -77,23 +73,35 @@ def fuel_columns(table: Table, wanted: int) -> dict[str, FuelColumn]:
         )
     stated = {part: _basis_of(column.header, part) for part, column in columns.items()}
     wanted = title_basis(table.title) if wanted == UNSTATED else wanted
+    if "moisture" not in columns and wanted == stated.get(lead, UNSTATED) == UNSTATED:
+        _check_no_moisture(table)
     return {
         part: FuelColumn(column, _inherited(part, stated, wanted), stated[part] != UNSTATED)
         for part, column in columns.items()
     }
 
 
+def _check_no_moisture(table: Table) -> None:
+    """An analysis is taken as dry only if no column may be a moisture that was not understood."""
+    for index, header in enumerate(table.headers):
+        if header.key in ("moisture", "moisturecontent"):
+            raise TableError(
+                f"Column {table.label(index)} of {table.name} is not a moisture in wt %. Convert it, or say that the "
+                "analysis is dry with --basis dry."
+            )
+
+
 def _options(table: Table) -> dict[str, dict[int, int]]:
     """For each part, the basis of each column that may hold it. A doubtful header counts only for want of another."""
     meanings = {index: found for index, header in enumerate(table.headers) if (found := meaning(header))}
-    dry_marked = any(found.basis == DRY and not found.doubtful for found in meanings.values())
+    dry_marked = any(header.key in ("hd", "ad", "vd") for header in table.headers)
 
-    def usable(found: Meaning) -> bool:
+    def usable(header: Header, found: Meaning) -> bool:
         rival = any(other.part == found.part and not other.doubtful for other in meanings.values())
         # Cd is dry carbon beside Hd or Ad, and otherwise cadmium.
-        return not found.doubtful or (dry_marked if found.basis == DRY else not rival)
+        return not found.doubtful or (dry_marked if header.key in DRY_OR_OTHER else not rival)
 
-    kept = {index: found for index, found in meanings.items() if usable(found)}
+    kept = {index: found for index, found in meanings.items() if usable(table.headers[index], found)}
     return {part: {i: found.basis for i, found in kept.items() if found.part == part} for part in (*PARTS, MEASURED)}
 
 
@@ -127,8 +135,21 @@ def _follow(picks: dict[str, list[int]], chosen: dict[str, int]) -> dict[str, li
     return {part: [indices[place]] if len(indices) == count else indices for part, indices in picks.items()}
 
 
-def _among(table: Table, indices: Collection[int], header: Header) -> bool:
-    return any(table.headers[index] is header for index in indices)
+def _columns(table: Table, picks: dict[str, list[int]], taken: set[int]) -> dict[str, Column]:
+    """The user's choice for each part, else the one pick. Several picks for a part end in a message."""
+    columns = {}
+    for part, indices in picks.items():
+        free = [index for index in indices if index not in taken]
+        headers = [table.headers[index] for index in free]
+        role = Role(part, unit="MJ/kg" if part == MEASURED else "%", required=False, accepts=headers.__contains__)
+        if len(free) == 1 and fold(part) not in map(fold, table.overrides):
+            columns[part] = Column(table, role, free[0], headers[0])
+        else:
+            columns |= find_columns(table, [role])
+    return {
+        part: replace(column, header=replace(column.header, unit=None)) if names_oven(column.header) else column
+        for part, column in columns.items()
+    }
 
 
 def _basis_of(header: Header, part: str) -> int:
@@ -137,9 +158,10 @@ def _basis_of(header: Header, part: str) -> int:
 
 
 def _inherited(part: str, stated: dict[str, int], wanted: int) -> int:
-    """A content without a basis of its own has the user's, else that of its analysis; ash belongs to both analyses."""
+    """A content without a basis of its own has the user's, else that of the rest of its analysis."""
     if stated[part] != UNSTATED or part not in (*ELEMENTS, *PROXIMATE):
         return stated[part]
-    families = [ELEMENTS] if part in ELEMENTS else [PROXIMATE, ELEMENTS] if part == "ash" else [PROXIMATE]
-    shared = ({stated.get(other, UNSTATED) for other in family} - {UNSTATED} for family in families)
-    return wanted if wanted != UNSTATED else next((bases.pop() for bases in shared if len(bases) == 1), UNSTATED)
+    lone_ash = part == "ash" and not {"VM", "FC"} & set(stated)
+    shared = {stated.get(other, UNSTATED) for other in (ELEMENTS if part in ELEMENTS or lone_ash else PROXIMATE)}
+    shared.discard(UNSTATED)
+    return shared.pop() if wanted == UNSTATED and len(shared) == 1 else wanted

@@ -11,13 +11,14 @@ MEASURED = "HHV"
 # Qgr is the gross value, and Qb the bomb value, which is within about 0.1 MJ/kg of it.
 _MEASURED = r"hhv|gcv|cv|qgrv?|qb|ho|brennwert|(higher|high|gross|upper)?(heating|calorific|heat)value"
 _FILLER = {
-    "content", "contents", "wt", "w", "pct", "perc", "percent", "percentage", "mass", "basis", "in", "of", "on", "by",
+    "content", "contents", "wt", "pct", "perc", "percent", "percentage", "mass", "basis", "in", "of", "on", "by",
     "diff", "difference", "ultimate", "elemental", "proximate", "analysis", "measured", "exp", "experimental", "mean",
 }  # fmt: skip
-_ANOTHER_QUANTITY = {"mol", "molar", "atomic", "sd", "std", "stdev", "error", "ratio", "yield", "g", "mg", "kg", "min"}
+_ANOTHER_QUANTITY = {"mol", "molar", "atomic", "sd", "std", "stdev", "error", "ratio", "yield", "g", "mg", "kg", "net"}
+DRY_OR_OTHER = ("cd", "nd", "md", "sd")  # contents of the dry fuel, or cadmium, a standard deviation and so on
 _FORMULA_OR_RATIO = re.compile(r"\b[A-Za-z]{1,2}\d|[/:+]")  # H2O, C14, H/O
 _SUFFIX = re.compile(r"(.+?)(ad|ar|daf|db|dry|wet|wb|adb|arb|waf|wf|d)")
-_MOISTURE = {AIR_DRIED: r"inherent|residual|analytical", AS_RECEIVED: r"total|^mt$"}
+_MOISTURE = {AIR_DRIED: r"inherent|residual|analytical|^im$", AS_RECEIVED: r"total|^mt$|^tm$"}
 _IN_TITLE = re.compile(r"as.received|air.dr(?:y|ied)|dry,? (?:and )?ash.free|\bdaf\b|\b(?:dry|wet) basis", re.I)
 
 
@@ -36,15 +37,23 @@ def meaning(header: Header) -> Meaning | None:
     >>> [meaning(parse_header(text)) for text in ("St,ad", "Vdaf", "Carbon yield")]
     [Meaning(part='S', basis=2, doubtful=False), Meaning(part='VM', basis=3, doubtful=False), None]
     """
-    named = None if _FORMULA_OR_RATIO.search(header.name) else _named(_words(header.name))
+    words = ["water"] if header.key == "h2o" else _words(header.name)
+    named = None if header.key != "h2o" and _FORMULA_OR_RATIO.search(header.name) else _named(words)
     if named is None or _ANOTHER_QUANTITY.intersection(_words(header.qualifier)):
         return None
+    if "basis" in words and named.basis == UNSTATED:  # "Moisture basis" gives each row's basis
+        return None
     quantities = ("heating value",) if named.part == MEASURED else ("percentage", "pure number")
-    if header.unit and header.unit.quantity not in quantities:
+    if header.unit and header.unit.quantity not in quantities and not names_oven(header):
         return None
     basis = stated_basis(header, named.part) if named.basis == UNSTATED else named.basis
-    bare = header.key in ("a", "v", "m", "w") and basis == UNSTATED
+    bare = header.key in ("a", "v", "m", "w", "tm", "h2o") and basis == UNSTATED
     return Meaning(named.part, basis, named.doubtful or bare)
+
+
+def names_oven(header: Header) -> bool:
+    """Whether the header's unit is that of the oven's temperature, as in "Ash (815 °C)"."""
+    return bool(re.search(r"\d{3} ?°C", header.text)) and header.unit is not None and header.unit.symbol == "°C"
 
 
 def stated_basis(header: Header, part: str) -> int:
@@ -87,7 +96,7 @@ def _named(words: list[str]) -> Meaning | None:
                 return Meaning(part, basis)
     joined = _SUFFIX.fullmatch("".join(words))
     if joined and (part := _part(joined[1])):
-        return Meaning(part, basis_in(joined[2]), doubtful=joined[0] in ("cd", "nd", "sd", "md"))
+        return Meaning(part, basis_in(joined[2]), doubtful=joined[0] in DRY_OR_OTHER)
     # A moisture that went unnoticed would make a moist analysis pass for a dry one.
     if "moisture" in words and not {"free", "surface", "loss"}.intersection(words):
         return Meaning("moisture", basis_in(" ".join(words)), doubtful=not {"inherent", "residual"}.intersection(words))

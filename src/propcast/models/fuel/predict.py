@@ -39,7 +39,8 @@ class HeatingValues:
         values = np.array([self.estimate.value, self.estimate.low, self.estimate.high])
         if property == "lhv":
             # `share` already holds the dilution by moisture, which ISO's equation applies itself.
-            values = lower_heating_value(values, *(self.estimate.elements[part] for part in "HON"), moisture)
+            hydrogen, oxygen, nitrogen = (self.estimate.elements[part] for part in "HON")
+            values = lower_heating_value(values, hydrogen, oxygen, nitrogen, moisture)
             share = share * 100 / (100 - moisture)
         value, low, high = values * share
         status = np.array([PREDICTED, EXTRAPOLATED, REFUSED], dtype=object)

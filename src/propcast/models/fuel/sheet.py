@@ -17,7 +17,7 @@ from propcast.tables.units import convert
 
 @dataclass(frozen=True)
 class FuelSheet:
-    """`results` holds the HHV and LHV on the analysis's `basis`, then on the others that a moist or ash-free one reaches.
+    """`results` holds the HHV and LHV on the analysis's `basis`, then on any others that it reaches.
 
     `inputs` names the input set that was used, `dry` is the analysis in wt % of the dry fuel, and `formulas` gives
     the HHV on `basis` by each published formula that the analysis allows.

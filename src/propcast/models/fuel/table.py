@@ -123,7 +123,9 @@ def _account(part: str, column: Column, basis: int, by_row: bool, with_moisture:
 
 def _compare(found: HeatingValues, measured: FuelColumn) -> None:
     """Remark on each measured HHV that lies outside its interval."""
-    values = measured.column.numbers().values
+    numbers = measured.column.numbers()
+    values = numbers.values
+    found.notes.remark(numbers.bad, "{} It is not compared.", numbers.reasons(numbers.bad))
     expected = found.on("hhv", None if measured.basis == UNSTATED else measured.basis)
     if np.any(values > HIGHEST_HHV) and not np.any(values <= HIGHEST_HHV):
         table = measured.column.table
