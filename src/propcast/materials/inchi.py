@@ -8,9 +8,10 @@ from rdkit import Chem, rdBase
 
 from propcast.errors import MaterialError
 from propcast.materials.drawings import Rule, redrawn
-from propcast.materials.salts import strongest_base, with_protons
+from propcast.materials.salts import strongest_acid, strongest_base, with_protons
 from propcast.materials.structure import Species, species
 
+_WEAKEST_OXOACID = 5.0
 _REPAIRS = (
     Rule("[S-;v7]=[#6,#7]", {(0, 1): 1}, charges=(1, -1)),
     Rule("[S-;v7]=[O+0]", {(0, 1): 1}, charges=(1, -1)),
@@ -39,4 +40,14 @@ def read_inchi(inchi: str) -> list[Species]:
         if base is None or strongest_base(base)[0] < 0:
             raise MaterialError(f"{inchi!r} does not tell where its protons are. Give a SMILES.")
         parts[parts.index(base)] = with_protons(base, strongest_base(base)[1], +1)
+    return _as_salt(parts)
+
+
+def _as_salt(parts: list[Species]) -> list[Species]:
+    """An oxoacid and a base as weak as an amide. Only their salt would be written as one InChI."""
+    if len(parts) == 2 and not any(part.charge for part in parts):
+        acid, base = sorted(parts, key=strongest_acid)
+        (acidity, donor), (basicity, acceptor) = strongest_acid(acid), strongest_base(base)
+        if acidity < _WEAKEST_OXOACID and basicity > 0:
+            return [with_protons(base, acceptor, +1), with_protons(acid, donor, -1)]
     return parts

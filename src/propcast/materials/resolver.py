@@ -12,11 +12,11 @@ from propcast.errors import MaterialError
 from propcast.materials.material import Component, Material, component, mixture, pure
 from propcast.materials.names import ilthermo, opsin, suggestions
 from propcast.materials.names.compounds import compounds
-from propcast.materials.names.ions import Ion, Source, ions
+from propcast.materials.names.ions import Ion, ions
 from propcast.materials.names.mixtures import read_mixture
 from propcast.materials.names.spelling import tidy
 from propcast.materials.scope import check_liquid
-from propcast.materials.structure import CACHED, Species, is_smiles, species
+from propcast.materials.structure import CACHED, Species, is_smiles
 
 _OWN_MIXTURE = re.compile(r"(\S+(?: \+ \S+)+) (\d[\d.]*(?::\d[\d.]*)+)")
 _MIXTURE_MARK = re.compile(r"[:/%]|\+ ?\w|\w ?\+| \+ |line(?: ?200)?$| (?:and|with|in) ", re.IGNORECASE)
@@ -25,6 +25,7 @@ _INITIALS = re.compile(r"[BCFPS]|[BCPS][BCFPSN]|CCl|CCC")
 _NOT_ONE_COMPOUND = re.compile(
     r"(?i)\b(?:PE?P?G[ -]?\d{3,}|poly ?\(?(?:ethylene|propylene)|petroleum ether|Tween|Triton)"
 )
+_COLON = re.compile(r":(?!\d+])")  # parts a mixture, though SMILES allows it for an aromatic bond
 _SUGGESTIONS = 10
 
 Meaning = TypeVar("Meaning", Component, Ion)
@@ -67,14 +68,7 @@ def resolve_ion(text: str, sign: int) -> Species:
     'N#C[N-]C#N'
     """
     text = _checked(text)
-    found = ions(text, sign)
-    if not found and is_smiles(text):
-        if species(text).charge * sign <= 0:
-            raise MaterialError(
-                f"{text!r} has a charge of {species(text).charge}; it is no {'cation' if sign > 0 else 'anion'}."
-            )
-        return species(text)
-    found = found or ions(text, sign, _outside_sources)
+    found = ions(text, sign) or ions(text, sign, _outside_sources)
     if not found:
         raise MaterialError(suggestions.unknown_ion(text, sign))
     return _only(text, found).species
@@ -87,7 +81,7 @@ def suggest(prefix: str) -> list[str]:
 
 def _resolves(text: str) -> bool:
     with suppress(MaterialError):
-        return bool(_meanings(text, ilthermo.look_up) or ":" in text or text.endswith("line")) and bool(resolve(text))
+        return bool(resolve(text))
     return False
 
 
@@ -119,7 +113,7 @@ def _material(text: str) -> Material:
 
 
 def _is_structure(text: str) -> bool:
-    return (text.startswith("InChI=") and " " not in text) or (":" not in text.replace(":1]", "") and is_smiles(text))
+    return (text.startswith("InChI=") and " " not in text) or (not _COLON.search(text) and is_smiles(text))
 
 
 def _is_known(text: str) -> bool:
@@ -142,14 +136,10 @@ def _component(text: str) -> Component:
             f"{text!r} is a blend of many molecules, not one compound. Name one of them, such as "
             "'tetraethylene glycol' or 'hexane', or give its SMILES."
         )
-    found = _meanings(text, ilthermo.look_up) or compounds(text, _outside_sources)
+    found = compounds(text) or compounds(text, ilthermo.look_up) or compounds(text, _outside_sources)
     if not found:
         raise MaterialError(suggestions.unknown_compound(text))
     return _only(text, found)
-
-
-def _meanings(text: str, source: Source) -> tuple[Component, ...]:
-    return compounds(text) or compounds(text, source)
 
 
 def _outside_sources(name: str, sign: int) -> str | None:

@@ -29,7 +29,7 @@ _HYDRATE = re.compile(
     r"(?i)(.+?)(?:[ ;,-]*(hemi|mono|di|tri|tetra|penta|hexa|hepta|nona|deca)?hydrate| ?[·.*] ?(\d\d?)? ?H2O)"
 )
 _HYDROHALIDE = re.compile(r"(?i)(.+?)(?:[ ;]*(?:mono)?hydro(chloride|bromide)|[ ·.-]+H(Cl|Br))")
-_INDEX_NAME = re.compile(r"(?i)(?:\dH-)?([^ ]+ium), ([^ ]+)-, (.+)")
+_INDEX_NAME = re.compile(r"(?i)(?:\dH-)?([^ ]+ium), ([^ ]+)-, (?:salt with )?(.+)")
 _SALT_RATIO = re.compile(r"(.+) \((\d):(\d)\)")
 _METAL_HALIDE = re.compile(r"(?i)(di|tri|tetra)(chlor|brom|iod)o([a-z]+)")
 _BEFORE_ABBREVIATION = re.compile(r"[,;:=]? ?(?=[([{])|[,;]? |;")
@@ -125,6 +125,11 @@ def _salts(cation: str, anion: str, source: Source | None) -> Iterator[Component
                 continue
             if pluses > 1 and not plus_count:
                 _check_fully_neutralised(plus, minus, pluses)
+            if minuses > 1 and not minus_count and "[NH" in plus.species.smiles:
+                raise MaterialError(
+                    f"'{plus.name} {minus.name}' can mean the salt with one anion or with {minuses}. "
+                    f"Write '[{plus.name}][{minus.name}]{minuses}', or give a SMILES."
+                )
             yield compound([plus.species] * pluses + [minus.species] * minuses, f"{plus.name} {minus.name}")
 
 

@@ -1,4 +1,7 @@
-"""The names in ILThermoPy's table of ILThermo's compounds, read from its file: importing it would load pandas."""
+"""The names in ILThermoPy's table of ILThermo's compounds, read from its file: importing it would load pandas.
+
+The grammar is asked first, which also overrules the few entries whose SMILES does not match their name.
+"""
 
 import csv
 from functools import cache
@@ -23,14 +26,11 @@ def entries() -> list[tuple[str, str]]:
 @cache
 def _index() -> dict[tuple[str, int], set[str]]:
     """The SMILES of the salts under each squashed name of a compound (0), a cation (+1) or an anion (-1)."""
-    wrong = set(Path(__file__).with_name("ilthermo_errata.txt").read_text(encoding="utf-8").splitlines())
     index: dict[tuple[str, int], set[str]] = {}
     for name, smiles in entries():
-        if name in wrong:
-            continue
         index.setdefault((squash(name), 0), set()).add(smiles)
         cation, space, anion = name.partition("ium ")
-        if space and "ium " not in anion and smiles.count(".") == 1:
+        if space and "ium " not in anion and anion.endswith(("ate", "ide", "ite")) and smiles.count(".") == 1:
             index.setdefault((squash(f"{cation}ium"), +1), set()).add(smiles)
             index.setdefault((squash(anion), -1), set()).add(smiles)
     return index

@@ -12,7 +12,7 @@ from propcast.materials.names.nomenclature import systematic
 from propcast.materials.names.spelling import squash, unwrap
 from propcast.materials.names.vocabulary import known
 from propcast.materials.salts import strongest_acid, strongest_base, with_protons
-from propcast.materials.structure import CACHED, Species, read_smiles, species
+from propcast.materials.structure import CACHED, Species, is_smiles, read_smiles, species
 
 # A source of last resort. It takes a name and the sign of its charge, 0 for a whole compound, and gives a SMILES.
 Source = Callable[[str, int], str | None]
@@ -38,6 +38,8 @@ def ions(text: str, sign: int, source: Source | None = None) -> tuple[Ion, ...]:
     >>> [ion.name for ion in ions("[Hmim]+", +1)]
     ['1-hexyl-3-methylimidazolium', '1-methylimidazolium']
     """
+    if ("+" if sign > 0 else "-") in text and "." not in text and is_smiles(text):
+        return (Ion(text, species(text)),) if species(text).charge * sign > 0 else ()
     if sign > 0 and (metal := _OXIDATION_STATE.fullmatch(text)):
         return tuple(ion for ion in ions(metal[1], sign) if ion.species.charge == int(metal[2]))
     text = unwrap(_CHARGE_MARK.sub("", unwrap(text)))
@@ -48,7 +50,8 @@ def ions(text: str, sign: int, source: Source | None = None) -> tuple[Ion, ...]:
         found = [(name, _structure(name, sign)) for name in names]
     else:
         found = [(text, _structure(text, sign) or (source(text, sign) if source else None))]
-    return tuple({species(smiles): Ion(name, species(smiles)) for name, smiles in found if smiles}.values())
+    distinct = {species(smiles): name for name, smiles in found if smiles}
+    return tuple(Ion(name, ion) for ion, name in distinct.items() if ion.charge * sign > 0)
 
 
 def _with_likely_slip(key: str) -> list[str]:
@@ -81,6 +84,7 @@ def _structure(name: str, sign: int) -> str | None:
 
 def _two_rings(key: str) -> str | None:
     """1,4-bis(3-methylimidazolium-1-yl)butane, which is also 1,1'-(butane-1,4-diyl)bis(3-methylimidazolium)."""
+    key = re.sub(rf"(1,\d+)({STEM}ane)diyl", r"\2\1diyl", key)
     if match := re.fullmatch(rf"(\d),\d'?\(?({STEM}ane)(1,\d+)diyl\)?(?:bis|di)(.+)", key):
         key = f"{match[3]}bis({unwrap(match[4])}{match[1]}yl){match[2]}"
     return systematic("compounds", key) if re.search(rf"ium\dyl\){STEM}ane$", key) else None
@@ -106,7 +110,8 @@ def _deprotonated(key: str) -> str | None:
         if key.endswith(ending) and (smiles := molecule(key.removesuffix(ending) + neutral)):
             ion = species(smiles)
             acid_groups = len(read_smiles(ion.smiles).GetSubstructMatches(pattern(_ACID_GROUP)))
-            protons = acid_groups if neutral == "icacid" else 1
+            # The acid groups that are named as prefixes keep their protons.
+            protons = acid_groups - len(re.findall("carboxy(?!late)|sulfo(?!nate)", key)) if neutral == "icacid" else 1
             protons -= {"di": 2, "tri": 3}.get(kept[1], 1) if kept else 0
             if protons < 1 or strongest_acid(ion)[0] > (11 if ending == "ide" else 16):
                 return None

@@ -24,7 +24,7 @@ _LOCANT = r"(?:\d{1,2}|[NOPMS])'*"
 _MULTIPLIER = any_of(MULTIPLIERS)
 _ALKYL = rf"(?:(?:cyclo)?{STEM}(?:an\d|\d?[ey]n\d?)?yl)"
 _PERFLUOROALKYL = (
-    rf"(?:trifluorometh|pentafluoroeth|heptafluoroprop|nonafluorobut|perfluoro{STEM})(?:yl|ane(?=sulfonyl))"
+    rf"(?:trifluorometh|pentafluoroeth|heptafluoroprop|nonafluorobut|perfluoro{STEM})(?:yl|ane?(?=sulfonyl))"
 )
 # A group that custom joins to the alkyl after it, without brackets: "hydroxyethyl", "methoxyethoxymethyl"
 _END_GROUP = rf"(?:hydroxyl?|cyano|amino|carboxyl?|sulfo|mercapto|fluoro|chloro|bromo|iodo|phenoxy|{STEM}(?:yl)?oxy)"
@@ -66,7 +66,7 @@ def _parents(kind: str, key: str) -> Iterator[tuple[str, Word]]:
 
 
 def _substituent(text: str) -> str:
-    text = unwrap(text)
+    text = re.sub(r"^\((\w+ane)\)(?=sulfonyl$)", r"\1", unwrap(text))  # (trifluoromethane)sulfonyl
     named = known("substituents", text)
     smiles = named[0].smiles if named else systematic("substituents", text)
     if not smiles:
@@ -78,7 +78,7 @@ def _substituent(text: str) -> str:
 def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     named = any_of(key for key in words("substituents") if known("substituents", key))
     word = (
-        rf"{_PERFLUOROALKYL}(?:sulfonyl)?|{STEM}anesulfonyl|(?:di)?{_ALKYL}amino|{_ALKYL}(?:thio|sulfanyl|sulfonyl)"
+        rf"{_PERFLUOROALKYL}(?:sulfonyl)?|{STEM}ane?sulfonyl|(?:di)?{_ALKYL}amino|{_ALKYL}(?:thio|sulfanyl|sulfonyl)"
         rf"|(?P<joined>{_END_GROUP}+)?(?:{_ALKYL}(?:oxy)?|{STEM}oxy|{STEM}anoyl)|{named}"
     )
     prefix = (

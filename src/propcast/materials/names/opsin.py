@@ -21,6 +21,8 @@ _LOCK = threading.Lock()
 _END_NAME, _END_SMILES = "xenon", "[Xe]"
 # Starting Java takes a second, so it is spared the texts that cannot be systematic names.
 _ENDINGS = {1: "ium", -1: "(?:ate|ide|ite)", 0: "(?:acid|ol|[aeioy]ne|ide|ate|ole|ile|ose|al|urea|ether|an)"}
+# Salts, which it reads as esters, and trivial parents that it numbers against custom
+_MISREAD = re.compile(r"(?i)ium\b|choline|(?<!yl)(?<!yl\)) \S+ate$|cymen|guaiacol|carbinol")
 
 
 @cache
@@ -77,11 +79,11 @@ def look_up(name: str, sign: int) -> str | None:
 
     Salts are never read whole: OPSIN would balance their charges by guessing, and reads "choline acetate" as an ester.
     """
-    if not re.search(rf"(?i)[a-z]{{3}}.*{_ENDINGS[sign]}\)?$", name) or (
-        not sign and re.search(r"(?i)ium\b|choline|ine \w+ate$", name)
-    ):
+    if not re.search(rf"(?i)[a-z]{{3}}.*{_ENDINGS[sign]}\)?$", name) or (not sign and _MISREAD.search(name)):
         return None
     smiles = parse(name)
+    if smiles and "[C+]" in smiles:  # it misplaces the substituents of cyclopropenylium
+        return None
     try:
         charge = species(smiles).charge if smiles else None
     except MaterialError:

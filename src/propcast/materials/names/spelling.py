@@ -44,6 +44,7 @@ def squash(name: str) -> str:
     ('NbutylNmethylpyrrolidinium', 'lacticacid')
     """
     name = name.lower().replace("sulph", "sulf").replace("flouro", "fluoro")
+    name = re.sub(r"\.(alpha|beta|gamma|epsilon)\.", r"\1", name)
     name = _INDICATED_HYDROGEN.sub("", _STEREO.sub("", name))
     return _LETTER_LOCANT.sub(lambda letter: letter[0].upper(), name).translate(_PUNCTUATION)
 

@@ -47,6 +47,8 @@ def unknown_compound(text: str) -> str:
     advice = "Check the spelling, or give a SMILES."
     if re.search(r"(?i)\b(?:aqueous|aq|wet|solution|in water)\b", text):
         return f"{text!r} is a solution. An ionic liquid with water or a cosolvent is outside the models."
+    if re.search(r"[+-]\d?]", text) and " " not in text:
+        return f"{text!r} is not a valid SMILES. Check its brackets, ring numbers and charges."
     for sign, missing in ((+1, "anion"), (-1, "cation")):
         if counted_ions(text, sign, None):
             return f"{text!r} is a single ion with a net charge. Add the {missing}, as in '[C4mim][PF6]'."
