@@ -1,6 +1,7 @@
 """propcast predict: properties of named liquids, or of every row of a table."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -72,7 +73,7 @@ def command(
     from propcast.models.file import load
     from propcast.tables.ranges import parse_pressures, parse_temperatures
 
-    names = [name for listed in properties for name in listed.split(",")]
+    names = [name.strip() for listed in properties for name in listed.split(",")]
     loaded = load(model) if model else None
     temperatures = None if T is None else parse_temperatures(T)
     pressures = None if P is None else parse_pressures(P)
@@ -83,6 +84,7 @@ def command(
         raise click.UsageError(f"The model {model} predicts from the columns of a table. Give one with --table.")
     from propcast.materials.resolver import resolve
 
+    names = [re.sub(r"[ -]", "_", name.lower()) for name in names]
     liquids = [resolve(text) for text in materials]
     points = open_measured(measured, reading, liquids, names)
     grid = _grid(temperatures, pressures)
@@ -123,8 +125,9 @@ def _grid(T: Any, P: Any) -> tuple[Any, Any]:
     import numpy as np
 
     from propcast import limits
+    from propcast.models.liquids.forms import P_AMBIENT, T_ROOM
 
-    T, P = [298.15] if T is None else T, [0.101325] if P is None else P
+    T, P = [T_ROOM] if T is None else T, [P_AMBIENT] if P is None else P
     limits.check(len(T) * len(P), limits.RANGE_POINTS, "pairs of T and P", "Use larger steps, or --table.")
     return np.tile(T, len(P)), np.repeat(P, len(T))
 
@@ -133,13 +136,13 @@ def _sheet(
     material: "Material", names: Sequence[str], T: Any, P: Any, measured: Mapping[str, Any], model: Any
 ) -> Sheet:
     from propcast.models.liquids.predict import predict
-    from propcast.models.liquids.properties import find_property
+    from propcast.models.liquids.properties import PROPERTIES
     from propcast.models.liquids.sheet import sheet
 
-    if not names and not model:
-        return sheet(material, T, P, dict(measured))
-    asked = [find_property(name).name for name in names or [model.header["property"]]]
-    return {name: predict(material, name, T, P, measured.get(name), model=model) for name in asked}
+    asked = names or ([model.header["property"]] if model else [])
+    whole = {} if model or (asked and set(asked) <= set(PROPERTIES)) else sheet(material, T, P, measured)
+    chosen = {name: whole.get(name) or predict(material, name, T, P, measured.get(name), model=model) for name in asked}
+    return chosen or whole
 
 
 def _plot(path: str, requests: list[tuple[Any, ...]], T: Any, P: Any) -> None:
@@ -179,7 +182,7 @@ def _text(material: "Material", sheet: Sheet, T: Any, P: Any) -> str:
             value, low, high = (layout.number(point[part] or float("nan"), digits) for part in ("value", "low", "high"))
             note = f"({notes.setdefault(point['note'], len(notes) + 1)})" if point["note"] else ""
             where = ["" if constant else f"{values[i]:g}" for values in varying.values()]
-            rows.append([name, *where, value, result.unit, f"{low} to {high}", point["status"], note])
+            rows.append([name, *where, value, result.unit, f"{low} to {high}" * bool(value), point["status"], note])
     header = ["property", *varying, "value", "unit", "90 % interval", "status", "note" if notes else ""]
     return "\n".join(
         [

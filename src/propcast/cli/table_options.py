@@ -68,10 +68,12 @@ def open_measured(
         return [{} for _ in materials]
     if len(materials) > 1:
         raise click.UsageError("--measured goes with one material.")
+    from propcast.models.liquids.properties import PROPERTIES
     from propcast.models.liquids.table_measured import MEASURED_ROLES, read_measured
 
+    only = properties[0] if len(properties) == 1 and properties[0] in PROPERTIES else None
     table = open_table(path, reading, MEASURED_ROLES)
-    measured = read_measured(table, materials[0], properties[0] if len(properties) == 1 else None)
+    measured = read_measured(table, materials[0], only)
     report_columns(table)
     return [measured]
 

@@ -41,7 +41,7 @@ def compound(liquid: Liquid) -> dict[str, Any]:
         "IsSalt": False,  # DWSIM ignores the liquid equations of a salt or an ion
         "IsIon": False,
         "Molar_Weight": liquid.material.molar_mass,
-        "TemperatureOfFusion": liquid.melting_point,
+        "TemperatureOfFusion": liquid.melting_point or 0.0,  # DWSIM's default for "unknown"
         **_critical_constants(liquid),
         **equations,
     }

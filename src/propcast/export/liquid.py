@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Mapping
 from importlib.metadata import version
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,9 @@ from propcast.materials.material import Material
 from propcast.models.liquids.curve import curve
 from propcast.models.liquids.forms import P_AMBIENT
 from propcast.models.liquids.sheet import sheet
-from propcast.models.result import EXTRAPOLATED, MEASURED, PREDICTED
+from propcast.models.result import REFUSED
 
+EXPORTED = ("viscosity", "density", "heat_capacity", "thermal_conductivity", "surface_tension")
 POINTS = 101
 WORST_ERROR = 0.01
 NARROWEST = 1.0  # K
@@ -32,14 +34,20 @@ class Liquid:
         self.material, self.measured = material, dict(measured)
         self.T_min, self.T_max = float(T.min()), float(T.max())
         self.T = np.linspace(self.T_min, self.T_max, POINTS)
-        self.sheet = sheet(material, self.T, P_AMBIENT, self.measured)
+        whole = sheet(material, self.T, P_AMBIENT, self.measured)
+        self.sheet = {name: result for name, result in whole.items() if (result.status != REFUSED).all()}
+        self.lacking = {name: result.note[0] for name, result in whole.items() if name not in self.sheet}
+        if "thermal_conductivity" not in whole:
+            self.lacking["thermal_conductivity"] = "There is no model of it for deep eutectic solvents."
         self.errors: dict[str, float] = {}
 
     @property
-    def melting_point(self) -> float:
-        return float(self.sheet["melting_point"].value.flat[0])
+    def melting_point(self) -> float | None:
+        return float(self.sheet["melting_point"].value[0]) if "melting_point" in self.sheet else None
 
     def values(self, name: str, unit: str) -> Floats:
+        if name in self.lacking:
+            raise InputError(f"This format needs the {name.replace('_', ' ')}. {self.lacking[name]} Export a table.")
         return self.sheet[name].to(unit).value
 
     def polynomial(self, name: str, values: Floats, base: float = 0.0) -> list[float]:
@@ -51,23 +59,16 @@ class Liquid:
 
     def vft(self) -> list[float]:
         """A, B and T0 of ln(η / Pa·s) = A + B/(T − T0)."""
-        A, B, T0 = map(float, curve(self.material, "viscosity", self.measured.get("viscosity")).vft)
-        return self._accept(
-            "viscosity", refit.vogel(self.T, self.values("viscosity", "Pa s"), A - math.log(1e3), B, T0)
-        )
+        values = self.values("viscosity", "Pa s")
+        A, B, T0 = map(float, curve(self.material, "viscosity", self.measured.get("viscosity")).vft or ())
+        return self._accept("viscosity", refit.vogel(self.T, values, A - math.log(1e3), B, T0))
 
     def quality(self, name: str) -> str:
         """A property's statuses over the range, and its widest interval."""
-        result = self.sheet[name]
-        spans: list[str] = []
-        for status in (MEASURED, PREDICTED, EXTRAPOLATED):
-            if (T := self.T[result.status == status]).size:
-                inner = (
-                    np.ptp(T) < np.ptp(self.T) and (result.status[(T[0] <= self.T) & (T[-1] >= self.T)] == status).all()
-                )
-                spans.append(
-                    f"{status} from {T[0]:.0f} to {T[-1]:.0f} K" if inner else status + " elsewhere" * bool(spans)
-                )
+        result, spans = self.sheet[name], []
+        for status, points in groupby(zip(self.T, result.status, strict=True), key=lambda point: point[1]):
+            T = [point[0] for point in points]
+            spans.append(status if len(T) == POINTS else f"{status} {T[0]:.0f}-{T[-1]:.0f} K")
         low, high = 100 * (result.low / result.value - 1).min(), 100 * (result.high / result.value - 1).max()
         return f"{', '.join(spans)}; 90 % interval at most {low:+.1f} % to {high:+.1f} %"
 
@@ -81,12 +82,12 @@ class Liquid:
         lines += [
             f"{name}: {self.quality(name)}; worst refit error {100 * e:.3f} %." for name, e in self.errors.items()
         ]
-        if "thermal_conductivity" not in self.sheet:
-            lines.append("thermal_conductivity: left out, as there is no model of it for deep eutectic solvents.")
-        melting = self.sheet["melting_point"]
-        solid = " It may be solid in part of the range." * bool(melting.high.flat[0] > self.T_min)
-        ends = f"{melting.low.flat[0]:.0f} to {melting.high.flat[0]:.0f} K"
-        return [*lines, f"melting_point: {self.melting_point:.0f} K ({melting.status.flat[0]}; {ends}).{solid}"]
+        lines += [f"{name}: left out. {reason}" for name, reason in self.lacking.items() if name in EXPORTED]
+        if melting := self.sheet.get("melting_point"):
+            solid = " It may be solid in part of the range." * bool(melting.high[0] > self.T_min)
+            interval = f"90 % interval {melting.low[0]:.0f} to {melting.high[0]:.0f} K"
+            lines.append(f"melting_point: {melting.value[0]:.0f} K, {melting.status[0]}; {interval}.{solid}")
+        return lines
 
     def _accept(self, name: str, fitted: Refit) -> list[float]:
         if not fitted.error <= WORST_ERROR:

@@ -6,6 +6,12 @@ from typing import Any
 from propcast.export.liquid import Liquid
 from propcast.export.refit import Floats
 
+POLYNOMIALS = {
+    "heat_capacity": ("HeatCapacityLiquid", "J/(mol K)"),
+    "surface_tension": ("SurfaceTension", "N/m"),
+    "thermal_conductivity": ("ThermalConductivityLiquid", "W/(m K)"),
+}
+
 
 def correlations(liquid: Liquid) -> dict[str, Any]:
     """Under "correlations", the arguments of `add_correlation` for each of thermo's property classes."""
@@ -23,12 +29,10 @@ def correlations(liquid: Liquid) -> dict[str, Any]:
         # log10 η = A + B/(C − T) in its code, though its docstring has T + C.
         "ViscosityLiquid": entry("Viswanath_Natarajan_3", [A / math.log(10), -B / math.log(10), T0]),
         "VolumeLiquid": polynomial("density", molar_mass / 1000 / liquid.values("density", "kg/m3")),
-        "HeatCapacityLiquid": polynomial("heat_capacity", liquid.values("heat_capacity", "J/(mol K)")),
-        "SurfaceTension": polynomial("surface_tension", liquid.values("surface_tension", "N/m")),
     }
-    if "thermal_conductivity" in liquid.sheet:
-        conductivity = liquid.values("thermal_conductivity", "W/(m K)")
-        entries["ThermalConductivityLiquid"] = polynomial("thermal_conductivity", conductivity)
+    for name, (kind, unit) in POLYNOMIALS.items():
+        if name in liquid.sheet:
+            entries[kind] = polynomial(name, liquid.values(name, unit))
     return {
         "name": liquid.material.name,
         "smiles": liquid.material.smiles,

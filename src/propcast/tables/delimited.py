@@ -19,7 +19,8 @@ from propcast.tables.layout import TOP_ROWS, Expected, Grid, find_table, is_numb
 from propcast.tables.table import Table
 
 SEPARATORS = "\t;,|"
-CHUNK_ROWS = 20_000
+CHUNK_ROWS = 500  # so few lists are freed before the garbage collector walks them
+SHARED_TEXTS = 50_000
 SPLIT = "Split the table."
 
 _LOCANT = re.compile(r"\d,\d|\b[NOS]'*,[NOS]\b")  # the commas of 1,3-dimethyl and N,N-diethyl
@@ -98,6 +99,7 @@ def _has_header(rows: list[list[str]], expected: Expected) -> bool:
 def _grid(reader: Iterator[list[str]], name: str) -> tuple[Grid, NDArray[np.intp]]:
     """All cells, and the number of them in each row."""
     lengths: list[int] = []
+    seen: dict[str, str] = {}  # equal cells share one string
     blocks, width = [], 1
     while rows := list(islice(reader, CHUNK_ROWS)):
         lengths += map(len, rows)
@@ -105,7 +107,8 @@ def _grid(reader: Iterator[list[str]], name: str) -> tuple[Grid, NDArray[np.intp
         limits.check(width, limits.TABLE_COLUMNS, f"columns in {name}")
         limits.check(width * len(lengths), limits.TABLE_CELLS, f"cells or more in {name}", SPLIT)
         block = np.full((len(rows), max(lengths[-len(rows) :])), "", dtype=object)
-        seen: dict[str, str] = {}  # equal cells share one string
+        if len(seen) > SHARED_TEXTS:
+            seen.clear()
         for index, column in enumerate(zip_longest(*rows, fillvalue="")):
             block[:, index] = list(map(seen.setdefault, column, column))
         blocks.append(block)

@@ -25,6 +25,7 @@ Expected = Callable[[Header], bool]
 
 _BASIS = r"a\.?r\.?|a\.?d\.?b?|d\.?b?\.?|w\.?b\.?|daf|dry|wet|as.received|air.dr(y|ied)"
 _ANNOTATION = re.compile(rf"[(\[][^\[\]]*[)\]]|units?:?|{_BASIS}", re.I)
+_NOTHING = re.compile(r"\s*|```\w*")  # the fence around a table pasted from Markdown
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe|gesamt", re.I)
 
 
@@ -74,8 +75,8 @@ def is_number(text: str) -> bool:
 
 def _whitespace_rows(grid: Grid, filled: NDArray[np.bool_], kept: NDArray[np.intp]) -> list[int]:
     firsts = grid[kept, filled[kept].argmax(axis=1)] if kept.size else []
-    suspects = [i for i, cell in enumerate(firsts) if isinstance(cell, str) and cell.isspace()]
-    return [i for i in suspects if not "".join(map(str, grid[kept[i]])).strip()]
+    suspects = [i for i, cell in enumerate(firsts) if isinstance(cell, str) and (cell.isspace() or cell[0] == "`")]
+    return [i for i in suspects if _NOTHING.fullmatch("".join(map(str, grid[kept[i]])))]
 
 
 def _header_row(top: list[list[str]], name: str, expected: Expected) -> int:

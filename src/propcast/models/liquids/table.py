@@ -9,16 +9,16 @@ from numpy.typing import NDArray
 
 from propcast import limits
 from propcast.errors import TableError
-from propcast.models.liquids.forms import P_AMBIENT
+from propcast.models.liquids.forms import P_AMBIENT, T_ROOM
+from propcast.models.liquids.predict import Question
 from propcast.models.liquids.properties import PROPERTIES, find_property
-from propcast.models.liquids.table_conditions import PRESSURE, TEMPERATURE, row_pressures, row_temperatures
+from propcast.models.liquids.table_conditions import PRESSURE, TEMPERATURE, constant, row_pressures, row_temperatures
 from propcast.models.liquids.table_materials import MATERIAL_ROLES, first_reason, row_materials
 from propcast.models.liquids.table_measured import read_measured as read_measured
 from propcast.models.result import Prediction
 from propcast.tables.reader import read_table
 from propcast.tables.table import Table
 
-ROOM_TEMPERATURE = 298.15
 ROLES = [*MATERIAL_ROLES, TEMPERATURE, PRESSURE]
 
 
@@ -41,12 +41,10 @@ def liquid_rows(table: Table, T: float | None = None, P: float | None = None, co
             'Name one "material", or choose it with --column "material=HEADER".'
         )
     materials, reasons = named
-    temperatures, pressures = np.full(len(table), ROOM_TEMPERATURE), np.full(len(table), P_AMBIENT)
+    temperatures, pressures = np.full(len(table), T_ROOM), np.full(len(table), P_AMBIENT)
     if conditions:
         pressures, without_P = row_pressures(table, P)
-        temperatures, without_T = (
-            row_temperatures(table, T) or row_temperatures(table, ROOM_TEMPERATURE) or (temperatures, reasons)
-        )
+        temperatures, without_T = row_temperatures(table, T) or constant(table, TEMPERATURE, T_ROOM)
         reasons = first_reason(reasons, without_T, without_P)
     for position, flaw in table.flaws.items():
         reasons[position] = f"Row {table.rows[position]}: {flaw}"
@@ -61,12 +59,11 @@ def predict_table(
     P: float | None = None,
 ) -> list[Prediction]:
     """One prediction per property, with one value per row. A bad row has its reason in the note."""
-    from propcast.models.liquids.predict import predict
-
     table = read_table(source, roles=ROLES)
     asked = properties or ([model.header["property"]] if model else PROPERTIES)
     names = list(dict.fromkeys(find_property(name).name for name in asked))
     limits.check(len(table) * len(names), limits.TABLE_PREDICTIONS, "values to predict", "Ask for fewer properties.")
     rows = liquid_rows(table, T, P, conditions=names != ["melting_point"])
-    predictions = [predict(rows.materials, name, rows.T, rows.P, errors="note", model=model) for name in names]
+    question = Question.of(rows.materials, rows.T, rows.P)
+    predictions = [question.answer(name, None, "note", model) for name in names]
     return [replace(prediction, note=first_reason(rows.reasons, prediction.note)) for prediction in predictions]

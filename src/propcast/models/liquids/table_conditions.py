@@ -1,5 +1,6 @@
 """The temperature and pressure of each row of a table."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ def row_temperatures(table: Table, given: float | None = None) -> Conditions | N
     """T in K, and why a row has none. None if the table says nothing of it and none is `given`."""
     column = _find(table, TEMPERATURE, given, lambda values: np.nanmin(values) >= 200 and np.nanmax(values) <= 500)
     if column is None:
-        return None if given is None else _constant(table, TEMPERATURE, given)
+        return None if given is None else constant(table, TEMPERATURE, given)
     numbers = stated_numbers(column)
     known = numbers.values[np.isfinite(numbers.values)]
     if numbers.unit is None and known.size and known.min() < COLDEST and known.max() < 273:
@@ -35,7 +36,7 @@ def row_pressures(table: Table, given: float | None = None) -> Conditions:
     """P in MPa, and why a row has none. An empty cell means one atmosphere."""
     column = _find(table, PRESSURE, given)
     if column is None:
-        return _constant(table, PRESSURE, P_AMBIENT if given is None else given)
+        return constant(table, PRESSURE, P_AMBIENT if given is None else given)
     numbers = stated_numbers(column)
     if numbers.unit is None and (unit := likely_pressure_unit(numbers.values)):
         raise TableError(_ask_unit(column, f"starts at {np.nanmin(numbers.values):g}, which would be MPa", unit))
@@ -63,7 +64,9 @@ def stated_numbers(column: Column, unit: str | None = None) -> Numbers:
     return numbers
 
 
-def _find(table: Table, role: Role, given: float | None, resembles: Any = None) -> Column | None:
+def _find(
+    table: Table, role: Role, given: float | None, resembles: Callable[[NDArray[np.float64]], bool] | None = None
+) -> Column | None:
     """The role's column. A default must not stand in for a column that merely has an unusual name."""
     column = find_columns(table, [role]).get(role.name)
     if column and given is not None:
@@ -88,7 +91,8 @@ def _find(table: Table, role: Role, given: float | None, resembles: Any = None) 
     return None
 
 
-def _constant(table: Table, role: Role, value: float) -> Conditions:
+def constant(table: Table, role: Role, value: float) -> Conditions:
+    """One value for every row, which the table's account mentions."""
     table.remarks.append(f"{role.name} is {value:g} {role.unit} in every row.")
     return np.full(len(table), value), np.full(len(table), "", dtype=object)
 
