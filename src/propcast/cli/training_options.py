@@ -55,7 +55,7 @@ def _stacked(*options: Callable[..., Any]) -> Callable[..., Any]:
 
 
 method_options = _stacked(
-    click.option("--method", type=click.Choice(list(METHODS)), default="br", show_default=True, help="The learner."),
+    click.option("--method", type=click.Choice(list(METHODS)), default="lm", show_default=True, help="The learner."),
     click.option(
         "--set", "settings", metavar="NAME=VALUE", multiple=True, callback=assignments(parse_value),
         help="One of its settings, as in hidden_layer_sizes=11-11-9. Repeatable.",

@@ -10,10 +10,10 @@ from sklearn.utils import check_random_state
 from propcast.learn.predictors import Floats
 
 HIGHEST_FREQUENCY = 1.0
-LOUDNESS_DECAY = 0.9
+LOUDNESS_DECAY = 0.6
 PULSE_RATE, PULSE_GROWTH = 0.5, 0.9
 # How far a bat at full loudness strays from the best position, as a share of each range.
-WALK = 0.15
+WALK = 0.2
 
 
 def bat_search(

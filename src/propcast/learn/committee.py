@@ -36,8 +36,8 @@ class CommitteeRegressor(ScaledRegressor):
     Parameters
     ----------
     members : names of methods, or any scikit-learn regressors. The default is the viscosity paper's four.
-    cv : folds for the out-of-fold predictions. None blends training predictions, as the paper does, which rewards the
-        member that overfits most.
+    folds : folds for the out-of-fold predictions. None blends training predictions, as the paper does, which rewards
+        the member that overfits most.
     positive : keep the weights from going below zero. Members agree closely, so free weights are unstable.
     scaling : "standard", "minmax" or "none", for the inputs and the target.
     log_target : fit and blend ln y.
@@ -52,14 +52,14 @@ class CommitteeRegressor(ScaledRegressor):
         self,
         members: Sequence[Any] = ("lm", "br", "lssvm", "tree"),
         *,
-        cv: int | None = 5,
+        folds: int | None = 5,
         positive: bool = True,
         scaling: str = "standard",
         log_target: bool = False,
         random_state: Any = 0,
     ) -> None:
         self.members = members
-        self.cv = cv
+        self.folds = folds
         self.positive = positive
         self.scaling = scaling
         self.log_target = log_target
@@ -77,8 +77,8 @@ class CommitteeRegressor(ScaledRegressor):
         return [configured(m, {"log_target": False}) if isinstance(m, ScaledRegressor) else m for m in members]
 
     def _check(self, rows: int, inputs: int) -> None:
-        if self.cv is not None:
-            check_number("cv", self.cv, 2, 1000, whole=True)
+        if self.folds is not None:
+            check_number("folds", self.folds, 2, 1000, whole=True)
         check_choice("positive", self.positive, (True, False))
         for member in self._members():
             if isinstance(member, ScaledRegressor):
@@ -90,10 +90,10 @@ class CommitteeRegressor(ScaledRegressor):
         names = {method.estimator: name for name, method in METHODS.items()}
         self.member_names_ = [names.get(type(member).__name__, type(member).__name__) for member in members]
         self.members_ = [fit_rows(rows.X, rows.y, groups, (m, np.arange(count)), rows.weights) for m in members]
-        if self.cv is None or count < 3:
+        if self.folds is None or count < 3:
             predictions = [member.predict(rows.X) for member in self.members_]
         else:
-            folds = make_folds(count, groups, self.cv, self.random_state)
+            folds = make_folds(count, groups, self.folds, self.random_state)
             by_fold = fold_predictions(members, rows.X, rows.y, folds, groups, weights=rows.weights)
             predictions = [held_out(predicted, folds) for predicted in by_fold]
         self.weights_, self._bias = blend(np.transpose(predictions), rows.y, self.positive, rows.weights)

@@ -114,7 +114,7 @@ class LSSVMRegressor(ScaledRegressor):
             if not limited or landmarks == most:
                 return float(unit * 10**width), float(gamma)
             landmarks *= 2
-            low[0], high[0] = max(low[0], width - 1), min(high[0], width + 0.25)
+            low[0], high[0] = max(low[0], width - 1), min(high[0], width + 0.5)
 
     def _search_at(
         self, rows: Rows, landmarks: Floats, unit: float, low: Floats, high: Floats
@@ -133,7 +133,7 @@ class LSSVMRegressor(ScaledRegressor):
             lambda *point: errors(point[0], ridge(*point)), low, high, self.n_bats, self.n_iter, self.random_state
         )
         best = ridge(width, log_gamma)
-        return (width, self.gamma or 1 / best), best < 2 * floor(width)
+        return (width, self.gamma or 1 / best), best < 5 * floor(width)
 
     def details(self) -> dict[str, float]:
         return {"sigma2": self.sigma2_, "gamma": self.gamma_}

@@ -45,8 +45,8 @@ class Search:
 
     @property
     def best(self) -> Settings:
-        """The settings with the least cross-validated error."""
-        return _best(self.trials).settings
+        """Of the candidates that give every setting a value, the one with the least cross-validated error."""
+        return _best([t for t in self.trials if len(t.settings) == len(self.trials[-1].settings)]).settings
 
 
 # Scores candidates; the text names the one setting that they vary, if so.
@@ -140,10 +140,9 @@ def _combination(space: Space, number: int) -> Settings:
 
 def _stepwise(score: Score, space: Space, trials: int, seed: int) -> None:
     limits.check(sum(map(len, space.values())), limits.SEARCH_CANDIDATES, "values to try", "List fewer.")
-    tried: list[Trial] = []
+    kept: Settings = {}
     for name, values in space.items():
-        kept = _best(tried).settings if tried else {}
-        tried += score([{**kept, name: value} for value in values], name)
+        kept = _best(score([{**kept, name: value} for value in values], name)).settings
 
 
 def _grid(score: Score, space: Space, trials: int, seed: int) -> None:

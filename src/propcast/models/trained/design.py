@@ -73,7 +73,7 @@ class Design:
         values = np.empty((len(table), len(self.inputs)))
         reasons = unknown = np.full(len(table), "", dtype=object)
         for place, column in enumerate(self.columns):
-            numbers = _numbers(table, column, [other.text for other in self.columns if other is not column])
+            numbers = _numbers(table, column, [other for other in self.columns if other is not column])
             if numbers is None:
                 values[:, place] = column.low
             else:
@@ -89,10 +89,11 @@ class Design:
         return Reading(values, found.smiles, first_reason(found.reasons, reasons), unknown)
 
 
-def _find(table: Table, column: Input, others: list[str]) -> tuple[int, Header] | None:
+def _find(table: Table, column: Input, others: list[Input]) -> tuple[int, Header] | None:
     """The user's choice, or the header that is most like the one at training."""
+    taken = {name for other in others for name in (other.name, other.text)}  # T and t can both be inputs
     for role, text in table.overrides.items():
-        if fold(role) in (fold(column.name), fold(column.text)) and role not in others:
+        if role in (column.name, column.text) or (fold(role) == fold(column.name) and role not in taken):
             index, header = table.locate(text)
             table.explain(role, index)
             # Choosing a column vouches for the rest of its header, but a unit is still converted.
@@ -100,13 +101,13 @@ def _find(table: Table, column: Input, others: list[str]) -> tuple[int, Header] 
     key = fold(column.name)
     synonyms = next((role.keys for role in (TEMPERATURE, PRESSURE) if key in role.keys), [key])
     headers = [
-        (i, header) for i, header in enumerate(table.headers) if header.text == column.text or header.text not in others
+        (i, header) for i, header in enumerate(table.headers) if header.text == column.text or header.text not in taken
     ]
     for alike in (
         lambda header: header.text == column.text,
         lambda header: (header.name, header.qualifier) == (column.name, column.qualifier),
         lambda header: header.name == column.name,
-        lambda header: header.key in synonyms,
+        lambda header: header.key in synonyms and header.name not in taken,
     ):
         found = [(index, header) for index, header in headers if alike(header)]
         if len(found) > 1:
@@ -119,7 +120,7 @@ def _find(table: Table, column: Input, others: list[str]) -> tuple[int, Header] 
     return None
 
 
-def _numbers(table: Table, column: Input, others: list[str]) -> Numbers | None:
+def _numbers(table: Table, column: Input, others: list[Input]) -> Numbers | None:
     found = _find(table, column, others)
     if found is None:
         if not column.varies:

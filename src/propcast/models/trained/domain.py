@@ -1,8 +1,9 @@
 """Where a trained model can be trusted, and how far: the status and 90 % interval of each row."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,17 +12,20 @@ from numpy.typing import NDArray
 from propcast.learn.predictors import Floats, Integers
 from propcast.models.result import COVERAGE, EXTRAPOLATED, MEASURED, PREDICTED
 from propcast.models.trained.design import Design, Reading
-from propcast.models.trained.problem import conditions
+from propcast.models.trained.problem import Problem, conditions
 
-if TYPE_CHECKING:
-    from propcast.models.trained.problem import Problem
+Folds = Sequence[tuple[Integers, Integers]]
 
 # A row is outside a range once it is this share of the range beyond its end.
 MARGIN = 0.02
 # No held-out row can calibrate a distance that the data do not reach. So for each standard deviation that an input
 # lies outside its range, the interval grows by this many standard deviations of the target.
 GROWTH = 0.5
-EXTRAPOLATED_FACTOR = 1.5
+LEAST_WIDENING = 1.25
+# Fewer errors than this cannot set an interval of their own.
+FEWEST_ERRORS = 10
+# A leverage this many times the greatest in training marks a new combination of inputs.
+ODD = 1.25
 RIDGE = 0.01
 
 
@@ -36,6 +40,7 @@ class Domain:
 
     measured_width: float
     predicted_width: float
+    extrapolated_width: float
     target_spread: float
     centre: Floats
     spread: Floats
@@ -50,11 +55,9 @@ class Domain:
         """Each row's half-width, status and note."""
         inputs, fitted = design.inputs, design.fitted
         low, high = np.array([[entry.low, entry.high] for entry in inputs]).T
-        slack = MARGIN * np.where(high > low, high - low, np.abs(low))
-        beyond = np.maximum(0, np.maximum(low - slack - rows.values, rows.values - high - slack))
-        distance = np.minimum(beyond / self.spread, [np.inf if entry.varies else 1 for entry in inputs])
+        distance = np.minimum(_beyond(rows.values, low, high) / self.spread, np.where(high > low, np.inf, 1))
         leverage = np.linalg.norm((rows.values[:, fitted] - self.centre) @ self.whitening, axis=1)
-        outside, odd, unknown = distance.any(axis=1), leverage > 1.25, rows.unknown != ""
+        outside, odd, unknown = distance.any(axis=1), leverage > ODD, rows.unknown != ""
 
         note = np.full(len(distance), "", dtype=object)
         note[odd] = "Each input is within its range, but no training row combines them like this."
@@ -64,10 +67,8 @@ class Domain:
         note[outside] = np.array(ranges, dtype=object)[distance[outside].argmax(axis=1)]
         note[unknown] = [f"No training material has the substructure {name}." for name in rows.unknown[unknown]]
         extrapolated = outside | odd | unknown
-        measured = ~extrapolated & self._measured(rows, slack)
-        widened = self.predicted_width * EXTRAPOLATED_FACTOR + GROWTH * self.target_spread * (
-            np.linalg.norm(distance, axis=1) + unknown
-        )
+        measured = ~extrapolated & self._measured(rows, MARGIN * (high - low))
+        widened = self.extrapolated_width + GROWTH * self.target_spread * (np.linalg.norm(distance, axis=1) + unknown)
         width = np.select([extrapolated, measured], [widened, self.measured_width], self.predicted_width)
         return width, np.array([PREDICTED, MEASURED, EXTRAPOLATED], dtype=object)[measured + 2 * extrapolated], note
 
@@ -80,7 +81,7 @@ class Domain:
         return (self.keys[at] == keys) & ((moving >= self.low[at] - slack) & (moving <= self.high[at] + slack)).all(1)
 
 
-def calibrate(problem: "Problem", y: Floats, held_out: Floats, random_rows: Floats | None) -> Domain:
+def calibrate(problem: Problem, y: Floats, held_out: Floats, random_rows: Floats | None, folds: Folds) -> Domain:
     """The domain of a problem, with widths from its held-out errors. The three arrays are in the fitted scale."""
     values, X = problem.values, problem.X
     # An input that never varied has no spread of its own; moving it by its own size counts as one deviation.
@@ -93,7 +94,13 @@ def calibrate(problem: "Problem", y: Floats, held_out: Floats, random_rows: Floa
     whitening /= np.linalg.norm(scaled @ whitening, axis=1).max() * scale[:, None]
 
     groups = np.arange(len(y)) if problem.groups is None else pd.factorize(problem.groups)[0]
-    predicted_width = measured_width = _half_width(np.abs(y - held_out), groups.max() + 1)
+    errors, inside = np.abs(y - held_out), np.ones(len(y), dtype=bool)
+    for train, test in folds:
+        inside[test] = ~_beyond(X[test], X[train].min(axis=0), X[train].max(axis=0)).any(axis=1)
+    if len(set(groups[inside])) < FEWEST_ERRORS:
+        inside[:] = True
+    predicted_width = measured_width = _half_width(errors[inside], len(set(groups[inside])))
+    extrapolated_width = max(_half_width(errors, groups.max() + 1), LEAST_WIDENING * predicted_width)
     first = np.unique(groups, return_index=True)[1]
     steady = (values == values[first[groups]]).all(axis=0) | (np.arange(values.shape[1]) >= len(problem.design.columns))
     steady[conditions(problem.design.columns)] = False
@@ -103,12 +110,18 @@ def calibrate(problem: "Problem", y: Floats, held_out: Floats, random_rows: Floa
     # Inputs that several groups share, such as a two-level setting of each batch, do not identify a material.
     if random_rows is None or (problem.smiles is None and by_key.ngroups < 0.9 * len(first)):
         low = high = low[:0]
-    elif (repeated := np.bincount(groups)[groups] > 1).sum() >= 10:
+    elif (repeated := np.bincount(groups)[groups] > 1).sum() >= FEWEST_ERRORS:
         measured_width = _half_width(np.abs(y - random_rows)[repeated], int(repeated.sum()))
     return Domain(
-        measured_width, predicted_width, float(y.std()), centre, spread, whitening, fixed, moving,
+        measured_width, predicted_width, extrapolated_width, float(y.std()), centre, spread, whitening, fixed, moving,
         low.index.to_numpy(np.uint64), low.to_numpy(float), high.to_numpy(float),
     )  # fmt: skip
+
+
+def _beyond(values: Floats, low: Floats, high: Floats) -> Floats:
+    """How far each value lies outside its column's range; zero within it."""
+    slack = MARGIN * np.where(high > low, high - low, np.abs(low))
+    return np.maximum(0, np.maximum(low - slack - values, values - high - slack))
 
 
 def _half_width(errors: Floats, independent: int) -> float:

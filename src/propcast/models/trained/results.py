@@ -74,7 +74,7 @@ class Training:
         """The final model, with its intervals and domain."""
         problem, scale = self.problem, np.log if self.log_target else np.asarray
         random_rows = None if self.random_rows is None else scale(self.random_rows)
-        domain = calibrate(problem, scale(problem.y), scale(self.held_out), random_rows)
+        domain = calibrate(problem, scale(problem.y), scale(self.held_out), random_rows, self.folds)
         figures = {f"{rows}: {name}": value for rows, row in self.scores.items() for name, value in row.items()}
         ranges = {e.text: f"{e.low:g} to {e.high:g}" for e in problem.design.inputs}
         header = {

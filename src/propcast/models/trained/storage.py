@@ -82,8 +82,9 @@ def checked_design(description: Mapping[str, Any]) -> Design:
 def check_domain(domain: Domain, design: Design) -> None:
     """Raise ValueError unless the domain's arrays fit each other and the inputs."""
     inputs, fitted = len(design.inputs), len(design.fitted)
-    _numbers(domain.measured_width, domain.predicted_width, domain.target_spread)
-    _require(min(domain.measured_width, domain.predicted_width, domain.target_spread) >= 0, "interval")
+    widths = domain.measured_width, domain.predicted_width, domain.extrapolated_width, domain.target_spread
+    _numbers(*widths)
+    _require(min(widths) >= 0, "interval")
     _array(domain.centre, "f", fitted)
     _array(domain.whitening, "f", fitted, fitted)
     _require((_array(domain.spread, "f", inputs) > 0).all(), "spread")

@@ -22,7 +22,7 @@ MOST_FOLDS = 100
 
 
 def train(
-    table: Any, target: str, method: str = "br", *, settings: Mapping[str, Any] | None = None, **options: Any
+    table: Any, target: str, method: str = "lm", *, settings: Mapping[str, Any] | None = None, **options: Any
 ) -> Training:
     """Cross-validate one method on a table, then fit it to all rows.
 
@@ -70,7 +70,7 @@ def compare(table: Any, target: str, methods: Sequence[str] | None = None, **opt
 def tune(
     table: Any,
     target: str,
-    method: str = "br",
+    method: str = "lm",
     *,
     strategy: str = "stepwise",
     space: Space | None = None,
@@ -107,7 +107,7 @@ def _default_space(method: str, strategy: str, estimator: Any, problem: Problem,
     if strategy == "architectures":
         if "hidden_layer_sizes" not in space:
             raise InputError(f"The method {method} has no architecture to sweep. Use lm, br or mlp.")
-        space = {"hidden_layer_sizes": architectures()}
+        space, fixed = {"hidden_layer_sizes": architectures()}, {}
 
     def possible(name: str, value: Any) -> bool:
         try:
@@ -162,10 +162,10 @@ class _Job:
         folds = folds or make_folds(len(y), groups, self.folds, self.seed)
         [by_fold] = fold_predictions([estimator], X, y, folds, groups, self.workers, stage=f"{label}: testing")
         random_rows = None
-        if groups is not None:  # the papers' protocol, in which the method does not know of groups either
+        if groups is not None:  # only the split differs, so these are the final model's errors on materials it knows
             shuffled = make_folds(len(y), None, self.folds, self.seed)
             [predicted] = fold_predictions(
-                [estimator], X, y, shuffled, None, self.workers, stage=f"{label}: random rows"
+                [estimator], X, y, shuffled, groups, self.workers, stage=f"{label}: random rows"
             )
             random_rows = held_out(predicted, shuffled)
         [final] = self.workers.map(
