@@ -68,7 +68,8 @@ class Liquid:
         result, spans = self.sheet[name], []
         for status, points in groupby(zip(self.T, result.status, strict=True), key=lambda point: point[1]):
             T = [point[0] for point in points]
-            spans.append(status if len(T) == POINTS else f"{status} {T[0]:.0f}-{T[-1]:.0f} K")
+            ends = " to ".join(dict.fromkeys([f"{T[0]:.0f}", f"{T[-1]:.0f}"]))
+            spans.append(status if len(T) == POINTS else f"{status} {ends} K")
         low, high = 100 * (result.low / result.value - 1).min(), 100 * (result.high / result.value - 1).max()
         return f"{', '.join(spans)}; 90 % interval at most {low:+.1f} % to {high:+.1f} %"
 
@@ -116,6 +117,6 @@ def identifier(material: Material) -> str:
     Punctuation tells SMILES apart, so a name that is one, or is cut short, gets a checksum.
     """
     name = re.sub(r"[^A-Za-z0-9]+", "_", material.name).strip("_")
-    if len(name) <= 60 and not any(part.name == part.smiles for part in material.components):
+    if len(name) <= 100 and not any(part.name == part.smiles for part in material.components):
         return name
     return f"{name[:40].strip('_')}_{checksum(material):08x}"

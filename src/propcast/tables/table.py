@@ -1,6 +1,7 @@
 """A user's table: its cells as they were, and what was understood of them."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -44,10 +45,10 @@ class Table:
         """A column as messages name it."""
         return repr(self.headers[index].text) if self.headers[index].text else f"#{index + 1}"
 
-    def listing(self) -> str:
-        """The columns, for a message."""
-        more = ", …" if len(self.headers) > LISTED_COLUMNS else ""
-        return ", ".join(map(self.label, range(len(self.headers))[:LISTED_COLUMNS])) + more
+    def listing(self, indices: Sequence[int] = ()) -> str:
+        """These columns, or all, for a message."""
+        indices = indices or range(len(self.headers))
+        return ", ".join(map(self.label, indices[:LISTED_COLUMNS])) + ", …" * (len(indices) > LISTED_COLUMNS)
 
     def locate(self, text: str) -> tuple[int, Header]:
         """The column with this header, name or number ("#3"). A unit or basis added in brackets joins its header."""
@@ -119,8 +120,10 @@ class Table:
         """How the table and each column were understood."""
         lines = [f"Read {len(self):,} row{'s' * (len(self) != 1)} from {self.name}."]
         width = max((len(self.label(index)) for index, _ in self.understood.values()), default=0)
-        for role, (index, text) in self.understood.items():
+        for role, (index, text) in sorted(self.understood.items(), key=lambda item: item[1][0]):
             lines.append(f"  {self.label(index):{width}}  ->  {role}{', ' * bool(text)}{text}")
+        if unused := sorted(set(range(len(self.headers))) - {index for index, _ in self.understood.values()}):
+            lines.append(f"  Not used: {self.listing(unused)}.")
         return "\n".join([*lines, *(f"  {remark}" for remark in dict.fromkeys(self.remarks))])
 
     def _named(self, text: str) -> list[int]:

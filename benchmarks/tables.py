@@ -1,0 +1,51 @@
+"""A million-row table through `propcast predict`, against pandas reading and rewriting the output.
+
+Run: python benchmarks/tables.py [ROWS]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+ANIONS = ["BF4", "PF6", "NTf2", "OTf", "DCA", "OAc", "Cl", "EtSO4"]
+SALTS = [f"[C{n}{head}][{anion}]" for n in range(2, 15) for head in ("mim", "Py", "MPyr") for anion in ANIONS]
+LIQUIDS = SALTS + [f"ChCl:{donor} 1:{n}" for donor in ("urea", "glycerol", "ethylene glycol") for n in (2, 3, 4)]
+REWRITE = "import sys, pandas; pandas.read_csv(sys.argv[1]).to_csv(sys.argv[2], index=False)"
+
+
+def measure(label, *arguments):
+    start = time.perf_counter()
+    _, status, usage = os.wait4(subprocess.Popen([sys.executable, *arguments]).pid, 0)
+    seconds = time.perf_counter() - start
+    if status:
+        sys.exit(f"{label} failed.")
+    print(f"{label:10} {seconds:6.1f} s  {usage.ru_utime + usage.ru_stime:6.1f} s CPU  {usage.ru_maxrss / 1e3:6.0f} MB")
+    return seconds
+
+
+def main(rows):
+    random = np.random.default_rng(0)
+    with tempfile.TemporaryDirectory() as folder:
+        source, output, copy = (Path(folder, name) for name in ("in.csv", "out.csv", "copy.csv"))
+        columns = (
+            random.integers(len(LIQUIDS), size=rows),
+            random.uniform(290, 370, rows),
+            random.uniform(0.1, 20, rows),
+        )
+        with source.open("w") as stream:
+            stream.write("material,T,P\n")
+            stream.writelines(f"{LIQUIDS[i]},{T:.2f},{P:.2f}\n" for i, T, P in zip(*columns, strict=True))
+        ours = measure(
+            "propcast", "-m", "propcast", "predict", "--table", source, "--property", "viscosity", "-o", output
+        )
+        peer = measure("pandas", "-c", REWRITE, output, copy)
+    print(f"ratio {ours / peer:.2f} (target: at most 1.5)")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000)

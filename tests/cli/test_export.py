@@ -1,0 +1,30 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from propcast.cli.export import TARGETS
+from propcast.export.formats import FORMATS
+
+
+def test_the_command_offers_every_format():
+    assert list(FORMATS) == TARGETS
+
+
+def test_measurements_reach_the_export(run, tmp_path):
+    mine, fluid = tmp_path / "mine.csv", tmp_path / "fluid.json"
+    mine.write_text("T,viscosity\n298.15,84")
+    result = run("export", "[C7mim][DCA]", "--to", "coolprop", "-T", "283:373", "--measured", mine, "-o", fluid)
+    B, C, A = json.loads(fluid.read_text())[0]["viscosity"]["coeffs"]
+    assert np.exp(B / (298.15 + C) - A) == pytest.approx(0.084, rel=0.05)
+    assert "your measurements of viscosity" in result.stderr
+
+
+def test_a_plain_table_has_the_temperatures_asked_for(run, tmp_path):
+    run("export", "reline", "--to", "table", "-T", "20:60:20C", "-o", tmp_path / "table.xlsx")
+    assert pd.read_excel(tmp_path / "table.xlsx", engine="openpyxl")["T (K)"].tolist() == [293.15, 313.15, 333.15]
+
+
+def test_an_equation_needs_a_range(run):
+    assert "range" in run("export", "reline", "--to", "thermo", "-T", "300").stderr
