@@ -7,6 +7,7 @@ import os
 import re
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
 
@@ -36,18 +37,14 @@ def speed() -> None:
     """Each molecule is new to both, so no cache helps."""
     molecules = sorted({s for _, s in ilthermo.entries() if re.fullmatch(r"[CNOcno=#()\d]{3,}", s) and "C" in s})
     estimators = {"propcast": critical_properties, "thermo": lambda smiles: Joback(smiles).estimate(callables=False)}
-    seconds = dict.fromkeys(estimators, 0.0)
-    for estimate in estimators.values():
+    seconds = {}
+    for name, estimate in estimators.items():
         estimate("CCCCCCCC(C)(C)C(C)O")
-    for smiles in molecules:
-        for name, estimate in estimators.items():
-            start = time.process_time()
-            try:
+        start = time.process_time()
+        for smiles in molecules:
+            with suppress(ValueError):
                 estimate(smiles)
-            except ValueError:
-                continue
-            finally:
-                seconds[name] += time.process_time() - start
+        seconds[name] = time.process_time() - start
     each = ", ".join(f"{name} {total / len(molecules) * 1e6:.0f} µs" for name, total in seconds.items())
     print(
         f"{len(molecules)} neutral molecules, each: {each}; {seconds['thermo'] / seconds['propcast']:.1f}× (target 2×)"
@@ -65,6 +62,13 @@ def published() -> None:
 
 def coverage() -> None:
     salts = [smiles for _, smiles in ilthermo.entries() if "+" in smiles and "." in smiles]
+    _coverage("salts", salts)
+    _coverage(
+        "salts that have no bare metal cation", [s for s in salts if not re.search(r"\[[A-Z][a-z]?\+\d?](\.|$)", s)]
+    )
+
+
+def _coverage(title: str, salts: list[str]) -> None:
     missed: Counter[str] = Counter()
     for smiles in salts:
         try:
@@ -72,7 +76,7 @@ def coverage() -> None:
         except MaterialError as error:
             atoms = re.search(r"no group for (\w+)", str(error))
             missed[atoms[1] if atoms else "too large" if "sizes" in str(error) else "bad structure"] += 1
-    print(f"ILThermo's {len(salts)} salts: {1 - missed.total() / len(salts):.1%} covered (target 95 %)")
+    print(f"ILThermo's {len(salts)} {title}: {1 - missed.total() / len(salts):.1%} covered (target 95 %)")
     print("    missed:", ", ".join(f"{cause} {count}" for cause, count in missed.most_common()))
 
 

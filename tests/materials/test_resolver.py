@@ -62,6 +62,7 @@ REFUSED = {
     "ChCl:PG 1:2": "propylene glycol",
     "CC:U 1:2": "initials",
     "choline citrate": "one cation or with 3",
+    "2-hydroxyethyl-3-methylimidazolium chloride": "Add brackets",
     "ChCl:urea": "no ratio",
     "ChCl + urea": "no ratio",
     "ChCl:urea 1:2:3": "2 components",
@@ -184,7 +185,8 @@ def test_resolving_imports_no_table_library():
 
 PIECES = (
     "[ ] ( ) : / + - , . ; % · 0 1 2 3 14 1e9 C4 mim Pyr N P ChCl urea reline water wt% w/w Cl PF6 butyl methyl di bis"
-    " hydroxy oxy amino ammonium imidazolium sulfate borate hydrate hydrogen acid ane ol c1 [N+] [O-] [Fe] InChI=1S/ H2O"
+    " hydroxy oxy amino ammonium imidazolium sulfate borate hydrate hydrogen acid ane ol"
+    " c1 [N+] [O-] [Fe] InChI=1S/ H2O"
 )
 
 

@@ -1,11 +1,11 @@
 """Conventions of drawing that differ by more than a resonance form or a hydrogen on N, O or S."""
 
-from functools import cache
 from typing import NamedTuple
 
 from rdkit import Chem
 
 from propcast.materials.forms import set_atom
+from propcast.materials.sites import pattern
 
 
 class Rule(NamedTuple):
@@ -35,18 +35,14 @@ _RULES = (
 )
 
 
-@cache
-def pattern(smarts: str) -> Chem.Mol:
-    """A SMARTS pattern, compiled once."""
-    return Chem.MolFromSmarts(smarts)
-
-
 def conventional(mol: Chem.Mol) -> Chem.Mol:
     """The molecule with double bonds to S and P, diketones as ketones and sugars as six-membered rings.
 
     >>> Chem.MolToSmiles(conventional(Chem.MolFromSmiles("OCC(O)C(O)C(O)C(O)C=O")))
     'OCC1OC(O)C(O)C(O)C1O'
     """
+    if not mol.HasSubstructMatch(pattern("[OH,O-,S-]")):  # every rule needs one
+        return mol
     changed = redrawn(mol, _RULES)
     if changed is not mol:
         Chem.SanitizeMol(changed)

@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 from rdkit import Chem
 
-from propcast.materials.sites import HALOGENS, MOBILE, Skeleton
+from propcast.materials.sites import HALOGENS, MOBILE, Skeleton, pattern
 
+# A charge, or a hydrogen that has a multiple bond to move along and is not a carboxylic acid's
+_MOVABLE = "[!+0,$([#7,#8,#16,#34;!H0;!$([OH]C=O)]~*=,#,:*)]"
 _LONGEST_PATH = 10
 _MOST_TIES = 64
 _BOND_TYPES = {1: Chem.BondType.SINGLE, 2: Chem.BondType.DOUBLE, 3: Chem.BondType.TRIPLE}
@@ -33,6 +35,8 @@ def usual_smiles(mol: Chem.Mol) -> str:
     >>> usual_smiles(Chem.MolFromSmiles("N=C(N)O")), usual_smiles(Chem.MolFromSmiles("N#CN=C=[N-]"))
     ('NC(N)=O', 'N#C[N-]C#N')
     """
+    if not mol.HasSubstructMatch(pattern(_MOVABLE)):
+        return str(Chem.MolToSmiles(mol))
     skeleton = Skeleton(mol)
     kekule = Chem.Mol(mol)
     Chem.Kekulize(kekule, clearAromaticFlags=True)

@@ -1,13 +1,14 @@
 """Joback-type groups of a structure. Every heavy atom is in exactly one group; charged atoms count as neutral ones."""
 
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rdkit import Chem
+from rdkit.Chem import rdMolDescriptors
 
-from propcast.materials.drawings import pattern
 from propcast.materials.material import Material
-from propcast.materials.structure import CACHED, Species, read_smiles
+from propcast.materials.sites import pattern
+from propcast.materials.structure import CACHED, Species, read_smiles, recently_parsed
 
 # By the number of attached atoms, hydrogen included, and then by the number of hydrogens
 _CARBON = {
@@ -30,9 +31,10 @@ _COMPOSITE = [
     ("-CN", "N#C"),
     ("-NO2", "O=[N+][O-]"),
     ("-SO2-", "O=[SX4]=O"),
-    ("-OH (phenol)", "[OH;$(Oc)]"),
     ("=C=", "[CX2;$(C(=*)=*)]"),
+    ("-OH (phenol)", "[OH;$(Oc)]"),
 ]
+_BY_INVARIANT: dict[int, str] = {}
 
 
 @lru_cache(maxsize=CACHED)
@@ -43,21 +45,32 @@ def groups(part: Species) -> dict[str, int]:
     >>> groups(species("CC(O)C(=O)O"))
     {'-COOH': 1, '-CH3': 1, '>CH-': 1, '-OH': 1}
     """
-    mol = read_smiles(part.smiles)
+    mol = recently_parsed(part.smiles) or read_smiles(part.smiles)
     counts: Counter[str] = Counter()
     taken: set[int] = set()
-    for name, smarts in _COMPOSITE:
+    for name, smarts in _possible(part.elements, "=" in part.smiles, "#" in part.smiles):
         for match in mol.GetSubstructMatches(pattern(smarts)):
             if taken.isdisjoint(match):
                 taken.update(match)
                 counts[name] += 1
-    for index in range(mol.GetNumAtoms()):
-        if index not in taken and (name := _single(mol.GetAtomWithIdx(index))):
-            counts[name] += 1
-    # RDKit draws perchlorate's three double bonds as separated charges.
-    if oxo := sum(mol.GetAtomWithIdx(i).GetFormalCharge() for (i,) in mol.GetSubstructMatches(pattern(_OXOHALOGEN))):
+    # An invariant holds the element, bonds, hydrogens, charge and ring membership, which is all that `_single` reads.
+    for index, invariant in enumerate(rdMolDescriptors.GetConnectivityInvariants(mol)):
+        if index not in taken:
+            if invariant not in _BY_INVARIANT:
+                _BY_INVARIANT[invariant] = _single(mol.GetAtomWithIdx(index))
+            counts[_BY_INVARIANT[invariant]] += 1
+    del counts[""]
+    if "[O-]" in part.smiles:  # RDKit draws perchlorate's three double bonds as separated charges
+        oxo = sum(mol.GetAtomWithIdx(i).GetFormalCharge() for (i,) in mol.GetSubstructMatches(pattern(_OXOHALOGEN)))
         counts.update({"=O": oxo, "-O-": -oxo})
-    return dict(+counts)
+    return {group: count for group, count in counts.items() if count}
+
+
+@cache
+def _possible(elements: frozenset[str], double: bool, triple: bool) -> list[tuple[str, str]]:
+    """The groups of several atoms whose elements and bonds are present. Matching the others would only cost time."""
+    absent = {*"NOS"} - elements | {bond for bond, present in (("=", double), ("#C", triple)) if not present}
+    return [(name, smarts) for name, smarts in _COMPOSITE if not any(piece in smarts for piece in absent)]
 
 
 def _single(atom: Chem.Atom) -> str:

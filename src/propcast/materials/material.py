@@ -12,6 +12,7 @@ from propcast.materials.salts import WATER, usual_ions
 from propcast.materials.structure import CACHED, Species, fragments, species
 
 _MILLION = 1_000_000
+_MOST_PARTS = 50
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ def component(smiles_or_inchi: str, name: str = "") -> Component:
 
 def compound(parts: list[Species], name: str = "") -> Component:
     """The compound made of these ions and molecules, each listed as often as it occurs."""
+    limits.check(len(parts), _MOST_PARTS, "ions and molecules in one compound")
     if charge := sum(part.charge for part in parts):
         raise MaterialError(
             f"{name or '.'.join(part.smiles for part in parts)!r} has a net charge of {charge:+d}. "

@@ -1,4 +1,7 @@
-"""From what a user types to a material. A text that can mean two things, or nothing, is refused."""
+"""From what a user types to a material. A text that can mean two things, or nothing, is refused.
+
+OPSIN and the suggestions are imported only when a name is not known, which keeps the usual start short.
+"""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +13,7 @@ from typing import TypeVar
 from propcast import limits
 from propcast.errors import MaterialError
 from propcast.materials.material import Component, Material, component, mixture, pure
-from propcast.materials.names import ilthermo, opsin, suggestions
+from propcast.materials.names import ilthermo
 from propcast.materials.names.compounds import compounds
 from propcast.materials.names.ions import Ion, ions
 from propcast.materials.names.mixtures import read_mixture
@@ -70,13 +73,17 @@ def resolve_ion(text: str, sign: int) -> Species:
     text = _checked(text)
     found = ions(text, sign) or ions(text, sign, _outside_sources)
     if not found:
-        raise MaterialError(suggestions.unknown_ion(text, sign))
+        from propcast.materials.names.suggestions import unknown_ion
+
+        raise MaterialError(unknown_ion(text, sign))
     return _only(text, found).species
 
 
 def suggest(prefix: str) -> list[str]:
     """Up to ten names that complete a text, each of which resolves."""
-    return list(islice(filter(_resolves, suggestions.completions(tidy(prefix))), _SUGGESTIONS))
+    from propcast.materials.names.suggestions import completions
+
+    return list(islice(filter(_resolves, completions(tidy(prefix))), _SUGGESTIONS))
 
 
 def _resolves(text: str) -> bool:
@@ -138,11 +145,15 @@ def _component(text: str) -> Component:
         )
     found = compounds(text) or compounds(text, ilthermo.look_up) or compounds(text, _outside_sources)
     if not found:
-        raise MaterialError(suggestions.unknown_compound(text))
+        from propcast.materials.names.suggestions import unknown_compound
+
+        raise MaterialError(unknown_compound(text))
     return _only(text, found)
 
 
 def _outside_sources(name: str, sign: int) -> str | None:
+    from propcast.materials.names import opsin
+
     return ilthermo.look_up(name, sign) or opsin.look_up(name, sign)
 
 

@@ -5,11 +5,19 @@ All resonance forms, tautomers and protonation isomers share that, so they are a
 are rounded aqueous pKa values of each kind of site; only their order matters.
 """
 
+from functools import cache
+
 from rdkit import Chem
 
 CHALCOGENS = ("O", "S", "Se")
 MOBILE = ("N", *CHALCOGENS)
 HALOGENS = ("F", "Cl", "Br", "I")
+
+
+@cache
+def pattern(smarts: str) -> Chem.Mol:
+    """A SMARTS pattern, compiled once."""
+    return Chem.MolFromSmarts(smarts)
 
 
 class Skeleton:

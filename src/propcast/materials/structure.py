@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from rdkit import Chem, rdBase
+from rdkit.Chem import rdMolDescriptors
 
 from propcast.errors import MaterialError
-from propcast.materials.drawings import conventional, pattern
+from propcast.materials.drawings import conventional
 from propcast.materials.forms import usual_smiles
+from propcast.materials.sites import pattern
 
 CACHED = 200_000
+_ELEMENT = re.compile("[A-Z][a-z]?")
 _SMILES = re.compile(
     r"(?:Cl|Br|[BCNOPSFIbcnops*\d%()=#:./\\<>-]|\[\d*[A-Za-z*][a-z]?@*(?:[A-Z]{2}\d+)?(?:H\d?)?[+-]*\d?(?::\d+)?])+"
 )
@@ -33,26 +36,24 @@ def species(smiles: str) -> Species:
     >>> species("CCCCN1C=C[N+](=C1)C") == species("CCCC[n+]1ccn(C)c1")
     True
     """
-    mol = read_smiles(smiles)
+    mol = Chem.Mol(recently_parsed(smiles) or read_smiles(smiles))
     if "." in smiles:
         raise MaterialError(f"{smiles!r} holds several ions or molecules; one was expected.")
-    atoms = [mol.GetAtomWithIdx(i) for i in range(mol.GetNumAtoms())]
-    if any(atom.GetAtomicNum() == 0 for atom in atoms):
+    if "*" in smiles or "#0" in smiles:
         raise MaterialError(f"{smiles!r} has a wildcard atom. Draw the whole structure.")
-    if any(atom.GetNumRadicalElectrons() and _cannot_be_radical(atom) for atom in atoms):
-        raise MaterialError(f"{smiles!r} is a radical: an atom lacks a charge or a hydrogen. Check the structure.")
+    if "[" in smiles:  # only an atom in brackets can have a map number or an unpaired electron
+        for index in range(mol.GetNumAtoms()):
+            atom = mol.GetAtomWithIdx(index)
+            atom.SetAtomMapNum(0)
+            if atom.GetNumRadicalElectrons() and _cannot_be_radical(atom):
+                raise MaterialError(f"{smiles!r} is a radical: an atom lacks a charge or a hydrogen. Check it.")
     Chem.RemoveStereochemistry(mol)
-    for atom in atoms:
-        atom.SetAtomMapNum(0)
-    hydrogens = sum(atom.GetTotalNumHs() for atom in atoms)
-    mass = sum(atom.GetMass() for atom in atoms) + 1.008 * hydrogens
-    elements = frozenset([atom.GetSymbol() for atom in atoms] + ["H"] * bool(hydrogens))
     try:
-        with rdBase.BlockLogs():
-            usual = usual_smiles(conventional(mol))
+        usual = usual_smiles(conventional(mol))
     except Chem.MolSanitizeException as error:
         raise MaterialError(f"{smiles!r} has no ordinary Lewis structure: {error}") from error
-    return Species(usual, Chem.GetFormalCharge(mol), round(mass, 6), elements)
+    elements = frozenset(_ELEMENT.findall(rdMolDescriptors.CalcMolFormula(mol)))
+    return Species(usual, Chem.GetFormalCharge(mol), round(rdMolDescriptors._CalcMolWt(mol), 6), elements)
 
 
 def _cannot_be_radical(atom: Chem.Atom) -> bool:
@@ -94,4 +95,8 @@ def fragments(smiles: str) -> list[str]:
 
 @lru_cache(maxsize=CACHED)
 def _is_whole(smiles: str) -> bool:
-    return parse_smiles(smiles) is not None
+    return recently_parsed(smiles) is not None
+
+
+# A SMILES is tested and then read at once, and parsing is most of the cost of either. Do not edit its result.
+recently_parsed = lru_cache(maxsize=8)(parse_smiles)

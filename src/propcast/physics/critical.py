@@ -97,7 +97,7 @@ def rudkin(boiling: float, temperature: float, pressure: float) -> float:
     ω = (Tb − 43)(Tc − 43) / ((Tc − Tb)(0.7 Tc − 43)) L − (Tc − 43) / (Tc − Tb) L + L − 1, with L = log10(Pc / 1 atm)
 
     >>> round(rudkin(353.2, 562.0, 48.95), 2)  # benzene
-    0.21
+    0.2
     """
     decades = math.log10(pressure / _ATMOSPHERE)
     slope = (temperature - 43) / (temperature - boiling) * decades

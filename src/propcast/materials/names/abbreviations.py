@@ -49,7 +49,7 @@ _CATIONS = [
     (r"h(c\d\d?)im|(c\d\d?)h?im", ["1-{}imidazolium"]),
     (rf"({_SIDE})({_SIDE})im", ["1-{}-3-{}imidazolium"]),
     (r"\((c\d\d?)\)2im", ["1-{0}-3-{0}imidazolium"]),
-    (rf"({_SIDE})py", ["1-{}pyridinium"]),
+    (rf"n?({_SIDE})py", ["1-{}pyridinium"]),
     (rf"({_SIDE})pyr", ["1-{}pyridinium", "1-{}pyrrolidinium"]),
     (rf"({_SIDE})iquin", ["2-{}isoquinolinium"]),
     (rf"({_SIDE})quin", ["1-{}quinolinium"]),

@@ -147,7 +147,7 @@ def _check_fully_neutralised(plus: Ion, minus: Ion, count: int) -> None:
 @lru_cache(maxsize=CACHED)
 def counted_ions(text: str, sign: int, source: Source | None) -> tuple[tuple[Ion, int], ...]:
     """The ions that half of a salt's name can mean, each with the count that is stated for it, or 0."""
-    text = text.strip(" ,/·").lstrip("-").strip()
+    text = text.strip(" ,./·").lstrip("-").strip()
     readings = [(text, 0)]
     if match := _SUBSCRIPT.fullmatch(text):
         readings.append((match[1], int(match[2])))

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from propcast.materials.drawings import pattern
 from propcast.materials.names.abbreviations import spelt_out
 from propcast.materials.names.chains import STEM
 from propcast.materials.names.nomenclature import systematic
 from propcast.materials.names.spelling import squash, unwrap
 from propcast.materials.names.vocabulary import known
 from propcast.materials.salts import strongest_acid, strongest_base, with_protons
+from propcast.materials.sites import pattern
 from propcast.materials.structure import CACHED, Species, is_smiles, read_smiles, species
 
 # A source of last resort. It takes a name and the sign of its charge, 0 for a whole compound, and gives a SMILES.

@@ -11,11 +11,12 @@ from functools import cache, lru_cache
 from rdkit import Chem, rdBase
 
 from propcast import limits
-from propcast.materials.drawings import pattern
+from propcast.errors import MaterialError
 from propcast.materials.forms import set_atom
-from propcast.materials.names.chains import MULTIPLIERS, STEM, any_of, chain
+from propcast.materials.names.chains import MULTIPLIERS, STEM, STEMS, any_of, chain
 from propcast.materials.names.spelling import closing, unwrap
 from propcast.materials.names.vocabulary import Word, known, words
+from propcast.materials.sites import pattern
 from propcast.materials.structure import CACHED, parse_smiles, read_smiles
 
 _LONGEST_NAME = 250
@@ -107,6 +108,7 @@ def _prefixes(text: str, parent: Word) -> list[Prefix]:
         position = closing(text, match.end() - 1) + 1 if match["bracket"] else match.end()
         if not position or _is_doubtful(match):
             raise _UnreadableError
+        _check_owner_of_locant(match, parent)
         name = match["word"] or unwrap(text[match.end() - 1 : position])
         if not (match["locants"] or match["times"]) and _is_multiple(name):  # PubChem's "butyl(trimethyl)azanium"
             found += _prefixes(name, parent)
@@ -123,6 +125,19 @@ def _prefixes(text: str, parent: Word) -> list[Prefix]:
             raise _UnreadableError
         found += [(locant, smiles) for locant in locants]
     return found
+
+
+def _check_owner_of_locant(match: re.Match[str], parent: Word) -> None:
+    """In "2-hydroxyethylpyridinium" the 2 may count along the ethyl chain or round the ring."""
+    locant = match["locants"] or ""
+    is_carbon_of_cation = "+" in parent.smiles and "*" not in parent.smiles and locant not in parent.sites.split()
+    if match["joined"] and locant in ("2", "3", "4") and is_carbon_of_cation:
+        stem = STEMS[int(locant) - 1]
+        if match["word"].removeprefix(match["joined"]) == f"{stem}yl":
+            raise MaterialError(
+                f"'{locant}-{match['word']}' can be a group on nitrogen or on carbon {locant}. "
+                f"Add brackets and its place, as in '1-({locant}-{match['word']})'."
+            )
 
 
 def _is_multiple(name: str) -> bool:

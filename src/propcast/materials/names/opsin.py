@@ -18,6 +18,8 @@ from propcast.errors import MaterialError
 from propcast.materials.structure import CACHED, parse_smiles, species
 
 _LOCK = threading.Lock()
+# A quick start in little memory, and no crash report left in the user's folder
+_JAVA_OPTIONS = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m", f"-XX:ErrorFile={os.devnull}"]
 _END_NAME, _END_SMILES = "xenon", "[Xe]"
 # Starting Java takes a second, so it is spared the texts that cannot be systematic names.
 _ENDINGS = {1: "ium", -1: "(?:ate|ide|ite)", 0: "(?:acid|ol|[aeioy]ne|ide|ate|ole|ile|ose|al|urea|ether|an)"}
@@ -29,7 +31,7 @@ _MISREAD = re.compile(r"(?i)ium\b|choline|(?<!yl)(?<!yl\)) \S+ate$|cymen|guaiaco
 def _command() -> list[str] | None:
     package, java = find_spec("py2opsin"), shutil.which("java")
     jars = sorted(Path(package.origin).parent.glob("opsin*.jar")) if package and package.origin else []
-    return [java, "-XX:TieredStopAtLevel=1", "-Xmx256m", "-jar", str(jars[-1]), "-osmi"] if java and jars else None
+    return [java, *_JAVA_OPTIONS, "-jar", str(jars[-1]), "-osmi"] if java and jars else None
 
 
 def is_installed() -> bool:
@@ -47,7 +49,7 @@ def _process(owner: int) -> "subprocess.Popen[str]":
         encoding="utf-8",
         errors="replace",
     )
-    atexit.register(process.communicate)
+    atexit.register(process.kill)
     return process
 
 

@@ -30,7 +30,7 @@ def tidy(text: str) -> str:
     """
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text.replace("´", "'"))
-    text = " ".join(text.split())
+    text = " ".join(text.split()).replace(" . ", ".")
     if len(text) > 2 and text[0] == text[-1] and text[0] in "\"'":
         text = text[1:-1].strip()
     return _MARKUP.sub("", text.translate(_CHARACTERS))
