@@ -13,11 +13,12 @@ _SOLVENTS = (
     "CN1CCCC1=O C1CCOC1 C1COCCO1 CCOCC COCCOC CCOC(C)=O COC(C)=O CC1COC(=O)O1 O=C1OCCO1 COC(=O)OC CCOC(=O)OCC "
     "O=C1CCCO1 ClCCl ClC(Cl)Cl C[N+](=O)[O-] c1ccccc1 Cc1ccccc1 c1ccncc1 CCCCCC CCCCCCC CCCCCCCC C1CCCCC1 O=C=O"
 )
+_HEAVIEST_FORMER = 150  # g/mol: up to acetylcholine
 _HALIDES = ("[Cl-]", "[Br-]", "[I-]")
 
 
 def check_liquid(material: Material) -> None:
-    """Refuse an inorganic salt, a salt with water or a cosolvent, and a blend of ionic liquids."""
+    """Refuse an inorganic salt, a salt with water or a cosolvent, and a blend of ionic liquids or of solvents."""
     parts = material.components
     if material.kind == "il":
         _check_salt(parts[0])
@@ -26,14 +27,28 @@ def check_liquid(material: Material) -> None:
             raise MaterialError(
                 f"{material.name!r} holds several molecules. For a mixture, join them with ':' and add the ratio."
             )
-    elif not all(map(_is_eutectic_former, salts := [part for part in parts if part.is_organic_salt])):
-        solvents = [part for part in parts if part.smiles in _solvents()]
-        if len(salts) + len(solvents) == len(parts):
-            raise MaterialError(
-                f"{' + '.join(part.name for part in parts)} is "
-                f"{'an ionic liquid with water or a cosolvent' if solvents else 'a blend of ionic liquids'}, which is "
-                "outside the models. They cover dry, pure ionic liquids and deep eutectic solvents."
-            )
+    else:
+        _check_mixture(parts)
+
+
+def _check_mixture(parts: tuple[Component, ...]) -> None:
+    solutes = [part for part in parts if part.smiles not in _solvents()]
+    formers = [_is_eutectic_former(part) for part in solutes]
+    only_salts = all(part.is_organic_salt for part in solutes)
+    if not solutes:
+        found = "a mixture of ordinary solvents"
+    elif only_salts and len(solutes) < len(parts) and not all(formers):
+        found = "an ionic liquid with water or a cosolvent"
+    elif only_salts and not any(formers):
+        found = "a blend of ionic liquids"
+    elif len(solutes) == 1 and solutes[0].is_salt and not solutes[0].is_organic_salt:
+        found = "a solution of a metal or inorganic salt"
+    else:
+        return
+    raise MaterialError(
+        f"{' + '.join(part.name for part in parts)} is {found}, which is outside the models. "
+        "They cover dry, pure ionic liquids and deep eutectic solvents."
+    )
 
 
 def _check_salt(salt: Component) -> None:
@@ -59,10 +74,10 @@ def _is_hydrate(part: Component) -> bool:
 
 
 def _is_eutectic_former(salt: Component) -> bool:
-    """Choline chloride and the other halides of open-chain cations are solids that water or DMSO turn into a DES."""
+    """Choline chloride and other small ammonium halides are solids that water or DMSO turn into a eutectic solvent."""
     (cation, _), *others = salt.species
-    is_open_chain = not any(part in cation.smiles for part in ("n", "+]1", "[N+]2"))
-    return is_open_chain and all(part.smiles in (*_HALIDES, "O") for part, _ in others)
+    is_small_ammonium = "[N" in cation.smiles and "1" not in cation.smiles and cation.molar_mass < _HEAVIEST_FORMER
+    return is_small_ammonium and all(part.smiles in (*_HALIDES, "O") for part, _ in others)
 
 
 @cache
