@@ -23,6 +23,8 @@ from propcast.tables.headers import parse_header
         ("HHV (Btu/lb, dry)", "HHV", "Btu/lb", "dry"),
         ("%C", "C", "%", ""),
         ("St,ad", "St", None, "ad"),
+        ("Bath (C)", "Bath", "°C", ""),
+        ("Carbon (C)", "Carbon", None, "C"),
         ("H/C", "H/C", None, ""),
         ("Fixed C", "Fixed C", None, ""),
         ("Type of Feedstock", "Type of Feedstock", None, ""),

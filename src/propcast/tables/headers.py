@@ -82,5 +82,7 @@ def _stands_as_unit(unit: Unit, written: str, before: str, after: str) -> bool:
         return before.endswith(("(", "[")) and after.startswith((")", "]"))
     if unit.symbol == "K" and before.endswith("/") and fold(before) in ("na", "ca", "mg", "n", "p"):
         return False  # a ratio to potassium
+    if written in ("C", "F") and before.endswith(("(", "[")) and after.startswith((")", "]")):
+        return not re.search(r"carbon|fluor|kohl|^c\W", before, re.I)
     beside = _LETTERS.get(written.casefold())
     return beside is None or bool(beside.fullmatch(fold(re.sub(r"[ _]in[ _]$", "", before))))

@@ -49,7 +49,7 @@ COMPONENTS = [
     _optional(
         f"component{n}",
         *(form.format(part) for form in ("{}", "{} smiles", "smiles {}", "{} name") for part in parts),
-        *(f"{word} {n}" for word in ("smiles", "comp", "compound")),
+        *(f"{word} {n}" for word in ("smiles", "comp", "compound", "name")),
     )
     for n, parts in ((n, (f"component {n}", *names)) for n, names in _ORDINALS.items())
 ]
