@@ -12,7 +12,7 @@ STUDIES = ("il-viscosity", "des-speed-of-sound", "biomass-hhv")
 
 @click.command()
 @click.argument("study", type=click.Choice(STUDIES))
-@click.option("-o", "--output", metavar="FILE", help="The report, one HTML page. [default: the study's name].html")
+@click.option("-o", "--output", metavar="FILE", help="The report, one HTML page; by default named after the study.")
 @click.option("--quick", is_flag=True, help="A rough run of under a minute, in place of several minutes.")
 @click.option("--figures", type=click.Path(file_okay=False), help="Also save each figure here, as SVG and PNG.")
 @click.option("--jobs", default=1, show_default=True, help="Fits to run at once; -1 for one on each core.")

@@ -137,7 +137,7 @@ def _component(name: str, smiles: str) -> Component:
 
 def _structures_by_name() -> dict[str, str]:
     """The structures that DESignSolvents gives for its names, so that a name means one thing in all its files."""
-    structures = {}
+    structures: dict[str, str] = {}
     for file, column in [(MELTING, "Smiles"), *((file, "isomer_smiles") for file, *_ in DESIGNSOLVENTS.values())]:
         raw = pd.read_csv(fetch(file))
         for place in (1, 2):

@@ -117,7 +117,7 @@ def fit_general_correlation(
 
     def solve(exponents: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         terms = _terms(scaled, exponents)
-        return terms, np.linalg.lstsq(terms, target)[0]
+        return terms, np.linalg.lstsq(terms, target)[0].astype(float)
 
     def misfit(exponents: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         terms, coefficients = solve(exponents)
