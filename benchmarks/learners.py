@@ -93,7 +93,7 @@ def kernel_ridge_search(X, y):
         return rmse(y, cross_val_predict(model(*point), X, y, cv=5))
 
     swarm = LSSVMRegressor()
-    best, _ = lssvm.lattice_search(error, lssvm.LOW, lssvm.HIGH, swarm.n_bats, swarm.n_iter, swarm.random_state)
+    best, _ = lssvm.lattice_search(error, swarm.n_bats, swarm.n_iter, swarm.random_state)
     return model(*best).fit(X, y)
 
 

@@ -33,18 +33,19 @@ def test_solves_the_textbook_system():
 @pytest.mark.parametrize(
     ("groups", "sigma2"), [(np.arange(60), 2.0), (np.arange(60) ** 2 // 400, 2.0), (np.arange(60) // 50, 500.0)]
 )
-def test_closed_form_equals_refitting_without_each_group(groups, sigma2):
+@pytest.mark.parametrize("by_landmarks", [False, True])
+def test_closed_form_equals_refitting_without_each_group(groups, sigma2, by_landmarks):
     (X, y), weights = surface(60), np.tile([0.5, 1.5], 30)
     refitted = np.empty(60)
     for out in groups == np.unique(groups)[:, None]:
         refitted[out] = suykens(X[~out], y[~out], weights[~out], sigma2, 100.0, X[out])
-    spectrum = Spectrum(Rows(X, y, weights, groups), X, sigma2, groups_by_size(groups))
+    spectrum = Spectrum(Rows(X, y, weights, groups), X if by_landmarks else None, sigma2, groups_by_size(groups))
     assert spectrum.error(1 / 100) == pytest.approx(np.mean(weights * (y - refitted) ** 2) ** 0.5, rel=1e-6)
 
 
 @pytest.mark.parametrize("landmarks", [400, 10])
 def test_search_is_as_good_as_the_best_of_a_grid_even_from_too_few_landmarks(monkeypatch, landmarks):
-    monkeypatch.setattr(lssvm, "FIRST_LANDMARKS", landmarks)
+    monkeypatch.setattr(lssvm, "LANDMARKS", landmarks)
     (X, y), (X_new, y_new) = surface(200), surface(500, seed=1)
     grid = [(sigma2, gamma) for sigma2 in (0.3, 1, 3, 10) for gamma in (10, 1e2, 1e3, 1e5)]
     best = min(rmse(y_new, LSSVMRegressor(*point).fit(X, y).predict(X_new)) for point in grid)

@@ -65,7 +65,9 @@ class ScaledRegressor(RegressorMixin, BaseEstimator):
         rows = _distinct(inputs, target, _weights(sample_weight, len(target)), groups)
         x_offset, x_scale = _scaling(rows.X, rows.weights, self.scaling)
         y_offset, y_scale = (float(v[0]) for v in _scaling(rows.y[:, None], rows.weights, self.scaling))
-        rows = rows._replace(X=(rows.X - x_offset) / x_scale, y=(rows.y - y_offset) / y_scale)
+        for values, offset, scale in ((rows.X, x_offset, x_scale), (rows.y, y_offset, y_scale)):
+            values -= offset  # in place: the rows are a copy already, and may be many
+            values /= scale
         with serial_blas():
             core = self._fit(rows)
         self.predictor_ = Scaled(core, x_offset, x_scale, y_offset, y_scale, bool(self.log_target))

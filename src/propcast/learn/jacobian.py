@@ -12,7 +12,7 @@ from propcast.learn.predictors import ACTIVATIONS, Floats, Network
 BLOCK_ROWS = 2400
 JACOBIAN_ROWS = 600
 # Up to this many numbers are kept of the factors of the Jacobian; those of further blocks are worked out anew.
-KEPT_CELLS = 25_000_000
+KEPT_CELLS = 8_000_000
 
 
 class Jacobian(NamedTuple):

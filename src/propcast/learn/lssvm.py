@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
@@ -16,16 +16,28 @@ from propcast.learn.spectrum import Spectrum, groups_by_size, spread_out
 # The bats fly over log10(σ² / the inputs' total variance) and log10 γ. They are scored at the nearest point of a
 # lattice, so that nearby bats share a decomposition.
 LOW, HIGH = np.array([-2.0, -1.0]), np.array([3.0, 9.0])
-LATTICE = np.array([1 / 4, 1 / 4])
+LATTICE = 0.25
 
-FIRST_LANDMARKS = 400
+WIDTH_STEP = 0.5
+
+# The rank of the kernel that the bats search, and the most numbers that a finer decomposition may hold.
+LANDMARKS = 400
 LANDMARK_CELLS = 8_000_000
 # A ridge 1/γ is judged only if it is this many times what the landmarks miss of the kernel.
-RIDGE_MARGIN = 10.0
+RIDGE_MARGIN = 3.0
+
+
+class Candidate(NamedTuple):
+    error: float
+    width: float
+    gamma: float
+
+
+Judge = Callable[[float, float], Candidate]
 
 
 def lattice_search(
-    error: Callable[[float, float], float], low: Floats, high: Floats, bats: int, generations: int, seed: Any
+    error: Callable[[float, float], float], bats: int, generations: int, seed: Any
 ) -> tuple[Floats, list[float]]:
     """The bat search over two logarithms, asking `error` once for each lattice point visited."""
     remembered = cache(error)
@@ -33,7 +45,7 @@ def lattice_search(
     def snap(positions: Floats) -> Floats:
         return np.round(positions / LATTICE) * LATTICE
 
-    best, history = bat_search(lambda flock: [remembered(*p) for p in snap(flock)], low, high, bats, generations, seed)
+    best, history = bat_search(lambda flock: [remembered(*p) for p in snap(flock)], LOW, HIGH, bats, generations, seed)
     return snap(best), history
 
 
@@ -99,41 +111,47 @@ class LSSVMRegressor(ScaledRegressor):
         return KernelSum(rows.X, self.dual_coef_, self.intercept_, self.sigma2_)
 
     def _search(self, rows: Rows) -> tuple[float, float]:
-        """Search on a low-rank kernel, and again on a finer one for as long as its rank holds the result back."""
+        """Let the bats search a low-rank kernel; then see whether its full detail offers more."""
         count = len(rows.y)
         unit = self.sigma2 or float(rows.X.var(axis=0).sum()) or 1.0
         if count < 3:
             return unit, self.gamma or 1.0
-        low, high = LOW.copy(), HIGH.copy()
-        if self.sigma2:
-            low[0] = high[0] = 0
-        landmarks, most = FIRST_LANDMARKS, min(count, LANDMARK_CELLS // count)
-        while True:
-            landmarks = most if 1.5 * landmarks > most else landmarks
-            (width, gamma), limited = self._search_at(rows, rows.X[spread_out(rows.X, landmarks)], unit, low, high)
-            if not limited or landmarks == most:
-                return float(unit * 10**width), float(gamma)
-            landmarks *= 2
-            low[0], high[0] = max(low[0], width - 1), min(high[0], width + 0.5)
-
-    def _search_at(
-        self, rows: Rows, landmarks: Floats, unit: float, low: Floats, high: Floats
-    ) -> tuple[tuple[float, float], bool]:
-        members = groups_by_size(rows.groups if np.ptp(rows.groups) else np.arange(len(rows.y)))
-        spectrum = cache(lambda width: Spectrum(rows, landmarks, unit * 10**width, members))
-        errors = cache(lambda width, ridge: spectrum(width).error(ridge))
-
-        def floor(width: float) -> float:
-            return RIDGE_MARGIN * spectrum(width).missed
-
-        def ridge(width: float, log_gamma: float) -> float:
-            return 1 / self.gamma if self.gamma else max(10**-log_gamma, floor(width))
-
-        (width, log_gamma), self.loss_curve_ = lattice_search(
-            lambda *point: errors(point[0], ridge(*point)), low, high, self.n_bats, self.n_iter, self.random_state
+        finest = min(count, LANDMARK_CELLS // count)
+        coarsest = finest if finest < 1.3 * LANDMARKS else LANDMARKS
+        judge = self._judge(rows, coarsest, unit)
+        position, self.loss_curve_ = lattice_search(
+            lambda *point: judge(*point).error, self.n_bats, self.n_iter, self.random_state
         )
-        best = ridge(width, log_gamma)
-        return (width, self.gamma or 1 / best), best < 5 * floor(width)
+        best = judge(*position)
+        if coarsest < finest:
+            judge = self._judge(rows, finest, unit)
+            # Detail favours narrower kernels, and may open a second valley in the error. Follow it while that pays.
+            widths = [best.width - WIDTH_STEP]
+            while (found := min(_scan(judge, width) for width in widths)).error < 0.99 * best.error:
+                best, widths = found, [found.width - WIDTH_STEP, found.width + WIDTH_STEP]
+        return unit * 10**best.width, best.gamma
+
+    def _judge(self, rows: Rows, landmarks: int, unit: float) -> Judge:
+        """Scores candidates, with one decomposition for each σ²."""
+        members = groups_by_size(rows.groups if np.ptp(rows.groups) else np.arange(len(rows.y)))
+        chosen = None if landmarks == len(rows.y) else rows.X[spread_out(rows.X, landmarks)]
+        spectrum = cache(lambda width: Spectrum(rows, chosen, unit * 10**width, members))
+        error = cache(lambda width, gamma: spectrum(width).error(1 / gamma))
+
+        def judge(width: float, log_gamma: float) -> Candidate:
+            width = 0.0 if self.sigma2 else float(np.clip(width, LOW[0], HIGH[0]))
+            gamma = self.gamma or 1 / max(10 ** -min(log_gamma, HIGH[1]), RIDGE_MARGIN * spectrum(width).missed)
+            return Candidate(error(width, gamma), width, float(gamma))
+
+        return judge
 
     def details(self) -> dict[str, float]:
         return {"sigma2": self.sigma2_, "gamma": self.gamma_}
+
+
+def _scan(judge: Judge, width: float) -> Candidate:
+    """The best γ for one σ²: by decades, then by halved steps around the best."""
+    powers = np.arange(LOW[1], HIGH[1] + 1)
+    for step in (0.5, LATTICE):
+        powers = min(powers, key=lambda power: judge(width, power)) + np.array([0, -step, step])
+    return min(judge(width, power) for power in powers)

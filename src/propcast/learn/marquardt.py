@@ -98,7 +98,8 @@ class Descent:
         return None if failed else factor
 
     def _move(self, weights: Floats, sse: float) -> None:
-        self.weights, self.sse, self.linear = weights, sse, Linearisation(self.error, weights)
+        self.weights, self.sse = weights, sse
+        self.linear = Linearisation(self.error, weights)
         self.sample(self.stride)
 
 

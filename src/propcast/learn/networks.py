@@ -178,10 +178,10 @@ class LevenbergMarquardtRegressor(_Perceptron):
             return len(curve) > best["epoch"] + self.n_iter_no_change
 
         losses = self._descend(descent, self.max_iter, stalled)
-        final = Descent(error_on(rows), best["weights"], self.alpha)
-        final.damping = best["damping"] * 3
-        self._descend(final, 1 + best["epoch"] // 10)
-        return Run(curve[best["epoch"]], final.weights, {"loss_curve_": losses, "validation_curve_": curve})
+        descent = Descent(error_on(rows), best["weights"], self.alpha)
+        descent.damping = best["damping"] * 3  # short steps, as nothing is left to warn of overfitting
+        self._descend(descent, 1 + best["epoch"] // 10)
+        return Run(curve[best["epoch"]], descent.weights, {"loss_curve_": losses, "validation_curve_": curve})
 
     def details(self) -> dict[str, float]:
         return {"epochs": self.n_iter_}

@@ -29,24 +29,20 @@ def groups_by_size(groups: Integers) -> list[Integers]:
 
 
 class Spectrum:
-    """The kernel for one σ², spanned by some landmark rows (Nyström's method), in its eigenvectors.
+    """The kernel for one σ² in its eigenvectors: all of it, or the part that some landmark rows span.
 
     An LSSVM is ridge regression on these with a free bias, so its fitted values are H y for a known H, and the errors
-    on a group g, had it been left out, are (I − H_gg)⁻¹ (y − H y)_g. With every row as a landmark this is exact.
+    on a group g, had it been left out, are (I − H_gg)⁻¹ (y − H y)_g.
     """
 
-    def __init__(self, rows: Rows, landmarks: Floats, sigma2: float, members: list[Integers]) -> None:
-        factor, pivots, rank, _ = dpstrf(rbf_kernel(landmarks, landmarks, sigma2), tol=1e-12, lower=True)
-        cross = rbf_kernel(rows.X, landmarks[pivots[:rank] - 1], sigma2)
-        features = solve_triangular(factor[:rank, :rank], cross.T, lower=True, overwrite_b=True, check_finite=False).T
-        # What the landmarks miss of the kernel's unit diagonal. A ridge must be well above it to be judged here.
-        self.missed = float(np.average(1 - np.einsum("ij,ij->i", features, features), weights=rows.weights))
+    def __init__(self, rows: Rows, landmarks: Floats | None, sigma2: float, members: list[Integers]) -> None:
         root = np.sqrt(rows.weights)
-        features -= np.average(features, axis=0, weights=rows.weights)
-        features *= root[:, None]
-        values, vectors = eigh(features.T @ features, driver="evd", overwrite_a=True, check_finite=False)
+        # `missed` is what the landmarks miss of the kernel's unit diagonal. Only a ridge above it can be judged here.
+        values, directions, self.missed = (
+            _exact(rows, sigma2) if landmarks is None else _low_rank(rows, landmarks, sigma2)
+        )
         # The bias is one more direction, at right angles to the centred others, that the ridge does not shrink.
-        basis = np.column_stack([features @ vectors, root])
+        basis = np.column_stack([directions, root])
         target = root * rows.y
         self.values = np.append(np.maximum(values, 0), rows.weights.sum())
         self.projection = target @ basis
@@ -72,3 +68,26 @@ class Spectrum:
                     errors = errors[..., None] + scaled @ inner
             total += np.vdot(errors, errors)
         return float(np.sqrt(total / self.rows))
+
+
+def _exact(rows: Rows, sigma2: float) -> tuple[Floats, Floats, float]:
+    """Eigenvalues of the centred, weighted kernel, and its eigenvectors times their roots."""
+    kernel, root = rbf_kernel(rows.X, rows.X, sigma2), np.sqrt(rows.weights)
+    for _ in range(2):
+        kernel -= rows.weights @ kernel / rows.weights.sum()
+        kernel *= root[:, None]
+        kernel = kernel.T
+    values, vectors = eigh(kernel.T, driver="evd", overwrite_a=True, check_finite=False)
+    return values, vectors * np.sqrt(np.maximum(values, 0)), 0.0
+
+
+def _low_rank(rows: Rows, landmarks: Floats, sigma2: float) -> tuple[Floats, Floats, float]:
+    """The same for the part of the kernel that the landmarks span (Nyström's method)."""
+    factor, pivots, rank, _ = dpstrf(rbf_kernel(landmarks, landmarks, sigma2), tol=1e-12, lower=True)
+    cross = rbf_kernel(rows.X, landmarks[pivots[:rank] - 1], sigma2)
+    features = solve_triangular(factor[:rank, :rank], cross.T, lower=True, overwrite_b=True, check_finite=False).T
+    missed = float(np.average(1 - np.einsum("ij,ij->i", features, features), weights=rows.weights))
+    features -= np.average(features, axis=0, weights=rows.weights)
+    features *= np.sqrt(rows.weights)[:, None]
+    values, vectors = eigh(features.T @ features, driver="evd", overwrite_a=True, check_finite=False)
+    return values, features @ vectors, missed
