@@ -4,8 +4,8 @@ import pytest
 from propcast.errors import InputError
 from propcast.physics import sound
 
-# Ethaline at 298.15 K: σ in mN/m, ρ in kg/m³, and the measured speed of sound.
-ETHALINE, SPEED = (55.9, 1117.0), 1909.0
+# Ethaline at 298.15 K: σ in mN/m, ρ in kg/m³, and the speed of sound (doi:10.1016/j.fluid.2019.03.018).
+ETHALINE, SPEED = (55.45, 1117.0), 1905.1
 
 
 @pytest.mark.parametrize(

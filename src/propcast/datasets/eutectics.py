@@ -88,7 +88,7 @@ def _designsolvents(property: str, dropped: dict[str, int]) -> list[pd.DataFrame
         return np.column_stack([fraction / 0.002, raw["Temperature, K"] / 0.1, np.log(raw[column]) / 1e-5])
 
     def table(raw: pd.DataFrame, series: object, source: str) -> pd.DataFrame:
-        value, total = raw[column] * factor, raw.filter(like="(molar fraction)").sum(axis=1)
+        value, total = (raw[column] * factor).round(9), raw.filter(like="(molar fraction)").sum(axis=1)
         doubtful = ~value.between(*_RANGES[property]) | ~total.between(0.98, 1.02)
         materials = _mixtures(raw, "isomer_smiles")
         return tidy.table(materials, value, series, source, T=raw["Temperature, K"], doubtful=doubtful)

@@ -48,6 +48,7 @@ _MEASURES = {
     "Mass ratio of solute to solvent": ("kg", "kg", "others"),
     "Solvent: Mole fraction": ("mol", "mol", "solvent"),
     "Solvent: Mass fraction": ("kg", "kg", "solvent"),
+    "Solvent: Ratio of amount of component to mass of solvent, mol/kg": ("mol", "kg", "solvent"),
     "Solvent: Molality, mol/kg": ("mol", "kg", "others"),
     "Solvent: Amount ratio of component to other component of binary solvent": ("mol", "mol", "others"),
     "Solvent: Mass ratio of component to other component of binary solvent": ("kg", "kg", "others"),
