@@ -3,8 +3,6 @@
 import re
 from typing import Any
 
-import pandas as pd
-
 from propcast.errors import TableError
 
 
@@ -12,7 +10,7 @@ def is_ilthermo(document: Any) -> bool:
     return isinstance(document, dict) and {"dhead", "data", "components"} <= document.keys()
 
 
-def ilthermo_frame(document: dict[str, Any], name: str) -> pd.DataFrame:
+def ilthermo_columns(document: dict[str, Any], name: str) -> dict[str, Any]:
     """One row per point, with the material's name, the phase if stated, and each quantity's uncertainty if given."""
     try:
         components = [str(component["name"]) for component in document["components"]]
@@ -32,4 +30,4 @@ def ilthermo_frame(document: dict[str, Any], name: str) -> pd.DataFrame:
             f"{name} holds data on a mixture of {' and '.join(components)}, which do not stand for the pure liquid. "
             "Choose a data set with one component."
         )
-    return pd.DataFrame(columns, dtype=object)
+    return columns

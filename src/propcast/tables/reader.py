@@ -17,7 +17,7 @@ from propcast.errors import TableError
 from propcast.tables.columns import Role
 from propcast.tables.delimited import SPLIT, read_delimited
 from propcast.tables.headers import Header, fold, parse_header
-from propcast.tables.ilthermo import ilthermo_frame, is_ilthermo
+from propcast.tables.ilthermo import ilthermo_columns, is_ilthermo
 from propcast.tables.layout import Expected, usual_decimal
 from propcast.tables.table import Table
 from propcast.tables.workbook import OLE, ZIP, read_workbook
@@ -95,7 +95,7 @@ def _read_stream(stream: Any, name: str, sheet: str | None, expected: Expected) 
 def _read_thermoml(source: Any, name: str) -> Table:
     from propcast.tables.thermoml import read_thermoml
 
-    return _from_memory(read_thermoml(source).rename(columns={"T": "T (K)", "P": "P (MPa)"}), name)
+    return _from_memory(dict(read_thermoml(source).rename(columns={"T": "T (K)", "P": "P (MPa)"})), name)
 
 
 def _read_json(content: bytes, name: str) -> Table:
@@ -104,7 +104,7 @@ def _read_json(content: bytes, name: str) -> Table:
         document = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise TableError(f"{name} is not valid JSON ({error}).") from error
-    return _from_memory(ilthermo_frame(document, name) if is_ilthermo(document) else document, name)
+    return _from_memory(ilthermo_columns(document, name) if is_ilthermo(document) else document, name)
 
 
 def _from_memory(source: Any, name: str) -> Table:

@@ -25,6 +25,7 @@ PAIR = {"HBA": "choline chloride", "HBD": "urea"}
         ({**PAIR, "HBD:HBA ratio": "2:1"}, RELINE),
         ({**PAIR, "mass ratio": "1:2"}, "ChCl:urea 1:2 w/w"),
         ({**PAIR, "x_HBA": 0.333}, RELINE),
+        ({**PAIR, "X#1 (molar fraction)": 0.333}, RELINE),
         ({**PAIR, "w1": 0.25, "w2": 0.75}, "ChCl:urea 1:3 w/w"),
         ({"Component#1": UREA, "Component#2": CHCL, "Component#3": "", "X#1": 0.667, "X#2": 0.333, "X#3": ""}, RELINE),
         ({"material": "reline", "water (wt%)": 5}, "reline + 5 wt% water"),

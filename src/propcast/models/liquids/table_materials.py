@@ -40,7 +40,9 @@ def _optional(name: str, *names: str) -> Role:
 def _amount(number: int) -> Role:
     parts = "|".join([f"(component|comp)?{number}", *_ORDINALS[number][:1]])
     pattern = re.compile(rf"(x|w|(mole?|molar|mass|weight)fraction(of)?)({parts})|({parts})(mole?|mass)fraction")
-    return Role(f"x{number}", required=False, accepts=lambda header: bool(pattern.fullmatch(_whole(header))))
+    return Role(
+        f"x{number}", required=False, accepts=lambda header: any(map(pattern.fullmatch, (header.key, _whole(header))))
+    )
 
 
 MATERIAL = _optional("material", *_STRUCTURES, *_NAMES, *LABELS)
