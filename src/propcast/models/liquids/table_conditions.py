@@ -65,7 +65,7 @@ def stated_numbers(column: Column, unit: str | None = None) -> Numbers:
 
 
 def _find(
-    table: Table, role: Role, given: float | None, resembles: Callable[[NDArray[np.float64]], bool] | None = None
+    table: Table, role: Role, given: float | None, resembles: Callable[[NDArray[np.float64]], object] | None = None
 ) -> Column | None:
     """The role's column. A default must not stand in for a column that merely has an unusual name."""
     column = find_columns(table, [role]).get(role.name)
