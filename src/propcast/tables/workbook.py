@@ -5,7 +5,6 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
@@ -71,8 +70,8 @@ def _grid(sheet: CalamineSheet, name: str, merged: bool) -> Grid:
     for number, row in enumerate(sheet.to_python(preserve_errors=True), top):
         grid[number] = [_plain(cell) for cell in row]
     # A name merged down holds for all its rows. Calamine reports no merged cells for OpenDocument.
-    merges: Any = sheet.merged_cell_ranges if merged else ()
-    for (first, column), (last, _) in merges or ():
+    merges = list(sheet.merged_cell_ranges or []) if merged else []
+    for (first, column), (last, _) in merges:
         if first < len(grid) and 0 <= column - left < sheet.width:
             grid[first : last + 1, column - left] = grid[first, column - left]
     return grid
