@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
@@ -67,7 +67,8 @@ def _grid(sheet: CalamineSheet, name: str, merged: bool) -> Grid:
     limits.check((top + rows) * sheet.width, limits.WORKBOOK_CELLS, f"cells in {name}", TRIM)
     limits.check(sheet.width, limits.TABLE_COLUMNS, f"columns in {name}", TRIM)
     grid = np.full((top + rows, sheet.width), "", dtype=object)
-    for number, row in enumerate(sheet.to_python(preserve_errors=True), top):
+    cells: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
+    for number, row in enumerate(cells, top):
         grid[number] = [_plain(cell) for cell in row]
     # A name merged down holds for all its rows. Calamine reports no merged cells for OpenDocument.
     merges = list(sheet.merged_cell_ranges or []) if merged else []
