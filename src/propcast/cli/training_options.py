@@ -69,8 +69,8 @@ training_options = _stacked(
     click.argument("path", metavar="TABLE"),
     click.option("--target", metavar="COLUMN", help="The column to predict."),
     click.option(
-        "--input", "inputs", metavar="COLUMN", multiple=True,
-        help="A numeric column to learn from. Repeatable.  [default: all but labels]",
+        "--input", "--inputs", "inputs", metavar="COLUMN", multiple=True,
+        help="Numeric columns to learn from, as in C,H,ash. Repeatable.  [default: all but labels]",
     ),
     click.option("--material", metavar="COLUMN", help="A column of names or SMILES to learn from."),
     click.option(
@@ -120,7 +120,7 @@ def carry_out(
 ) -> None:
     """Read the table, say how it was understood, call `work`, print its result and write what was asked for."""
     from propcast.models.trained.network_export import check_export
-    from propcast.models.trained.problem import read_problem, training_roles
+    from propcast.models.trained.reading import read_problem, training_roles
 
     if target is None:
         raise click.UsageError("Say which column to predict with --target.")

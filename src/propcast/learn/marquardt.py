@@ -46,7 +46,7 @@ class Descent:
 
     def step(self) -> bool:
         """Take one step downhill. False if there is none: the weights are at a minimum, to rounding."""
-        before = self.sse + self.decay * (self.weights @ self.weights)
+        before = self.objective(self.weights, self.sse)
         downhill = self.linear.gradient - self.decay * self.weights
         growth = 2.0
         while self.damping < MOST_DAMPING * self.error.rows:
@@ -54,11 +54,11 @@ class Descent:
             if change is not None:
                 weights = self.weights + change
                 sse = self.error(weights)
-                fall = before - sse - self.decay * (weights @ weights)
+                fall = before - self.objective(weights, sse)
                 if fall > 0:
                     # Nielsen's rule follows how well the linear model foretold the fall. It wastes fewer
                     # factorisations than Marquardt's factors of ten.
-                    agreement = min(1.0, fall / (change @ (downhill + self.damping * change)))
+                    agreement = min(1.0, fall / max(float(change @ (downhill + self.damping * change)), TINY))
                     self.damping = max(LEAST_DAMPING, self.damping * max(1 / 3, 1 - (2 * agreement - 1) ** 3))
                     self.gain = fall / before
                     self._move(weights, sse)
@@ -66,6 +66,9 @@ class Descent:
             self.damping *= growth
             growth *= 2
         return False
+
+    def objective(self, weights: Floats, sse: float) -> float:
+        return sse + self.decay * float(weights @ weights)
 
     def solve(self, shift: float, downhill: Floats) -> Floats | None:
         """δ of (JᵀJ + shift · I) δ = downhill, or None if rounding has made the matrix indefinite."""
@@ -124,7 +127,7 @@ class EvidenceDescent(Descent):
             self.gain = np.inf
         elif self.epochs % 2 == 0 or not moved:  # the decay changes slowly, and an estimate costs half a step
             self._review()
-            wanted = self.noise_variance * self.effective / max(self.weights @ self.weights, TINY)
+            wanted = self.noise_variance * self.effective / max(float(self.weights @ self.weights), TINY)
             decay = min(max(wanted, self.decay / 4, LEAST_DAMPING), self.decay * 4, MOST_DAMPING)
             if not moved and abs(decay / self.decay - 1) > 1e-3:
                 self.damping, self.gain, moved = decay, np.inf, True  # a new decay has a new minimum
@@ -153,6 +156,6 @@ class EvidenceDescent(Descent):
         flat, rows = self.root.ravel(order="K"), self.error.rows
         self.effective = max(len(self.weights) - self.decay * float(flat @ flat), 1e-6)
         self.noise_variance = max(self.sse, TINY) / max(rows - self.effective, 0.1)
-        objective = max(self.sse + self.decay * (self.weights @ self.weights), TINY)
+        objective = max(self.objective(self.weights, self.sse), TINY)
         occam = np.log(self.root.diagonal() ** 2 * self.decay).sum()
         self.evidence = float(occam - rows * np.log(objective / rows)) / 2

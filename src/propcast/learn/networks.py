@@ -85,7 +85,9 @@ class _Perceptron(ScaledRegressor):
             starts = (_initial_weights(architecture, rows, random) for _ in range(self.n_restarts))
             best = min((self._run(error_on, rows, start, seed) for start in starts), key=_rank)
         network = architecture.network(best.weights)
-        vars(self).update(best.fitted, coefs_=network.weights, intercepts_=network.biases)
+        for name, value in best.fitted.items():
+            setattr(self, name, value)
+        self.coefs_, self.intercepts_ = network.weights, network.biases
         self.n_iter_ = len(best.fitted["loss_curve_"])
         return network
 

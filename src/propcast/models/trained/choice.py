@@ -1,7 +1,7 @@
 """Which columns of a training table are inputs, and which rows hold usable numbers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,15 +36,16 @@ def choose(table: Table, text: str) -> Chosen:
     return Chosen(index, header, table.numbers(index, header=header))
 
 
-def choose_inputs(table: Table, target: Chosen, named: Sequence[str] | None, notes: list[str]) -> list[Chosen]:
-    """The named columns, or every numeric one that has no other role and does not give the target away."""
+def choose_inputs(
+    table: Table, target: Chosen, named: Sequence[str] | None, taken: Collection[int], notes: list[str]
+) -> list[Chosen]:
+    """The named columns, or every numeric one that is not `taken` and does not give the target away."""
     if named is not None:
         chosen = {column.index: column for column in (choose(table, text) for text in named)}
         if target.index in chosen:
             raise TableError(f"{table.label(target.index)} is the target, so it cannot be an input too.")
         return list(chosen.values())
     limits.check(len(table.headers), limits.MODEL_INPUTS, "columns to train on", "Name the inputs with --input.")
-    taken = {index for index, _ in table.understood.values()} | {target.index}
     # --column "T=Temp (C)" gives a column the unit that its header lacks.
     amended = {table.locate(text)[0]: (role, table.locate(text)[1]) for role, text in table.overrides.items()}
     inputs, left_out = [], {}

@@ -1,5 +1,6 @@
 """What a trained model reads from a table, and how the same is found in another table."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
@@ -44,12 +45,16 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True)
 class Design:
-    """Numeric columns, then features of the material. Inputs that never varied are not fitted, only watched."""
+    """Numeric columns, then features of the material. Inputs that never varied are not fitted, only watched.
+
+    `material` is the header of the column of names, and `apart` the keys of headers that are no part of a material.
+    """
 
     columns: list[Input]
     structure: list[Input]
     features: str = ""
     material: str = ""
+    apart: Sequence[str] = ()
 
     @property
     def inputs(self) -> list[Input]:
@@ -81,7 +86,7 @@ class Design:
         if not self.features:
             return Reading(values, None, reasons, unknown)
         as_before = self.material if any(header.text == self.material for header in table.headers) else None
-        found = structures(table, named_materials(table, as_before), self.features)
+        found = structures(table, named_materials(table, as_before, self.apart), self.features)
         names = [entry.name for entry in self.structure]
         values[:, len(self.columns) :] = found.matrix(names)
         for name in found.features.columns.difference(names):

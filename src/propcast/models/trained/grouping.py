@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from propcast.errors import InputError, TableError
+from propcast.errors import TableError
 from propcast.learn.predictors import Floats
-from propcast.materials.resolver import resolve
 from propcast.tables.table import Table
 
 FEWEST_GROUPS = 3
@@ -42,45 +41,23 @@ def by_column(table: Table, index: int, keep: NDArray[np.bool_], folds: int) -> 
 
 
 def by_itself(materials: NDArray[Any] | None, X: Floats, conditions: Sequence[int], notes: list[str]) -> Grouping:
-    """Whole materials if the table names them; else the rows that agree in all inputs but T and P."""
-    found = [] if materials is None or (materials == "").any() else [Grouping(materials, "whole materials")]
-    others = pd.DataFrame(np.delete(X, list(conditions), axis=1))
-    for compared, words in (
-        (others, "rows that differ only in T and P" if conditions else "rows with the same inputs"),
-        (pd.DataFrame(X if conditions else None), "rows with the same inputs"),
-    ):
-        if compared.size and compared.duplicated().any():
-            codes = compared.groupby(list(compared), sort=False).ngroup().to_numpy()
-            found.append(Grouping(np.array([f"set {n + 1}" for n in range(codes.max() + 1)], object)[codes], words))
-    # Names that hardly repeat label samples, and may hide rows of one material.
-    if len(found) > 1 and found[0].labels is materials and len(set(materials)) > len(X) / 2:  # type: ignore[arg-type]
-        found.sort(key=_count)
-    for grouping in found:
-        if FEWEST_GROUPS <= _count(grouping) < len(X):
-            return grouping
-        if 1 < _count(grouping) < FEWEST_GROUPS and not any("too few" in note for note in notes):
-            notes.append("Two materials are too few to hold out whole, so the test says nothing about a new one.")
-    return RANDOM_ROWS
+    """Whole materials if the table names them; else the rows that agree in all inputs but T and P, or in all."""
+    found = [_alike(X, "rows with the same inputs")]
+    if 0 < len(conditions) < X.shape[1]:
+        found.insert(0, _alike(np.delete(X, list(conditions), axis=1), "rows that differ only in T and P"))
+    if materials is not None and (materials != "").all():
+        named = Grouping(materials, "whole materials")
+        # Names that hardly repeat are those of samples, several of which may be of one material.
+        found.insert(int(_count(named) > max(len(X) / 2, _count(found[0]))), named)
+    if 1 < _count(found[0]) < FEWEST_GROUPS:
+        notes.append("Two materials are too few to hold out whole, so the test says nothing about a new one.")
+    return next((grouping for grouping in found if FEWEST_GROUPS <= _count(grouping) < len(X)), RANDOM_ROWS)
+
+
+def _alike(values: Floats, held_out_by: str) -> Grouping:
+    codes = pd.DataFrame(values).groupby(list(range(values.shape[1])), sort=False).ngroup().to_numpy()
+    return Grouping(np.array([f"set {number + 1}" for number in range(codes.max() + 1)], object)[codes], held_out_by)
 
 
 def _count(grouping: Grouping) -> int:
     return len(set(() if grouping.labels is None else grouping.labels))
-
-
-def names_structures(texts: NDArray[Any]) -> bool:
-    """Whether a column holds names of materials, not just labels, going by its first few."""
-    return any(_identity(text) for text in pd.unique(texts)[:5])
-
-
-def one_spelling(texts: NDArray[Any]) -> NDArray[Any]:
-    """The texts, with every name of one material replaced by the first, so that they are held out together."""
-    codes, distinct = pd.factorize(texts)
-    first: dict[str, str] = {}
-    return np.array([first.setdefault(_identity(text) or text, text) for text in distinct], dtype=object)[codes]
-
-
-def _identity(text: str) -> str:
-    try:
-        return resolve(text).smiles
-    except InputError:
-        return ""

@@ -70,7 +70,7 @@ def checksum(header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> s
 def checked_design(description: Mapping[str, Any]) -> Design:
     """The design that a file describes."""
     columns, structure = ([Input(**entry) for entry in description[key]] for key in ("columns", "structure"))
-    design = Design(columns, structure, description["features"], description["material"])
+    design = Design(columns, structure, description["features"], description["material"], list(description["apart"]))
     _require(0 < len(design.fitted) <= len(design.inputs) <= limits.MODEL_INPUTS, "number of inputs")
     _require(design.features in FEATURES if structure else not design.features, "kind of features")
     for entry in design.inputs:

@@ -14,7 +14,8 @@ from propcast.learn.parallel import Progress, Workers
 from propcast.learn.registry import METHODS, Space, configured, make
 from propcast.learn.search import STRATEGIES, architectures, search
 from propcast.learn.validation import Fold, fit_rows, fold_predictions, held_out, make_folds, split, trained_on
-from propcast.models.trained.problem import Problem, read_problem
+from propcast.models.trained.problem import Problem
+from propcast.models.trained.reading import read_problem
 from propcast.models.trained.results import Comparison, Training, Tuning
 
 UNSEEN_FRACTION = 0.2

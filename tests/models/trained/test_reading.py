@@ -8,7 +8,7 @@ import pytest
 
 import propcast
 from propcast.errors import TableError
-from propcast.models.trained.problem import read_problem
+from propcast.models.trained.reading import read_problem
 
 
 @pytest.fixture
@@ -28,6 +28,11 @@ def test_names_units_and_materials_are_found(table):
     assert problem.input_units == ["g/mol", "", "K"]
     assert (problem.target, problem.unit, problem.temperature, problem.pressure) == ("viscosity", "mPa·s", 2, None)
     assert list(problem.groups) == list(table["material"])
+
+
+def test_inputs_may_be_listed_with_commas(table):
+    table = table.rename(columns={"polarity": "polarity, scaled"})
+    assert read_problem(table, "viscosity", inputs=["T, molar mass", "polarity, scaled"]).X.shape == (280, 3)
 
 
 def test_a_german_spreadsheet_gives_the_same_numbers(table):
@@ -105,3 +110,25 @@ def test_an_unknown_material_names_its_row(salts):
 def test_a_table_that_cannot_be_learnt_from_is_refused(table, change, options, message):
     with pytest.raises(TableError, match=message):
         read_problem(io.StringIO(table.assign(**change).to_csv(index=False)), "viscosity", **options)
+
+
+def test_water_in_a_salt_is_an_input(salts):
+    wet = salts.assign(**{"water (wt %)": np.arange(18) % 4 * 5})
+    training = propcast.train(wet, "y", "tree")
+    assert {"water", "cation -CH2-"} <= set(training.problem.input_names)
+    assert set(training.model.predict(wet).status) == {"measured"}
+
+
+def test_fractions_are_inputs_unless_they_go_into_the_structure():
+    donors = np.repeat(["urea", "glycerol", "ethylene glycol"], 4)
+    table = pd.DataFrame({"HBA": "choline chloride", "HBD": donors, "x1": [0.25, 0.4] * 6, "y": np.arange(12.0)})
+    assert "x1" not in read_problem(table, "y").input_names
+    assert read_problem(table.assign(mass=table.index // 4), "y").input_names == ["x1", "mass"]
+
+
+@pytest.mark.parametrize(
+    "names", [["sample", "ratio", "water"], ["x1", "cation", "anion"], ["component 1", "component 2", "x1"]]
+)
+def test_numbers_under_headers_that_could_name_a_material_stay_inputs(names):
+    values = np.random.default_rng(0).random((20, 4))
+    assert read_problem(pd.DataFrame(values, columns=[*names, "y"]), "y").input_names == names
