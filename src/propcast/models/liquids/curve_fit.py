@@ -1,0 +1,91 @@
+"""Fit one curve per material to measurements from several labs, all materials at once.
+
+Each series may be offset and tilted against the true curve. Series and single points both have Student-t
+errors, so a long series counts as one lab, and a lab that disagrees with the others loses its weight.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from propcast.models.liquids.forms import T_REFERENCE, Floats, Form
+
+Indices = NDArray[np.intp]
+
+DEGREES_OF_FREEDOM = 2.0
+STEPS = 25
+
+
+@dataclass(frozen=True)
+class Points:
+    """Measurements of ln y. `material` and `series` count from 0; a series is one lab's on one material.
+
+    `water` is the mass fraction of water added to the material.
+    """
+
+    material: Indices
+    series: Indices
+    T: Floats
+    P: Floats
+    water: Floats
+    y: Floats
+
+    def __getitem__(self, rows: NDArray[np.bool_]) -> "Points":
+        return Points(*(column[rows] for column in vars(self).values()))
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """Usual errors in ln y: of a point within its series, of a lab's level, and of its slope against ln T."""
+
+    point: float
+    lab: float
+    tilt: float
+
+
+def fit_curves(
+    form: Form, points: Points, prior: Floats, precision: Floats, scatter: Scatter, robust: bool = True
+) -> tuple[Floats, Floats]:
+    """Each material's most probable parameters, and the information matrix that the points alone give on them.
+
+    `prior` has a row of parameters for each material, and `precision` an inverse covariance.
+    """
+    count, series_count = len(prior), int(points.series.max()) + 1
+    owner = np.zeros(series_count, np.intp)
+    owner[points.series] = points.material
+    log_T = np.log(points.T / T_REFERENCE)
+    middle = totals(points.series, log_T, series_count) / np.maximum(np.bincount(points.series), 1)
+    bias_basis = np.column_stack([np.ones_like(log_T), log_T - middle[points.series]])
+    bias_scale = np.tile([scatter.lab, scatter.tilt], (series_count, 1))
+    point_weight, bias_weight = np.full(len(log_T), scatter.point**-2), bias_scale**-2
+
+    parameters = prior.copy()
+    for step in range(STEPS):
+        value, gradient = form.gradient(parameters[points.material], points.T, points.P, points.water)
+        design = np.column_stack([bias_basis, gradient, points.y - value])
+        moments = totals(points.series, np.einsum("ni,nj->nij", design * point_weight[:, None], design), series_count)
+        # Eliminate each series' offset and tilt from the normal equations (a Schur complement).
+        gain = np.linalg.solve(moments[:, :2, :2] + bias_weight[:, :, None] * np.eye(2), moments[:, :2, 2:])
+        reduced = totals(owner, moments[:, 2:, 2:] - moments[:, 2:, :2] @ gain, count)
+        information = reduced[:, :-1, :-1]
+        pull = reduced[:, :-1, -1:] - precision @ (parameters - prior)[:, :, None]
+        change = np.linalg.solve(information + precision, pull)[:, :, 0]
+        parameters += change / np.maximum(1, 2 * np.abs(change[:, 1:]).max(axis=1, keepdims=True))
+        if robust and step > 2:
+            bias = gain[:, :, -1] - np.einsum("sij,sj->si", gain[:, :, :-1], change[owner])
+            fitted = (gradient * change[points.material]).sum(axis=1) + (bias_basis * bias[points.series]).sum(axis=1)
+            point_weight = student_weight((design[:, -1] - fitted) / scatter.point) / scatter.point**2
+            bias_weight = student_weight(bias / bias_scale) / bias_scale**2
+    return parameters, information
+
+
+def student_weight(standardised: Floats, freedom: float = DEGREES_OF_FREEDOM) -> Floats:
+    """The weight that a Student-t likelihood gives a residual of so many scale units."""
+    return (freedom + 1) / (freedom + standardised**2)
+
+
+def totals(group: Indices, values: Floats, count: int) -> Floats:
+    """The sum of `values` over the rows of each group."""
+    columns = values.reshape(len(values), -1).T
+    return np.stack([np.bincount(group, column, count) for column in columns], axis=1).reshape(count, *values.shape[1:])

@@ -1,0 +1,118 @@
+"""From what liquids are made of to the arrays that the models compare.
+
+A liquid is seen from two sides. For a salt they are its cation and its anion. For a mixture they are its groups per
+volume and its average molecule. Liquids that share a side share one row of it, so each ion is described once.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from propcast.materials.features import describe, scramble
+from propcast.materials.material import Material
+from propcast.materials.structure import Species
+from propcast.models.liquids.curve_fit import Indices
+from propcast.models.liquids.forms import Floats
+
+SIZE_COLUMNS = 3
+
+
+@dataclass(frozen=True)
+class Compositions:
+    """Liquid i has `amounts[i, j]` moles of `species[slots[i, j]]` in a mole."""
+
+    species: Sequence[Species]
+    slots: Indices
+    amounts: Floats
+
+    @classmethod
+    def of(cls, materials: Sequence[Material]) -> "Compositions":
+        numbers: dict[Species, int] = {}
+        rows = [
+            [
+                (numbers.setdefault(species, len(numbers)), fraction * count)
+                for component, fraction in zip(material.components, material.mole_fractions, strict=True)
+                for species, count in component.species
+            ]
+            for material in materials
+        ]
+        width = max(map(len, rows))
+        table = np.array([row + [(row[0][0], 0.0)] * (width - len(row)) for row in rows])
+        return cls(list(numbers), table[..., 0].astype(int), table[..., 1])
+
+    def __len__(self) -> int:
+        return len(self.slots)
+
+    def __getitem__(self, rows: slice) -> "Compositions":
+        used, slots = np.unique(self.slots[rows], return_inverse=True)
+        species = [self.species[i] for i in used]
+        return Compositions(species, slots.reshape(-1, self.slots.shape[1]), self.amounts[rows])
+
+    @cached_property
+    def identities(self) -> NDArray[np.uint64]:
+        """A number for each liquid that does not depend on how it was named or ordered."""
+        of_species = np.array([describe(species.smiles).identity for species in self.species], np.uint64)
+        return (scramble(of_species)[self.slots] * np.rint(self.amounts * 1e6).astype(np.uint64)).sum(axis=1)
+
+    @cached_property
+    def charges(self) -> NDArray[np.int64]:
+        """The charge in each slot."""
+        return np.array([species.charge for species in self.species])[self.slots]
+
+
+@dataclass(frozen=True)
+class Side:
+    """Distinct rows of descriptors and fragments, and the row of each liquid. Half precision keeps files small."""
+
+    descriptors: NDArray[np.float16]
+    fragments: NDArray[np.float16]
+    index: Indices
+
+    def __getitem__(self, liquids: NDArray[np.bool_]) -> "Side":
+        return Side(self.descriptors, self.fragments, self.index[liquids])
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """`linear` has ln volume, ln mass and ln atoms per mole, then the count of each group per 100 cm3."""
+
+    sides: tuple[Side, ...]
+    linear: Floats
+
+    def __getitem__(self, liquids: NDArray[np.bool_]) -> "Inputs":
+        return Inputs(tuple(side[liquids] for side in self.sides), self.linear[liquids])
+
+
+def inputs_of(liquids: Compositions, kind: str) -> Inputs:
+    """The inputs of the models for ionic liquids (kind "il") or for mixtures ("des")."""
+    features = [describe(species.smiles) for species in liquids.species]
+    counts = np.array([f.counts for f in features])
+    descriptors = np.column_stack([np.log1p(counts), [f.shape for f in features]])
+    fragments = np.array([f.fragments for f in features])
+    sizes = np.array([(f.volume, f.mass, f.atoms) for f in features])
+
+    linear = _mix(np.column_stack([sizes, counts]), liquids.slots, liquids.amounts)
+    linear[:, SIZE_COLUMNS:] *= 100 / linear[:, :1]
+    linear[:, :SIZE_COLUMNS] = np.log(linear[:, :SIZE_COLUMNS])
+
+    def average(amounts: Floats) -> Side:
+        shares = amounts / amounts.sum(axis=1, keepdims=True)
+        # One number per blend, which no two different blends share, is far quicker to sort than whole rows.
+        _, first, index = np.unique((shares * np.sin(liquids.slots + 1)).sum(axis=1), True, True)
+        slots, shares = liquids.slots[first], shares[first]
+        blend = _mix(descriptors, slots, shares), np.sqrt(_mix(fragments, slots, shares))
+        return Side(blend[0].astype(np.float16), blend[1].astype(np.float16), index)
+
+    if kind == "il":
+        return Inputs(tuple(average(liquids.amounts * (sign * liquids.charges > 0)) for sign in (1, -1)), linear)
+    molecule = average(liquids.amounts)
+    per_volume = molecule.descriptors.copy()
+    per_volume[molecule.index, : counts.shape[1]] = np.log1p(linear[:, SIZE_COLUMNS:])
+    return Inputs((Side(per_volume, molecule.fragments, molecule.index), molecule), linear)
+
+
+def _mix(table: Floats, slots: Indices, amounts: Floats) -> Floats:
+    return np.einsum("nk,nkd->nd", amounts, table[slots])

@@ -1,0 +1,232 @@
+"""A fitted model of one property for one kind of liquid, and its file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from propcast.errors import MaterialError, ModelFileError
+from propcast.materials import features
+from propcast.materials.material import Material, mixture
+from propcast.materials.salts import WATER
+from propcast.models.file import SHIPPED, Arrays, load, write_model
+from propcast.models.liquids.estimate import Curves
+from propcast.models.liquids.forms import PARAMETERS, Floats, Form
+from propcast.models.liquids.inputs import SIZE_COLUMNS, Compositions, Side, inputs_of
+from propcast.models.liquids.process import Comparison, Process
+from propcast.models.liquids.properties import KIND_NAMES, PROPERTIES, Property
+from propcast.models.result import Prediction
+from propcast.saving import FilePath
+
+# How many liquids are compared with the training set at once. Many more fit if they are salts of few ions.
+BLOCK, GRID_BLOCK, GRID_IONS = 1_000, 25_000, 5_000
+
+
+@dataclass
+class Population:
+    """How the parameters vary among liquids: each one's slope against the level, and what the processes leave."""
+
+    coupling: Floats
+    residual_variance: Floats
+
+    def covariance(self, level_spread: Floats) -> Floats:
+        """The covariance of the parameters when the level is known to within `level_spread`."""
+        along = np.outer(self.coupling, self.coupling)
+        return level_spread[:, None, None] ** 2 * along + np.diag(self.residual_variance)
+
+
+@dataclass
+class OwnCurves:
+    """The curves of the training liquids, fitted to their own measurements. See `Curves` for the fields."""
+
+    identities: NDArray[np.uint64]
+    parameters: Floats
+    covariance: Floats
+    floor: Floats
+    measured: Floats
+    doubtful: NDArray[np.bool_]
+
+
+@dataclass
+class Calibration:
+    """What held-out liquids taught about the errors.
+
+    The log of the level's spread is linear in a liquid's cues, within `cue_range`, by `weights`. A structure is
+    new past `usual_gap`. `factors` widen the intervals of ordinary, new, measured and user-measured liquids.
+    """
+
+    weights: Floats
+    cue_range: Floats
+    usual_gap: Floats
+    factors: Floats
+
+    @classmethod
+    def neutral(cls) -> "Calibration":
+        return cls(np.zeros(CUES + 1), np.zeros((2, CUES)), np.full(2, np.inf), np.ones(4))
+
+    def spread(self, cues: Floats) -> Floats:
+        return np.exp(self.weights[0] + cues.clip(*self.cue_range) @ self.weights[1:])
+
+
+CUES = 6  # five of strangeness, and the level
+ORDINARY, NEW, OWN, USER = range(4)
+
+
+@dataclass
+class LiquidModel:
+    """Curves from structure. `header` describes the model; its "materials" are the rows of `own`."""
+
+    header: dict[str, Any]
+    form: Form
+    sides: tuple[Side, ...]
+    processes: list[Process]
+    population: Population
+    own: OwnCurves
+    calibration: Calibration
+
+    @property
+    def declared(self) -> Property:
+        return PROPERTIES[self.header["property"]]
+
+    @property
+    def kind(self) -> str:
+        return self.header["liquids"]
+
+    @cached_property
+    def domain(self) -> Floats:
+        """The lowest and the highest T and P of the data."""
+        return np.array([self.header["T_range"], self.header["P_range"]], float).T
+
+    def curves(self, materials: Sequence[Material]) -> Curves:
+        """The curve of each material."""
+        dry, water = split_water(self.form, materials)
+        curves = self.curves_of(Compositions.of(dry))
+        curves.water = water
+        return curves
+
+    def curves_of(self, liquids: Compositions) -> Curves:
+        """The curve of each composition, for callers with too many to make materials of."""
+        size = GRID_BLOCK if self.kind == "il" and len(liquids.species) <= GRID_IONS else BLOCK
+        blocks = (liquids[start : start + size] for start in range(0, len(liquids), size))
+        return Curves.joined([self.finish(block, *self.from_structure(block)) for block in blocks])
+
+    def from_structure(self, liquids: Compositions) -> tuple[Floats, Floats, NDArray[Any]]:
+        """The parameters that structure predicts, the cues to their error, and any group that training lacked."""
+        inputs = inputs_of(liquids, self.kind)
+        comparison = Comparison(inputs, self.sides)
+        parameters = np.column_stack([process.predict(comparison) for process in self.processes])
+        level = self.form.unwarp(parameters[:, 0].copy())
+        parameters[:, 0] = 0
+        parameters += level[:, None] * self.population.coupling
+        cues = np.column_stack([self.processes[0].strangeness(comparison), level / self.form.scatter[0]])
+        new_group = np.full(len(liquids), "", object)
+        for name in self.header["absent_groups"]:
+            new_group[inputs.linear[:, SIZE_COLUMNS + list(features.GROUPS).index(name)] > 0] = name
+        return parameters, cues, new_group
+
+    def finish(self, liquids: Compositions, parameters: Floats, cues: Floats, new_group: NDArray[Any]) -> Curves:
+        """Curves from `from_structure`'s results: with their uncertainty, and with own curves where there are any."""
+        count, calibration = len(liquids), self.calibration
+        novelty = np.full(count, "", object)
+        for side, name in enumerate(("cation", "anion") if self.kind == "il" else ("mixture", "mixture")):
+            novelty[cues[:, side] > calibration.usual_gap[side]] = f"the {name} is unlike any in the data"
+        novelty[new_group != ""] = "no liquid in the data has this group: " + new_group[new_group != ""]
+        curves = Curves(
+            parameters.copy(),
+            self.population.covariance(calibration.spread(cues)),
+            floor=np.full(count, self.declared.scatter.lab**2),
+            water=np.zeros(count),
+            measured=np.full((count, 2, 3), np.nan),
+            novelty=novelty,
+            refusal=self._refusals(liquids),
+            remark=np.full(count, "", object),
+        )
+        order = self.own.identities.argsort()
+        rows = order[self.own.identities.searchsorted(liquids.identities, sorter=order) % len(order)]
+        known = self.own.identities[rows] == liquids.identities
+        for name in ("parameters", "covariance", "floor", "measured"):
+            getattr(curves, name)[known] = getattr(self.own, name)[rows[known]]
+        novelty[known] = ""
+        curves.remark[known & self.own.doubtful[rows]] = "the compilers of its measurements doubt them"
+        curves.widen(calibration.factors[np.where(known, OWN, np.where(novelty == "", ORDINARY, NEW))])
+        return curves
+
+    def _refusals(self, liquids: Compositions) -> NDArray[Any]:
+        refusal, label = np.full(len(liquids), "", object), self.declared.label
+        for slot, species in enumerate(liquids.species):
+            if unknown := species.elements.difference(self.header["elements"]):
+                refusal[(liquids.slots == slot).any(axis=1)] = (
+                    f"No liquid in the {label} data contains {', '.join(sorted(unknown))}, so there is nothing to "
+                    "predict from."
+                )
+        if self.declared.needs_ions:
+            refusal[~liquids.charges.any(axis=1)] = f"This liquid has no ions, which the {label} model needs."
+        return refusal
+
+    def nearest(self, material: Material) -> list[str]:
+        """The training liquids, from the most to the least like `material`."""
+        comparison = Comparison(inputs_of(Compositions.of([material]), self.kind), self.sides)
+        gaps = self.processes[0].gaps(comparison)
+        distance = sum(gap[0, side.index] ** 2 for gap, side in zip(gaps, self.sides, strict=True))
+        return [self.header["materials"][row] for row in np.argsort(distance, kind="stable")]
+
+    def predict(self, table: Any) -> Prediction:
+        """This model's property for each row of a table with the columns material, T and P."""
+        from propcast.models.liquids.table import predict_table
+
+        return predict_table(table, model=self)[0]
+
+    def save(self, path: FilePath) -> None:
+        parts = {"population": self.population, "own": self.own, "calibration": self.calibration}
+        parts |= {f"side{i}": side for i, side in enumerate(self.sides)}
+        parts |= {f"process{i}": process for i, process in enumerate(self.processes)}
+        arrays = {f"{name}/{field}": array for name, part in parts.items() for field, array in vars(part).items()}
+        write_model(path, "liquid", self.header | {"form": vars(self.form), "features": features.VERSION}, arrays)
+
+
+def restore(header: dict[str, Any], arrays: Arrays) -> LiquidModel:
+    """The model that a file holds."""
+    if header["features"] != features.VERSION:
+        raise ModelFileError("This model describes structures in a way that this release lacks. Upgrade propcast.")
+
+    def part(kind: Any, name: str) -> Any:
+        return kind(*(arrays[f"{name}/{field.name}"] for field in fields(kind)))
+
+    model = LiquidModel(
+        header,
+        Form(**header["form"]),
+        (part(Side, "side0"), part(Side, "side1")),
+        [part(Process, f"process{i}") for i in range(len(PARAMETERS))],
+        part(Population, "population"),
+        part(OwnCurves, "own"),
+        part(Calibration, "calibration"),
+    )
+    rows = [header["materials"], *vars(model.own).values(), model.processes[0].dual, *(s.index for s in model.sides)]
+    if len(set(map(len, rows))) > 1 or model.kind not in model.declared.kinds or model.domain.shape != (2, 2):
+        raise ValueError("its parts do not fit together")
+    return model
+
+
+@cache
+def shipped(kind: str, name: str) -> LiquidModel:
+    """The model that comes with propcast for a kind of liquid ("il" or "des") and a property."""
+    if kind not in PROPERTIES[name].kinds:
+        raise MaterialError(f"There is no {PROPERTIES[name].label} model for {KIND_NAMES[kind]}: too few are measured.")
+    return load(SHIPPED / file_name(kind, name))
+
+
+def file_name(kind: str, name: str) -> str:
+    return f"{kind}-{name.replace('_', '-')}.propcast"
+
+
+def split_water(form: Form, materials: Sequence[Material]) -> tuple[list[Material], Floats]:
+    """Each material without its added water, and that water's mass fraction, if `form` has a term for water."""
+    dry, water = list(materials), np.zeros(len(materials))
+    for i, material in enumerate(materials if form.water else []):
+        if material.kind == "des" and material.components[-1].smiles == WATER:
+            dry[i] = mixture(material.components[:-1], material.mole_fractions[:-1])
+            water[i] = material.mole_fractions[-1] * material.components[-1].molar_mass / material.molar_mass
+    return dry, water

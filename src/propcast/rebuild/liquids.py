@@ -1,0 +1,36 @@
+"""Fit the shipped liquid models to the public data."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from propcast import datasets
+from propcast.datasets.dataset import Dataset
+from propcast.models.liquids.fit import fit_liquid_model
+from propcast.models.liquids.model import file_name
+
+# Few mixtures have been measured, so their models also learn from pure liquids of these kinds.
+PURE_LIQUIDS = {
+    "viscosity": ["molecule"],
+    "density": ["molecule"],
+    "melting_point": ["molecule"],
+    "speed_of_sound": ["molecule", "il"],
+    "surface_tension": ["molecule", "il"],
+    "heat_capacity": ["molecule", "il"],
+    "refractive_index": ["molecule", "il"],
+    "electrical_conductivity": ["il"],
+}
+
+
+def training_data(kind: str, name: str) -> Dataset:
+    """All that the model of one property for one kind of liquid learns from."""
+    kinds = [kind, *(PURE_LIQUIDS[name] if kind == "des" else [])]
+    sets = [datasets.load(f"{k}-{name.replace('_', '-')}") for k in kinds]
+    frame = pd.concat([found.frame for found in sets], ignore_index=True)
+    return Dataset.from_files(frame, list(dict.fromkeys(file for found in sets for file in found.hashes)), {})
+
+
+def rebuild(folder: Path, kind: str, name: str) -> None:
+    """Fit one model and save it in `folder`."""
+    data = training_data(kind, name)
+    fit_liquid_model(name, data.frame, data.credits, data.hashes).save(folder / file_name(kind, name))
