@@ -61,6 +61,12 @@ def test_validation_by_groups_does_not_learn_their_quirks():
     assert rmse(new.sum(axis=1), by_group) < 0.5 * rmse(new.sum(axis=1), by_row)
 
 
+def test_a_few_groups_are_still_fitted_closely():
+    level, T = np.repeat(np.linspace(-1, 1, 5), 12), np.tile(np.linspace(-1, 1, 12), 5)
+    X, y = np.column_stack([level, T]), np.sin(4 * level) + np.exp(-T)
+    assert rmse(y, LevenbergMarquardtRegressor().fit(X, y, groups=level).predict(X)) < 0.02
+
+
 def test_restarts_keep_the_best_start():
     X, y = wave(80, 0.05)
     one, many = (LevenbergMarquardtRegressor((3,), max_iter=15, tol=0, n_restarts=n).fit(X, y) for n in (1, 8))

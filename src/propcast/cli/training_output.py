@@ -66,7 +66,7 @@ def tuning_text(tuning: "Tuning") -> str:
     error = "RMSE of ln" if tuning.best.log_target else "RMSE"
     rows = [[_settings(trial.settings), trial.train_error, trial.test_error] for trial in trials]
     lines = [
-        f"The best of {len(tuning.search.trials)} trials ({tuning.strategy} search)",
+        f"The best trials of the {tuning.strategy} search",
         "",
         layout.columns(["settings", f"training {error}", f"validation {error}"], rows),
         "",

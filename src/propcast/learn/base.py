@@ -55,7 +55,7 @@ class ScaledRegressor(RegressorMixin, BaseEstimator):
     def fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
     ) -> Self:
-        """Fit. Any validation inside the method keeps rows that share a label in `groups` on one side."""
+        """Fit. Validation inside the method holds out together the rows that share a label in `groups`."""
         inputs, target = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
         self.check(*inputs.shape)
         target = target.astype(float)

@@ -49,8 +49,8 @@ def sd(measured: ArrayLike, predicted: ArrayLike) -> float:
 def r2(measured: ArrayLike, predicted: ArrayLike) -> float:
     """Coefficient of determination; NaN if the measured values are all the same."""
     measured = np.asarray(measured, dtype=float)
-    ratio = rmse(measured, predicted) / measured.std() if np.ptp(measured) else math.nan
-    return 1 - float(ratio) * float(ratio)
+    ratio = rmse(measured, predicted) / rmse(measured, measured.mean()) if np.ptp(measured) else math.nan
+    return 1 - ratio * ratio
 
 
 def _root_sum_square(values: NDArray[np.float64]) -> float:

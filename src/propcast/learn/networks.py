@@ -23,6 +23,8 @@ ErrorOn = Callable[[Rows], SquaredError]
 
 # Training has converged once this many epochs in a row have each gained less than `tol`.
 CALM_EPOCHS = 5
+# One or two held-out groups stop training almost at random, so single rows are held out instead.
+FEWEST_VALIDATION_GROUPS = 3
 EVIDENCE_PATIENCE = 40
 # The first weight decay, and the epochs to keep it for.
 WEAK_PRIOR, STRONG_PRIOR = (0.01, 8), (3.0, 2)
@@ -115,8 +117,8 @@ class LevenbergMarquardtRegressor(_Perceptron):
     tol : stop when epochs lower the error by less than this share of it. With 0, nothing stops training early, not
         validation either: it runs `max_iter` epochs on all rows, unless no step can lower the error any more.
     alpha : weight decay; the objective is the sum of squared errors + alpha · |weights|², on the scaled target.
-    validation_fraction : share of the groups or rows that is held out to find when to stop. They then join a few last
-        epochs, so that no measurement goes unused. 0 turns this off.
+    validation_fraction : share of the groups (of the rows, if that is under three groups) held out to find when to
+        stop. They then join a few last epochs, so that no measurement goes unused. 0 turns this off.
     n_iter_no_change : epochs to go on for after the best validation error.
     n_restarts : random starts. The one with the least validation error, or else training error, is kept.
     scaling : "standard", "minmax" or "none", for the inputs and the target.
@@ -168,7 +170,8 @@ class LevenbergMarquardtRegressor(_Perceptron):
             losses = self._descend(descent, self.max_iter)
             return Run(descent.sse, descent.weights, {"loss_curve_": losses, "validation_curve_": []})
 
-        train, test = split(len(rows.y), rows.groups if np.ptp(rows.groups) else None, self.validation_fraction, seed)
+        enough = self.validation_fraction * np.count_nonzero(np.bincount(rows.groups)) >= FEWEST_VALIDATION_GROUPS
+        train, test = split(len(rows.y), rows.groups if enough else None, self.validation_fraction, seed)
         descent, validation = Descent(error_on(rows.take(train)), weights, self.alpha), error_on(rows.take(test))
         curve: list[float] = []
         best: dict[str, Any] = {}

@@ -31,7 +31,7 @@ from propcast.tables.reader import read_table
 from propcast.tables.table import Table
 
 FEWEST_ROWS = 10
-LARGEST = 1e100  # squares and their sums stay finite
+LARGEST = 1e36  # trees work in float32
 
 
 def training_roles(*names: str | None) -> list[Role]:
@@ -60,15 +60,15 @@ def read_problem(
     notes: list[str] = []
     measured = choose(table, target)
     table.explain("target", measured.index, _in_unit(measured))
-    listed = None if inputs is None else {table.locate(str(text))[0] for text in inputs}
+
+    listed = None if inputs is None else {table.locate(text)[0] for text in inputs}
     # Water is an input like any other here, where the shipped models take it as part of the material.
     wet = [i for i in candidates(table, WATER) if (table.is_numeric(i) if listed is None else i in listed)]
     apart = [table.headers[index].key for index in (measured.index, *wet)]
     asked = bool(material or features or "material" in map(fold, table.overrides))
     named = training_materials(table, material, apart, asked)
-    amounts = {
-        i for role, (i, _) in table.understood.items() if role not in ("target", "material") and table.is_numeric(i)
-    }
+    parts = {index for role, (index, _) in table.understood.items() if role not in ("target", "material")}
+    amounts = set(filter(table.is_numeric, parts))  # such as mole fractions, which can be inputs too
     grouped_by = None if group is None or _is_none(table, group) else table.locate(str(group))[0]
     taken = {index for index, _ in table.understood.values()} - amounts
     if grouped_by is not None:
@@ -93,10 +93,10 @@ def read_problem(
         groups = grouping.by_column(table, grouped_by, keep, folds)
         if grouped_by == table.understood.get("material", (None,))[0]:
             groups = groups._replace(labels=materials)
+    elif group:
+        groups = grouping.RANDOM_ROWS
     else:
-        groups = (
-            grouping.RANDOM_ROWS if group else grouping.by_itself(materials, values, conditions(design.columns), notes)
-        )
+        groups = grouping.by_itself(materials, values, conditions(design.columns), notes)
     _explain(table, columns, design)
     y, smiles = measured.numbers.values[keep], found.smiles[keep] if found else None
     return Problem(
@@ -115,10 +115,8 @@ def _listed_names(table: Table, text: str) -> list[str]:
 
 def _describes(column: Chosen) -> bool:
     """Whether a column can tell materials apart."""
-    values = column.numbers.values
-    return not (TEMPERATURE.fits(column.header) or PRESSURE.fits(column.header)) and np.nanmax(values) > np.nanmin(
-        values
-    )
+    varies = bool(np.nanmax(column.numbers.values) > np.nanmin(column.numbers.values))
+    return varies and not TEMPERATURE.fits(column.header) and not PRESSURE.fits(column.header)
 
 
 def _names(target: Chosen, typed: str) -> tuple[str, str, str]:
