@@ -14,10 +14,10 @@ from propcast.errors import InputError
 from propcast.physics.fitting import least_squares, positive_columns
 
 # Refits to the set "il-speed-of-sound"; `propcast reproduce des-speed-of-sound` repeats them and prints them.
-HEKAYATI_REFIT = (9.7291, 0.4814, -0.5908)
+HEKAYATI_REFIT = (9.5675, 0.4689, -0.5615)
 HAGHBAKHSH_REFIT = {
-    "C": 7.1157, "N": 8.8879, "F": 5.8955, "B": 15.356, "H": 7.1979, "Br": 10.2, "O": 8.5893,
-    "S": 5.8033, "Cl": 12.649, "P": 13.851, "I": 7.4372, "Sb": 11.081, "T": -0.0020069,
+    "C": 7.1993, "N": 8.804, "O": 8.3987, "S": 6.5188, "F": 5.7573, "H": 7.1742, "P": 12.733,
+    "Cl": 12.656, "B": 16.28, "Br": 10.055, "Sb": 11.808, "I": 7.2888, "T": -0.002118,
 }  # fmt: skip
 
 

@@ -120,8 +120,8 @@ def _results(frame: pd.DataFrame, by_rows: Fits, by_des: Fits, correlated: dict[
     rows[SHIPPED] = (None, None, score)
     remarks = [
         f"There are {len(y)} points on {frame['DES'].nunique()} binary DESs, from one lab for each; the paper has 415 "
-        "on 38. It tests on 28 % of its points and speaks of ten test DESs. Our first column tests on a random 28 % of "
-        "the rows, so nearly every test DES is a training DES too; the second tests on ten whole DESs.",
+        "on 38. It tests on 28 % of its points and speaks of ten test DESs. By its protocol we test on a random 28 % "
+        "of the rows, so nearly every test DES is a training DES too; the last column tests on ten whole DESs.",
         "The correlations are fitted to no DES here, and are scored on all rows and on those ten DESs. The paper's "
         "figures beside the two refits are for the published correlations, whose constants could not be found.",
         on_shipped,

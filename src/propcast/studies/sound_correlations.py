@@ -26,16 +26,18 @@ class Refits(NamedTuple):
 
 
 def refit() -> Refits:
-    """Fit both to ionic liquids at ambient pressure; Hekayati's to those whose σ and ρ were measured too."""
-    salts = datasets.load("il-speed-of-sound").frame
-    salts = salts[salts["P"] < 0.2]
-    atoms = descriptors.per_row(salts, descriptors.atoms)
-    known = surface_tension_and_density(salts)
-    known = known[known["measured"]]
-    return Refits(
-        sound.fit_hekayati(known["surface_tension"], known["density"], salts["value"][known.index]),
-        sound.fit_haghbakhsh(salts["T"], dict(atoms.items()), salts["value"]),
-    )
+    """Fit both to ionic liquids; Hekayati's where σ and ρ were measured at the same temperature."""
+    salts, sigma, rho = map(_at_ambient, ("speed-of-sound", "surface-tension", "density"))
+    known = pd.concat([sigma, rho, salts], axis=1, join="inner")
+    rows = salts.reset_index()
+    atoms = descriptors.per_row(rows, descriptors.atoms)
+    return Refits(sound.fit_hekayati(*known.to_numpy().T), sound.fit_haghbakhsh(rows["T"], dict(atoms.items()), salts))
+
+
+def _at_ambient(property: str) -> pd.Series:
+    """The labs' median for each salt and whole kelvin."""
+    frame = datasets.load(f"il-{property}").frame.query("P < 0.2")
+    return frame.groupby(["material", frame["T"].round()])["value"].median()
 
 
 def surface_tension_and_density(frame: pd.DataFrame) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from propcast.learn.metrics import aard
@@ -44,14 +45,17 @@ def search_section(training: pd.DataFrame, quick: bool, workers: Workers) -> Sec
             for names in (["T", *others] for others in INPUT_SETS)
         }
     )
-    sizes = architectures((4, 16) if quick else (2, 4, 8, 12, 16, 20), layers=(1, 2))
+    neurons = (4, 16) if quick else (2, 4, 8, 12, 16, 20)
+    sizes = architectures(neurons, layers=(1, 2))
     found = search(network, training[INPUTS], y, {"hidden_layer_sizes": sizes}, "grid", folds=folds, workers=workers)
-    errors = [{"train": trial.train_scores["AARD %"], "test": trial.test_scores["AARD %"]} for trial in found.trials]
-    by_size = pd.DataFrame(errors, ["-".join(map(str, size)) for size in sizes])
-    draw_sizes = partial(plots.train_test, frame=by_size, x_label="Neurons in the hidden layers", label="AARD (%)")
+    errors = np.reshape([(t.train_scores["AARD %"], t.test_scores["AARD %"]) for t in found.trials], (2, -1, 2))
+    names = [f"{layers}, {rows}" for layers in ("one layer", "two layers") for rows in ("training", "test")]
+    by_size = pd.DataFrame(np.hstack(list(errors)), neurons, names)
+    best = "-".join(map(str, sizes[errors[..., 1].argmin()]))
+    draw_sizes = partial(plots.lines, frame=by_size, x_label="Neurons in each layer", label="AARD (%)", log_y=True)
     parts: list[str | Figure] = [
         f"Cross-validated on random folds of the training rows, the best inputs are {by_inputs.idxmin()} and the best "
-        f"hidden layers are {by_size['test'].idxmin()}. The paper chose {', '.join(INPUTS)} and one layer of 16, and "
+        f"hidden layers are {best}. The paper chose {', '.join(INPUTS)} and one layer of 16, and "
         "the rest of this report keeps its choice.",
         Figure("input-sets", "Input sets, with 16 neurons.", partial(plots.bars, series=by_inputs, label="AARD (%)")),
         Figure("network-size", "One and two hidden layers, with the paper's inputs.", draw_sizes),
