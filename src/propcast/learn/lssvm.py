@@ -124,11 +124,7 @@ class LSSVMRegressor(ScaledRegressor):
         )
         best = judge(*position)
         if coarsest < finest:
-            judge = self._judge(rows, finest, unit)
-            # Detail favours narrower kernels, and may open a second valley in the error. Follow it while that pays.
-            widths = [best.width - WIDTH_STEP]
-            while (found := min(_scan(judge, width) for width in widths)).error < 0.99 * best.error:
-                best, widths = found, [found.width - WIDTH_STEP, found.width + WIDTH_STEP]
+            best = _refine(self._judge(rows, finest, unit), best)
         return unit * 10**best.width, best.gamma
 
     def _judge(self, rows: Rows, landmarks: int, unit: float) -> Judge:
@@ -147,6 +143,19 @@ class LSSVMRegressor(ScaledRegressor):
 
     def details(self) -> dict[str, float]:
         return {"sigma2": self.sigma2_, "gamma": self.gamma_}
+
+
+def _refine(judge: Judge, coarse: Candidate) -> Candidate:
+    """Detail favours narrower kernels, and may open a second valley in the error. If it does, walk down that."""
+    start = best = _scan(judge, coarse.width - WIDTH_STEP)
+    if start.error > 0.99 * coarse.error:
+        return coarse
+    for step in (-WIDTH_STEP, WIDTH_STEP):
+        while (found := _scan(judge, best.width + step)).error < best.error:
+            best = found
+        if best is not start:
+            return min(best, _scan(judge, best.width + step / 2))
+    return best
 
 
 def _scan(judge: Judge, width: float) -> Candidate:
