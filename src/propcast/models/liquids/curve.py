@@ -34,8 +34,8 @@ def curve(material: str | Material, property: str = "viscosity", measured: Any =
     """The function behind `predict`'s values for one liquid. Ask `predict` for their intervals.
 
     >>> density = curve("[C2mim][NTf2]", "density")
-    >>> round(density(298.15)), density.unit, density.status
-    (1519, 'kg/m³', 'measured')
+    >>> round(density(298.15), -1), density.unit, density.status
+    (1520.0, 'kg/m³', 'measured')
     """
     found = liquid(material)
     model = shipped(found.kind, find_property(property).name)

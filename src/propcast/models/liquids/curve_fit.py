@@ -1,7 +1,8 @@
 """Fit one curve per material to measurements from several labs, all materials at once.
 
 Each series may be offset and tilted against the true curve. Series and single points both have Student-t
-errors, so a long series counts as one lab, and a lab that disagrees with the others loses its weight.
+errors, so a long series counts as one lab, and a lab that disagrees with the others loses its weight. Once
+that vote is settled, the curve moves closer to the most thorough of the labs that agree.
 """
 
 from dataclasses import dataclass
@@ -14,7 +15,11 @@ from propcast.models.liquids.forms import T_REFERENCE, Floats, Form
 Indices = NDArray[np.intp]
 
 DEGREES_OF_FREEDOM = 2.0
-STEPS = 25
+PLAIN_STEPS, VOTING_STEPS, FINAL_STEPS = 4, 12, 6
+# Errors within a series are smooth in T, so points past this many add nothing new.
+LONG_SERIES = 40
+# Among labs that agree, one with more points is trusted more, up to this many.
+MOST_TRUSTED = 400
 
 
 @dataclass(frozen=True)
@@ -58,25 +63,31 @@ def fit_curves(
     middle = totals(points.series, log_T, series_count) / np.maximum(np.bincount(points.series), 1)
     bias_basis = np.column_stack([np.ones_like(log_T), log_T - middle[points.series]])
     bias_scale = np.tile([scatter.lab, scatter.tilt], (series_count, 1))
-    point_weight, bias_weight = np.full(len(log_T), scatter.point**-2), bias_scale**-2
+    full_weight = np.minimum(1, LONG_SERIES / np.bincount(points.series)[points.series]) / scatter.point**2
+    point_weight, bias_weight = full_weight, bias_scale**-2
 
     parameters = prior.copy()
-    for step in range(STEPS):
+    for step in range(PLAIN_STEPS + VOTING_STEPS + FINAL_STEPS * robust):
         value, gradient = form.gradient(parameters[points.material], points.T, points.P, points.water)
         design = np.column_stack([bias_basis, gradient, points.y - value])
         moments = totals(points.series, np.einsum("ni,nj->nij", design * point_weight[:, None], design), series_count)
         # Eliminate each series' offset and tilt from the normal equations (a Schur complement).
         gain = np.linalg.solve(moments[:, :2, :2] + bias_weight[:, :, None] * np.eye(2), moments[:, :2, 2:])
         reduced = totals(owner, moments[:, 2:, 2:] - moments[:, 2:, :2] @ gain, count)
-        information = reduced[:, :-1, :-1]
+        if step < PLAIN_STEPS + VOTING_STEPS:
+            information = reduced[:, :-1, :-1]
         pull = reduced[:, :-1, -1:] - precision @ (parameters - prior)[:, :, None]
-        change = np.linalg.solve(information + precision, pull)[:, :, 0]
+        change = np.linalg.solve(reduced[:, :-1, :-1] + precision, pull)[:, :, 0]
         parameters += change / np.maximum(1, 2 * np.abs(change[:, 1:]).max(axis=1, keepdims=True))
-        if robust and step > 2:
+        if robust and step >= PLAIN_STEPS - 1:
             bias = gain[:, :, -1] - np.einsum("sij,sj->si", gain[:, :, :-1], change[owner])
             fitted = (gradient * change[points.material]).sum(axis=1) + (bias_basis * bias[points.series]).sum(axis=1)
-            point_weight = student_weight((design[:, -1] - fitted) / scatter.point) / scatter.point**2
+            point_weight = student_weight((design[:, -1] - fitted) / scatter.point) * full_weight
             bias_weight = student_weight(bias / bias_scale) / bias_scale**2
+        if robust and step == PLAIN_STEPS + VOTING_STEPS - 1:
+            trust = 4 * np.bincount(points.series).clip(1, MOST_TRUSTED)[:, None]
+            agreement = np.exp(-0.5 * (bias / (2 * bias_scale)) ** 2) + 0.005
+            bias_weight, bias_scale = trust * agreement / bias_scale**2, bias_scale / np.sqrt(trust)
     return parameters, information
 
 

@@ -78,3 +78,9 @@ def evaluate(
         flags[rows] = IN_MEASURED_RANGE * inside + NEW_STRUCTURE * novel[i]
         flags[rows] += BEYOND_T * (T_excess > 0) + BEYOND_P * (P_excess > 0)
     return value, half_width, flags
+
+
+def with_interval(log_value: Floats, half_width: Floats) -> tuple[Floats, Floats, Floats]:
+    """The value and the two ends of its interval. They stay finite even for a glass."""
+    value, low, high = (np.asarray(np.exp(np.clip(log_value + side * half_width, -700, 700))) for side in (0, -1, 1))
+    return value, low, high

@@ -7,11 +7,17 @@ import pandas as pd
 
 from propcast.errors import InputError
 from propcast.models.liquids.conditions import refusals
-from propcast.models.liquids.model import OWN, LiquidModel
+from propcast.models.liquids.model import LiquidModel
 from propcast.models.liquids.properties import KIND_NAMES, find_property
-from propcast.models.liquids.training import Measurements, train
+from propcast.models.liquids.training import Measurements, train, unseen_scatter
 from propcast.models.liquids.validation import (
-    ENOUGH_FOR_FACTOR, assign_folds, calibrate, conformal_factor, coverage, cross_validate, held_out_labs,
+    ENOUGH_FOR_FACTOR,
+    assign_folds,
+    calibrate,
+    conformal_factor,
+    coverage,
+    cross_validate,
+    held_out_labs,
 )  # fmt: skip
 
 
@@ -38,8 +44,9 @@ def fit_liquid_model(
     rows, trials = cross_validate(data, assign_folds(data, folds))
     model = train(data)
     model.calibration = calibrate(trials)
-    labs = held_out_labs(data, model)
-    model.calibration.factors[OWN] = conformal_factor(labs.ratio, labs.family)
+    fitted = data.select(data.fitted)
+    labs = held_out_labs(fitted, model)
+    model.own.floor += conformal_factor(labs.ratio, labs.family) ** 2 * unseen_scatter(fitted)
 
     (coldest, _), (hottest, highest) = model.domain
     domain = {"liquids": f"{len(set(data.given[data.in_scope])):,} {KIND_NAMES[data.kind]}, {len(rows):,} points"}
@@ -56,7 +63,7 @@ def fit_liquid_model(
 
 def _scores(data: Measurements, rows: pd.DataFrame, labs: pd.DataFrame, folds: int) -> dict[str, float | str]:
     relative = np.abs(np.expm1(rows.error))
-    scores = {"AARD %": 100 * relative.mean(), "median error %": 100 * relative.median()}
+    scores = {"median error %": 100 * relative.median(), "AARD %": 100 * relative.mean()}
     if data.declared.logarithmic:
         scores["MAE of ln"] = rows.error.abs().mean()
     else:

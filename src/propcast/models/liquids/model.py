@@ -16,7 +16,7 @@ from propcast.models.file import SHIPPED, Arrays, load, write_model
 from propcast.models.liquids.estimate import Curves
 from propcast.models.liquids.forms import PARAMETERS, Floats, Form
 from propcast.models.liquids.inputs import SIZE_COLUMNS, Compositions, Side, inputs_of
-from propcast.models.liquids.process import Comparison, Process
+from propcast.models.liquids.process import TERMS, Comparison, Process
 from propcast.models.liquids.properties import KIND_NAMES, PROPERTIES, Property
 from propcast.models.result import Prediction
 from propcast.saving import FilePath
@@ -55,7 +55,7 @@ class Calibration:
     """What held-out liquids taught about the errors.
 
     The log of the level's spread is linear in a liquid's cues, within `cue_range`, by `weights`. A structure is
-    new past `usual_gap`. `factors` widen the intervals of ordinary, new, measured and user-measured liquids.
+    new past `usual_gap`. `factors` widen the intervals of ordinary, new and user-measured liquids.
     """
 
     weights: Floats
@@ -65,14 +65,14 @@ class Calibration:
 
     @classmethod
     def neutral(cls) -> "Calibration":
-        return cls(np.zeros(CUES + 1), np.zeros((2, CUES)), np.full(2, np.inf), np.ones(4))
+        return cls(np.zeros(CUES + 1), np.zeros((2, CUES)), np.full(2, np.inf), np.ones(3))
 
     def spread(self, cues: Floats) -> Floats:
         return np.exp(self.weights[0] + cues.clip(*self.cue_range) @ self.weights[1:])
 
 
 CUES = 6  # five of strangeness, and the level
-ORDINARY, NEW, OWN, USER = range(4)
+ORDINARY, NEW, USER = range(3)
 
 
 @dataclass
@@ -151,7 +151,7 @@ class LiquidModel:
             getattr(curves, name)[known] = getattr(self.own, name)[rows[known]]
         novelty[known] = ""
         curves.remark[known & self.own.doubtful[rows]] = "the compilers of its measurements doubt them"
-        curves.widen(calibration.factors[np.where(known, OWN, np.where(novelty == "", ORDINARY, NEW))])
+        curves.widen(calibration.factors[np.where(novelty == "", ORDINARY, NEW)] ** ~known)
         return curves
 
     def _refusals(self, liquids: Compositions) -> NDArray[Any]:
@@ -204,10 +204,28 @@ def restore(header: dict[str, Any], arrays: Arrays) -> LiquidModel:
         part(OwnCurves, "own"),
         part(Calibration, "calibration"),
     )
-    rows = [header["materials"], *vars(model.own).values(), model.processes[0].dual, *(s.index for s in model.sides)]
-    if len(set(map(len, rows))) > 1 or model.kind not in model.declared.kinds or model.domain.shape != (2, 2):
-        raise ValueError("its parts do not fit together")
+    _check_shapes(model)
     return model
+
+
+def _check_shapes(model: LiquidModel) -> None:
+    """Refuse a damaged model when it is opened, not at its first prediction."""
+    count, size, own = len(model.header["materials"]), len(PARAMETERS), model.own
+    (_, width), linear = model.sides[0].descriptors.shape, model.processes[0].trend.shape
+    expected = [
+        *((array, (count,)) for array in (own.identities, own.floor, own.doubtful, *(s.index for s in model.sides))),
+        *((own.parameters, (count, size)), (own.covariance, (count, size, size)), (own.measured, (count, 2, 3))),
+        *((array, (size,)) for array in vars(model.population).values()),
+        *zip(vars(model.calibration).values(), map(np.shape, vars(Calibration.neutral()).values()), strict=True),
+        *((side.fragments, (len(side.descriptors), features.FRAGMENT_BINS)) for side in model.sides),
+        (model.domain, (2, 2)),
+    ]
+    for process in model.processes:
+        shapes = linear, (2, width), (len(TERMS),), (count if process.dual.size else 0,)
+        expected += zip(vars(process).values(), shapes, strict=True)
+    in_range = all(0 <= side.index.min() <= side.index.max() < len(side.descriptors) for side in model.sides)
+    if model.kind not in model.declared.kinds or not in_range or any(a.shape != shape for a, shape in expected):
+        raise ValueError("its parts do not fit together")
 
 
 @cache

@@ -54,16 +54,17 @@ def _note(model: LiquidModel, curves: Curves, melting: Melting | None, i: int, f
             ignored = "" if model.form.with_P else ", and its effect is left out"
             parts.append(f"P is beyond the data (up to {highest:.3g} MPa){ignored}")
         if not flags & (BEYOND_T | BEYOND_P) and curves.measured[i, 0, 0] > 0:
-            parts.append(f"measured only at {_ranges(*curves.measured[i].T.tolist(), curves.water[i])}")
+            parts.append(f"measured only at {_ranges(curves.measured[i], curves.water[i])}")
     if melting and flags & BELOW_MELTING:
         source = "is" if melting.measured[i] else "is predicted to be"
         parts.append(f"may be solid: the melting point {source} {melting.point[i]:.0f} K")
     return "; ".join(filter(None, parts))
 
 
-def _ranges(T: list[float], P: list[float], water: list[float], asked_water: float) -> str:
-    def span(low: float, high: float, form: str) -> str:
-        return " to ".join(dict.fromkeys(format(end, form) for end in (low, high)))
+def _ranges(measured: Floats, asked_water: float) -> str:
+    def span(ends: Floats) -> str:
+        return " to ".join(dict.fromkeys(f"{end:.0f}" for end in ends))
 
-    text = f"{span(*T, '.0f')} K, {span(*P, '.3g')} MPa"  # type: ignore[call-arg, arg-type]
-    return f"{text}, {span(100 * water[0], 100 * water[1], '.0f')} wt% water" if water[1] or asked_water else text
+    T, P, water = measured.T
+    text = f"{span(T)} K and {f'{span(P)} MPa' if P[1] > 1 else 'ambient pressure'}"
+    return f"{text}, with {span(100 * water)} wt% water" if water[1] or asked_water else text

@@ -13,7 +13,7 @@ from propcast.materials.material import Material
 from propcast.materials.resolver import resolve
 from propcast.models.liquids.conditions import as_numbers, refusals
 from propcast.models.liquids.curve_fit import Indices
-from propcast.models.liquids.estimate import STATUS_BY_FLAGS, Curves, evaluate
+from propcast.models.liquids.estimate import STATUS_BY_FLAGS, Curves, evaluate, with_interval
 from propcast.models.liquids.forms import P_AMBIENT, T_ROOM, Floats
 from propcast.models.liquids.model import LiquidModel, shipped
 from propcast.models.liquids.notes import Melting, point_notes
@@ -144,7 +144,7 @@ class Question:
             sound = note[points] == ""
             points, which = points[sound], which[sound]
             value, half_width, flags = evaluate(chosen.form, curves, chosen.domain, which, T[points], self.P[points])
-            numbers[:, points] = np.exp(np.clip([value, value - half_width, value + half_width], -700, 700))
+            numbers[:, points] = with_interval(value, half_width)
             status[points] = STATUS_BY_FLAGS[flags]
             if not declared.form.with_T and measured is not None:
                 self.melting[kind] = Melting.of(chosen, curves)

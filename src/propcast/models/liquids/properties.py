@@ -33,9 +33,9 @@ _DECLARED = [
         "viscosity", "mPa·s", (0.1, 1e9),
         Form(
             -1, +1, (4.6, 2.7, 0.35, 0.1, 1.2), (2.0, 0.4, 0.25, 0.3, 0.5),
-            vft=True, stiffness=1200, heating=0.8, limit=-2.5, water=(-0.4265, 1.765, 0.09),
+            vft=True, stiffness=800, heating=1.1, limit=-2.5, water=(-0.4265, 1.765, 0.09),
         ),
-        Scatter(0.015, 0.06, 0.4), logarithmic=True,
+        Scatter(0.015, 0.06, 0.3), logarithmic=True,
     ),
     Property(
         "density", "kg/m³", (500, 3500),
@@ -66,7 +66,7 @@ _DECLARED = [
         "electrical_conductivity", "S/m", (1e-9, 100),
         Form(
             +1, -1, (-1.2, 2.5, 0.35, 0.0, 0), (2.5, 0.45, 0.25, 0.3, 1),
-            vft=True, stiffness=1200, heating=0.8, limit=4.6,
+            vft=True, stiffness=800, heating=1.1, limit=4.6,
         ),
         Scatter(0.015, 0.07, 0.5), logarithmic=True, needs_ions=True,
     ),

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from propcast.errors import InputError
 from propcast.materials.material import Material
 from propcast.materials.resolver import read_material
-from propcast.models.liquids.estimate import Z
-from propcast.models.liquids.forms import P_AMBIENT, T_ROOM, Floats
+from propcast.models.liquids.estimate import Z, with_interval
+from propcast.models.liquids.forms import P_AMBIENT, T_ROOM
 from propcast.models.liquids.model import shipped
 from propcast.models.liquids.predict import Question, curves_for, liquid
 from propcast.models.liquids.properties import PROPERTIES, find_property
@@ -82,14 +82,14 @@ def _by_property(material: Material, measured: Any) -> dict[str, Any]:
 def _product(name: str, unit: str, constant: float, powers: dict[str, int], known: dict[str, Prediction]) -> Prediction:
     """A product of powers of properties. Their errors are taken to be independent, and the weakest status holds."""
     parts = [(known[part], power) for part, power in powers.items()]
-    value = constant * np.prod([part.value**power for part, power in parts], axis=0)
-    half_width = np.sqrt(sum((power * np.log(part.high / part.value)) ** 2 for part, power in parts))
-    status, note = np.full(np.shape(value), MEASURED, object), np.full(np.shape(value), "", object)
+    log_value = np.log(constant) + sum(power * np.log(part.value) for part, power in parts)
+    half_width = np.sqrt(sum((power * (np.log(part.high) - np.log(part.value))) ** 2 for part, power in parts))
+    status, note = np.full(np.shape(log_value), MEASURED, object), np.full(np.shape(log_value), "", object)
     for weaker in (PREDICTED, EXTRAPOLATED):
         for part, _ in parts:
             status[part.status == weaker] = weaker
             note[part.status == EXTRAPOLATED] = f"the {part.property.replace('_', ' ')} is extrapolated"
-    return Prediction(name, unit, *_interval(value, half_width), status, note, parts[0][0].inputs)
+    return Prediction(name, unit, *with_interval(log_value, half_width), status, note, parts[0][0].inputs)
 
 
 def _expansion(material: Material, question: Question, measured: Any, density: Prediction) -> Prediction:
@@ -105,9 +105,7 @@ def _expansion(material: Material, question: Question, measured: Any, density: P
     # One measured point fixes the level alone.
     has_slope = np.ptp(curves.measured[0, :, 0]) > 5
     status = np.where((density.status == MEASURED) & ~has_slope, PREDICTED, density.status).astype(object)
-    numbers = _interval(value.reshape(question.shape), (Z * np.sqrt(variance) / value).reshape(question.shape))
+    numbers = with_interval(
+        np.log(value).reshape(question.shape), (Z * np.sqrt(variance) / value).reshape(question.shape)
+    )
     return Prediction("thermal_expansion", "1/K", *numbers, status, density.note, density.inputs)
-
-
-def _interval(value: Floats, half_width: Floats) -> tuple[Floats, Floats, Floats]:
-    return np.asarray(value), np.asarray(value * np.exp(-half_width)), np.asarray(value * np.exp(half_width))

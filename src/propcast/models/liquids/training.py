@@ -136,15 +136,17 @@ def train(data: Measurements) -> LiquidModel:
 
 
 def own_curves(data: Measurements, prior: Floats, population: Population) -> OwnCurves:
-    """Each liquid's curve from its own points. `prior` supplies what they leave open, such as a lone point's slope."""
+    """Each liquid's curve from its own points. `prior` supplies what they leave open, such as a lone point's slope.
+
+    The floor holds the scatter seen among this liquid's labs. A multiple of `unseen_scatter` is still to be added.
+    """
     points, count = data.points, len(data.materials)
     parameters, covariance = _fit_near(data, prior, population)
     residual = points.y - data.declared.form.log_value(parameters[points.material], points.T, points.P, points.water)
-    # One more lab would stray about as far as these do. With few labs, the usual scatter counts for more.
     strays = np.bincount(points.series, np.abs(residual)) / np.bincount(points.series)
     owners = points.material[np.unique(points.series, return_index=True)[1]]
-    floor = (totals(owners, np.sqrt(strays), count) / _labs(points)) ** 4
-    floor += data.declared.scatter.lab**2 * (0.1 + 2 / _labs(points)) + data.doubt
+    # The mean of square roots is little moved by one wild lab.
+    floor = 2 * (totals(owners, np.sqrt(strays), count) / _labs(points)) ** 4 + data.doubt
     state = pd.DataFrame(np.column_stack([points.T, points.P, points.water])).groupby(points.material)
     measured = np.stack([state.min(), state.max()], axis=1)
     if not data.declared.form.with_T:
@@ -152,6 +154,11 @@ def own_curves(data: Measurements, prior: Floats, population: Population) -> Own
     return OwnCurves(
         Compositions.of(data.materials).identities, parameters, covariance, floor, measured, data.doubt > 0
     )
+
+
+def unseen_scatter(data: Measurements) -> Floats:
+    """The variance of one more lab that each liquid's own labs are too few to show."""
+    return data.declared.scatter.lab**2 * (0.1 + 2 / _labs(data.points))
 
 
 def _fit_near(data: Measurements, prior: Floats, population: Population) -> tuple[Floats, Floats]:

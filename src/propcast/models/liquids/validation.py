@@ -12,13 +12,18 @@ from propcast.materials.material import Material
 from propcast.materials.salts import WATER
 from propcast.models.liquids.curve_fit import Indices
 from propcast.models.liquids.estimate import (
-    IN_MEASURED_RANGE, NEW_STRUCTURE, STATUS_BY_FLAGS, Curves, evaluate,
+    IN_MEASURED_RANGE,
+    NEW_STRUCTURE,
+    STATUS_BY_FLAGS,
+    Curves,
+    Z,
+    evaluate,
 )  # fmt: skip
 from propcast.models.liquids.forms import T_ROOM, Floats
 from propcast.models.liquids.inputs import Compositions
 from propcast.models.liquids.model import NEW, ORDINARY, USER, Calibration, LiquidModel, split_water
 from propcast.models.liquids.sharpen import sharpen
-from propcast.models.liquids.training import Measurements, own_curves, train
+from propcast.models.liquids.training import Measurements, own_curves, train, unseen_scatter
 from propcast.models.result import COVERAGE
 
 FEWEST_GROUPS = 10
@@ -92,7 +97,7 @@ def calibrate(trials: Sequence[Trial]) -> Calibration:
         _spread_weights(cues, rows.error.abs().to_numpy() * np.sqrt(np.pi / 2), weights),
         np.quantile(cues, [0.005, 1], axis=0),
         np.quantile(cues[:, :2], USUAL_SHARE, axis=0, weights=weights, method="inverted_cdf"),
-        np.ones(4),
+        np.ones(3),
     )
 
     def scored() -> pd.DataFrame:
@@ -117,19 +122,19 @@ def cross_validate(data: Measurements, fold: Indices) -> tuple[pd.DataFrame, lis
 
 
 def held_out_labs(data: Measurements, model: LiquidModel) -> pd.DataFrame:
-    """How far one lab lies from the curve of the others, in uncalibrated half widths, within their range."""
-    data = data.select(data.fitted)
+    """Predict one lab from the others, within their range. `ratio` is the root of the `unseen_scatter` it needs."""
     prior = model.from_structure(Compositions.of(data.materials))[0]
-    results = []
+    results = [pd.DataFrame({"family": np.zeros(0, int), "ratio": np.zeros(0)})]
     for held_out in _one_lab_each(data):
-        own, points = own_curves(data.select(~held_out), prior, model.population), data.points[held_out]
-        blank = np.full(len(points.T), "", object)
-        parts = (part[points.material] for part in (own.parameters, own.covariance, own.floor))
-        curves = Curves(*parts, points.water, own.measured[points.material], blank, blank, blank)  # type: ignore[call-arg]
-        value, half_width, flags = evaluate(model.form, curves, model.domain, np.arange(len(blank)), points.T, points.P)
-        rows = pd.DataFrame({"family": points.material, "ratio": np.abs(value - points.y) / half_width})
+        others, points = data.select(~held_out), data.points[held_out]
+        own, i = own_curves(others, prior, model.population), points.material
+        blank = np.full(len(i), "", object)
+        curves = Curves(own.parameters[i], own.covariance[i], own.floor[i], points.water, own.measured[i], *[blank] * 3)
+        value, half_width, flags = evaluate(model.form, curves, model.domain, np.arange(len(i)), points.T, points.P)
+        shortfall = np.maximum((value - points.y) ** 2 - half_width**2, 0) / Z**2
+        rows = pd.DataFrame({"family": i, "ratio": np.sqrt(shortfall / unseen_scatter(others)[i])})
         results.append(rows[(flags & IN_MEASURED_RANGE > 0) & data.in_scope[held_out]])
-    return pd.concat(results, ignore_index=True) if results else pd.DataFrame({"family": [], "ratio": []})
+    return pd.concat(results, ignore_index=True)
 
 
 def conformal_factor(ratio: pd.Series, families: pd.Series) -> float:
