@@ -12,12 +12,12 @@ from matplotlib.lines import Line2D
 from propcast.errors import InputError
 from propcast.models.result import Prediction
 from propcast.report.figures import TIMELESS, render
-from propcast.report.palette import colour, labelled, spans_decades
+from propcast.report.palette import COLOURS, colour, labelled, spans_decades
 from propcast.report.plots.style import entry, finish
 from propcast.report.traces import Trace, heading, traces
 from propcast.saving import FilePath, whole_file
 
-MOST_CURVES = 16
+MOST_CURVES = len(COLOURS)
 
 
 def save_curves(sheets: Sequence[Mapping[str, Prediction]], path: FilePath) -> None:

@@ -2,13 +2,14 @@
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
 
 # Without these, each file would carry the time and random ids.
 TIMELESS = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
-SETTINGS = {"svg.hashsalt": "propcast", "svg.fonttype": "none"}
+SETTINGS: Any = {"svg.hashsalt": "propcast", "svg.fonttype": "none"}
 DOTS_PER_INCH = 200
 
 

@@ -35,7 +35,7 @@ def heading(name: str) -> str:
 def traces(prediction: Prediction, points: slice = slice(None)) -> list[Trace]:
     """One curve against T for each pressure, or one against P if only that varies. A melting point has none."""
     columns = {name: column[points] for name, column in prediction.columns().items()}
-    known = np.isfinite(columns["value"])
+    known = np.isfinite(columns["low"]) & np.isfinite(columns["high"])
     varying = [name for name in AXES if name in columns and np.unique(columns[name][known]).size > 1]
     if not varying or prediction.property == "melting_point":
         return []

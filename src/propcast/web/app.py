@@ -1,0 +1,49 @@
+"""The Flask application: its pages, its guards and its answers to errors."""
+
+import math
+
+from flask import Flask, Response, jsonify, render_template, request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from propcast import __version__
+from propcast.errors import InputError
+from propcast.report.palette import labelled
+from propcast.report.rounding import number
+from propcast.report.traces import heading
+from propcast.web import api, guard
+from propcast.web.forms import address_with
+from propcast.web.pages import fuel, liquid, screen, table, train
+from propcast.web.uploads import UPLOAD_BYTES, Shelf
+from propcast.web.wording import for_page
+
+
+def create_app() -> Flask:
+    """A fresh application, with nothing uploaded."""
+    app = Flask(__name__)
+    app.config.update(MAX_CONTENT_LENGTH=UPLOAD_BYTES, MAX_FORM_MEMORY_SIZE=UPLOAD_BYTES)
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.extensions["shelf"] = Shelf()
+    app.jinja_env.filters.update(number=number, heading=heading, labelled=labelled, cell=_cell, for_page=for_page)
+    app.jinja_env.globals.update(version=__version__, address_with=address_with, upload_megabytes=UPLOAD_BYTES // 10**6)
+    app.before_request(guard.refuse_foreign)
+    app.after_request(guard.add_headers)
+    app.register_error_handler(HTTPException, _explain)
+    app.register_error_handler(InputError, _explain)
+    for module in (liquid, fuel, table, screen, train, api):
+        app.register_blueprint(module.routes)
+    return app
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value:.6g}"
+    return "" if value is None else str(value)
+
+
+def _explain(error: HTTPException | InputError) -> tuple[Response | str, int]:
+    status, message = (error.code or 500, error.description) if isinstance(error, HTTPException) else (400, str(error))
+    if isinstance(error, RequestEntityTooLarge):
+        message = f"The page takes up to {UPLOAD_BYTES // 10**6} MB. For a larger table, use the propcast command."
+    if request.path.startswith("/api/"):
+        return jsonify(error=message), status
+    return render_template("error.html", message=message), status

@@ -1,0 +1,29 @@
+"""The library's messages name command-line options. On the page, they name the fields that do the same."""
+
+import re
+
+_FIELDS = {
+    r', (?:as in|or write|or choose \w+ with) --column(?: "[^"]*")?': "",
+    r'write --column "([^"=]*)=[^"]*"': r"choose it as \1",
+    r"--column": "Your choice of column",
+    r"--decimal \. or --decimal ,": "“Decimal mark”.",
+    r"--sheet": "“Sheet of a workbook”",
+    r"use --moisture-included": "choose that under “H and O”",
+    r"(?:name each input|name the other inputs|Name the inputs) with --input": "tick the inputs to use",
+    r"with --material": "under “Column of liquids' names”",
+    r"--group\b": "“Hold out whole groups by”",
+    r"--basis\b": "“Basis”",
+    r",? or give (?:--property|-[TP])\b": "",
+    r"(?<= )-[TP] (?=[-\d])": "",
+}
+
+
+def for_page(message: str) -> str:
+    """A message with the page's words for the options that it names.
+
+    >>> for_page("For 25 °C, write -T 25C.")
+    'For 25 °C, write 25C.'
+    """
+    for option, field in _FIELDS.items():
+        message = re.sub(option, field, message)
+    return message

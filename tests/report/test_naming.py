@@ -1,0 +1,22 @@
+import pytest
+
+from propcast.materials.resolver import resolve
+from propcast.report.naming import named
+
+
+@pytest.mark.parametrize(
+    ("smiles", "name"),
+    [
+        ("CCCCC[n+]1ccn(C)c1.F[P-](F)(F)(F)(F)F", "pentylimidazolium hexafluorophosphate"),
+        ("CCCC[n+]1cccc(C)c1.[Br-]", "1-butyl-3-methylpyridinium bromide"),
+        ("CCCC[n+]1ccc(C)cc1.[Br-]", "1-butyl-4-methylpyridinium bromide"),
+    ],
+)
+def test_isomers_get_their_own_names(smiles, name):
+    found = named(resolve(smiles))
+    assert name in found.name and resolve(found.name) == found == resolve(smiles)
+
+
+def test_an_unknown_structure_keeps_its_smiles():
+    material = resolve("BrCCSCC[n+]1ccn(CCI)c1.[Cl-]")
+    assert named(material).name == material.smiles

@@ -1,0 +1,81 @@
+import html
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from propcast.export.formats import FORMATS
+
+POINT = "T (K),viscosity (mPa s)\n298.15,140"
+SOUND = {
+    "/": {"material": "reline", "T": "", "P": "", "span": "", "measured": "", "download": ""},
+    "/fuel": {"C": "50", "H": "6", "moisture": "", "basis": "", "included": ""},
+    "/screen": {"property": "density", "relation": "<", "bound": "1200", "at": "", "without": "", "kind": "",
+                "cations": "C2mim", "anions": "DCA"},
+}  # fmt: skip
+FIELDS = [(path, name) for path, fields in SOUND.items() for name in fields]
+
+
+def errors(answer):
+    return dict(re.findall(r'id="([\w-]+)-error" role="alert">([^<]*)', answer.text))
+
+
+@pytest.mark.parametrize("path", ["/", "/fuel", "/screen", "/api"])
+def test_every_example_works(client, path):
+    links = re.findall(r'href="(/[^"]*\?[^"]*)"', client.get(path).text)
+    assert links and {client.get(html.unescape(link)).status_code for link in links} == {200}
+
+
+@pytest.mark.parametrize("material", ["[P66614][OAc]", "menthol:decanoic acid 1:1"])
+def test_every_similar_liquid_opens(client, material):
+    links = re.findall(r'<li><a href="([^"]*)"', client.get("/", query_string={"material": material}).text)
+    assert [client.get(html.unescape(link)).status_code for link in links] == [200] * 5
+
+
+@pytest.mark.parametrize("to", FORMATS)
+def test_every_export_downloads(client, to):
+    answer = client.get("/", query_string={"material": "[C6mim][NTf2]", "download": to})
+    assert answer.headers["Content-Disposition"].startswith("attachment") and "hexyl" in answer.text
+
+
+@pytest.mark.parametrize(
+    ("path", "changes", "field", "cause"),
+    [
+        ("/", {"material": "[dmim][BF4]"}, "material-0", "can mean"),
+        ("/", {"material": ["reline", "NaCl"]}, "material-1", "salt"),
+        ("/", {"material": ["reline"] * 9}, "material", "limit is 8"),
+        ("/", {"T": "300:350"}, "T", "one temperature"),
+        ("/", {"T": "25 K"}, "T", "25"),
+        ("/", {"P": "101.325"}, "P", "kPa"),
+        ("/", {"P": "101325 MPa"}, "P", "101"),
+        ("/", {"span": "300"}, "span", "two different ends"),
+        ("/", {"measured": "T (K),viscosity (Pa s)\n298.15,900"}, "measured", "1000"),
+        ("/", {"measured": POINT, "measured_of": "CCO"}, "measured", "another liquid"),
+        ("/fuel", {"C": "0.494", "H": "0.06"}, "analysis", "fractions"),
+        ("/screen", {"bound": ""}, "bound-0", "Give a limit"),
+        ("/screen", {"at": "25"}, "bound-0", "°C"),
+        ("/screen", {"without": "Xx"}, "without", "not an element"),
+        ("/screen", {"anions": "NTf3"}, "candidates", "NTf3"),
+    ],
+)
+def test_a_mistake_is_explained_beside_its_field(client, path, changes, field, cause):
+    found = errors(client.get(path, query_string=SOUND[path] | changes))
+    assert list(found) == [field] and cause in found[field] and "--" not in found[field]
+
+
+@pytest.mark.parametrize(("path", "name"), FIELDS)
+def test_markup_in_any_field_stays_text(client, path, name):
+    assert "<x-y" not in client.get(path, query_string=SOUND[path] | {name: "'\"></textarea><x-y>"}).text
+
+
+@given(st.sampled_from(FIELDS), st.text(max_size=12) | st.floats().map(str))
+def test_any_text_in_any_field_gets_a_page(client, field, text):
+    path, name = field
+    assert client.get(path, query_string=SOUND[path] | {name: text}).status_code in (200, 400)
+
+
+@pytest.mark.parametrize("path", ["/table", "/train"])
+def test_markup_in_a_table_stays_text(client, path):
+    answer = client.post(path, data={"pasted": "material,<x-y>\nreline,1\n<x-y>,2"}, follow_redirects=True)
+    assert answer.status_code == 200 and "&lt;x-y&gt;" in answer.text and "<x-y" not in answer.text

@@ -1,0 +1,69 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import propcast
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["T", "P", "value", "x"]), inner),
+    max_leaves=6,
+)
+
+
+def test_a_get_answers_as_the_library_does(client):
+    records = client.get("/api/predict?material=ethaline&property=viscosity&T=25C").json
+    assert records == propcast.predict("ethaline", "viscosity", T=298.15).to_records()
+
+
+def test_every_material_is_answered_at_every_temperature(client):
+    records = client.post(
+        "/api/predict", json={"material": ["reline", "ethaline"], "property": "density", "T": [300, 320]}
+    ).json
+    expected = propcast.predict(["reline", "reline", "ethaline", "ethaline"], "density", T=[300, 320, 300, 320])
+    assert [record["value"] for record in records] == pytest.approx(expected.value)
+
+
+def test_without_a_property_the_whole_sheet_comes(client):
+    records = client.get("/api/predict?material=[C4mim][PF6]").json
+    assert [record["property"] for record in records] == list(propcast.sheet("[C4mim][PF6]"))
+
+
+def test_a_measurement_pulls_the_answer_to_itself(client):
+    query = {"material": "[C9mim][DCA]", "property": "viscosity", "measured": {"T": [298.15], "value": [84.0]}}
+    assert client.post("/api/predict", json=query).json[0]["value"] == pytest.approx(84, rel=0.05)
+
+
+def test_heating_value(client):
+    answer = client.post("/api/hhv", json={"C": 34.6, "H": 4.2, "ash": 1, "moisture": 30, "basis": "ar"}).json
+    assert answer["results"][0]["value"] == pytest.approx(
+        propcast.hhv(C=34.6, H=4.2, ash=1, moisture=30, basis="ar").value
+    )
+
+
+@pytest.mark.parametrize(
+    ("address", "cause"),
+    [
+        ("predict", '"material"'),
+        ("predict?material=reline&T=25", "°C"),
+        ("predict?material=reline&temperature=350", "no field 'temperature'"),
+        ("predict?material=reline&property=colour", "colour"),
+        ("predict?material=reline&T=300:400:0.01&P=1:100:1", "limit"),
+        ("hhv?C=80&H=12&O=20", "112"),
+        ("hhv?C=50&H=6&moisture_included=maybe", "true or false"),
+    ],
+)
+def test_bad_input_gets_its_cause(client, address, cause):
+    answer = client.get(f"/api/{address}")
+    assert answer.status_code == 400 and cause in answer.json["error"]
+
+
+@given(st.sampled_from(["material", "property", "T", "P", "measured"]), JSON)
+def test_any_json_for_a_liquid_gets_an_answer_or_a_message(client, field, value):
+    answer = client.post("/api/predict", json={"material": "reline", "property": "viscosity", field: value})
+    assert answer.status_code in (200, 400)
+
+
+@given(st.sampled_from(["C", "moisture", "basis", "moisture_included", "other"]), JSON)
+def test_any_json_for_a_fuel_gets_an_answer_or_a_message(client, field, value):
+    assert client.post("/api/hhv", json={"C": 50, "H": 6, field: value}).status_code in (200, 400)
