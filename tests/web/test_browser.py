@@ -168,7 +168,7 @@ def test_train_read_the_report_and_predict_with_the_model(page, tmp_path):
     page.get_by_label("Decision tree").check()
     page.get_by_label("Fit the logarithm").check()
     press(page, "Train")
-    expect(page.frame_locator("iframe").locator(".verdict")).to_contain_text("of the 2 methods")
+    expect(page.frame_locator("iframe").locator(".verdict")).to_contain_text("among the 2 methods")
     assert saved(page, page.frame_locator("iframe").get_by_role("link", name="PNG").first, tmp_path).suffix == ".png"
     model = saved(page, page.get_by_text("Download the model"), tmp_path)
     rows = example_table().head(3)

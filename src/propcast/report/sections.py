@@ -61,11 +61,22 @@ def error_section(
 
 
 def comparison_section(
-    y: ArrayLike, predictions: Predictions, unit: str = "", title: str = "Models side by side", prefix: str = ""
-) -> Section:
-    """Scores, error bars, cumulative frequency and the Taylor diagram of several models on the same rows."""
+    y: ArrayLike, predictions: Predictions, unit: str = "", title: str = "Models side by side", prefix: str = "",
+    logarithmic: bool = False,
+) -> Section:  # fmt: skip
+    """Scores, error bars, cumulative frequency and the Taylor diagram of several models on the same rows.
+
+    `logarithmic` draws the last for ln y, so that the few largest values do not decide it alone.
+    """
     shared: dict[str, Any] = {"y": y, "predictions": predictions, "unit": unit}
     metric = "AARD" if is_relative(y) else "MAE"
+    spread = shared
+    if logarithmic:
+        spread = {
+            "y": np.log(y),
+            "predictions": {name: np.log(p) for name, p in predictions.items()},
+            "unit": "ln units",
+        }
     taylor = (
         "Taylor diagram. The radius is the spread of the predictions, the angle their correlation with the "
         "measurements, and the distance to the star (dotted arcs) the centred RMSE."
@@ -78,7 +89,7 @@ def comparison_section(
             "Cumulative frequency of the error. A better model lies to the upper left.",
             partial(plots.cumulative_frequency, **shared),
         ),
-        Figure(f"{prefix}taylor", taylor, partial(plots.taylor_diagram, **shared)),
+        Figure(f"{prefix}taylor", taylor, partial(plots.taylor_diagram, **spread)),
     ]
     return Section(title, parts)
 
@@ -119,6 +130,7 @@ def importance_section(
     """Relevancy factors, permutation importance and, for a network, Garson's importance."""
     relevancy = diagnostics.relevancy_factors(X, model.predict(X))
     shuffled = diagnostics.permutation_importance(model, X, y)
+    rise = "Rise in RMSE of the logarithm" if getattr(model, "log_target", False) else labelled("Rise in RMSE", unit)
     if names:
         relevancy.index = shuffled.index = pd.Index(names)
     parts = [
@@ -130,7 +142,7 @@ def importance_section(
         Figure(
             f"{prefix}permutation",
             "Permutation importance: how much worse the fit gets when an input is shuffled, ± its sd.",
-            partial(plots.bars, series=shuffled["mean"], label=labelled("Rise in RMSE", unit), spread=shuffled["sd"]),
+            partial(plots.bars, series=shuffled["mean"], label=rise, spread=shuffled["sd"]),
         ),
     ]
     if hasattr(model, "coefs_"):

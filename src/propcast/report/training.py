@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from propcast.learn.diagnostics.residuals import is_relative
+from propcast.learn.metrics import r2
 from propcast.models.trained.results import Comparison, Training, Tuning
 from propcast.report import plots, sections
 from propcast.report.behaviour import fitting_section, input_frame, search_section, trend_section
@@ -34,7 +35,9 @@ def training_report(result: Result) -> Report:
     found = [_scores_section(best)]
     if isinstance(result, Comparison):
         held_out = {training.label: training.held_out[test] for training in result.trainings}
-        side_by_side = sections.comparison_section(problem.y[test], held_out, problem.unit, "Methods on held-out rows")
+        side_by_side = sections.comparison_section(
+            problem.y[test], held_out, problem.unit, "Methods on held-out rows", logarithmic=best.log_target
+        )
         skipped = [f"Left out, {method}: {reason}" for method, reason in result.skipped.items()]
         found.insert(0, Section(side_by_side.title, [*skipped, *side_by_side.parts]))
     if isinstance(result, Tuning):
@@ -62,16 +65,18 @@ def verdict(result: Result) -> str:
     metric, unit = ("AARD %", "%") if relative else ("MAE", problem.unit)
     error = {rows: scores[metric] for rows, scores in best.scores.items()}
     shown = {rows: f"{number(value, 3)} {unit}".strip() for rows, value in error.items()}
-    r2 = best.scores["test"]["R2"]
+    scale, of = (np.log, " of the logarithm") if best.log_target else (np.asarray, "")
+    explained = r2(scale(problem.y[best.test_rows]), scale(best.held_out[best.test_rows]))
     lines = [
-        f"{best.label} predicts {problem.target} with a mean error of {shown['test']} (R² {r2:.3f}) on rows it has not "
-        f"seen. Held out: {problem.held_out_by}. On its training rows the error is {shown['training']}."
+        f"{best.label} predicts {problem.target} with a mean error of {shown['test']} (R²{of} {explained:.3f}) "
+        f"on rows it has not seen. Held out: {problem.held_out_by}. "
+        f"On its training rows the error is {shown['training']}."
     ]
     if isinstance(result, Comparison):
-        lines[0] += f" It has the lowest held-out RMSE of the {len(result.trainings)} methods compared."
+        lines[0] += f" It has the lowest held-out RMSE{of} among the {len(result.trainings)} methods."
     if isinstance(result, Tuning):
         lines[0] += f" Its settings are the best of {len(result.search.trials)} trials, which never saw the test rows."
-    if not r2 > 0:
+    if not explained > 0:
         lines.append("Do not rely on it: the mean of the measurements does as well.")
     if "test, random rows" in error:
         flatters = error["test, random rows"] < error["test"] / 1.5

@@ -53,7 +53,10 @@ class Job:
         self._process.join()
         self._folder.cleanup()
         _places.release()
-        died = {"state": "failed", "message": "The training stopped unexpectedly. The terminal may say why."}
+        died: dict[str, Any] = {
+            "state": "failed",
+            "message": "The training stopped unexpectedly. The terminal may say why.",
+        }
         if not outcome:
             outcome = {"state": "cancelled"} if self._cancelled else died
         self.report, self.model = outcome.get("report", b""), outcome.get("model", b"")

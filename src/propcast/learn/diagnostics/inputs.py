@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from propcast.learn.metrics import rmse
+from propcast.learn.metrics import fit_error
 
 PERMUTED_ROWS = 2_000
 
@@ -51,7 +51,8 @@ def garson_importance(weights: Sequence[ArrayLike], names: Sequence[str] | None 
 def permutation_importance(model: Any, X: ArrayLike, y: ArrayLike, repeats: int = 5, seed: int = 0) -> pd.DataFrame:
     """The rise in RMSE when one input is shuffled: its mean and sd over `repeats`, on at most 2,000 rows.
 
-    `model` needs only `predict`, which scikit-learn's function of this name does not accept.
+    `model` needs only `predict`, which scikit-learn's function of this name does not accept. One with `log_target`
+    is scored on ln y.
     """
     random = np.random.default_rng(seed)
     inputs = pd.DataFrame(X)
@@ -59,7 +60,8 @@ def permutation_importance(model: Any, X: ArrayLike, y: ArrayLike, repeats: int 
     inputs, measured = inputs.iloc[rows], np.ravel(y)[rows]
 
     def error(table: pd.DataFrame) -> float:
-        return rmse(measured, model.predict(table if hasattr(X, "columns") else table.to_numpy()))
+        predicted = model.predict(table if hasattr(X, "columns") else table.to_numpy())
+        return fit_error(measured, predicted, getattr(model, "log_target", False))
 
     shuffled = np.empty((inputs.shape[1], repeats))
     for column, repeat in np.ndindex(shuffled.shape):

@@ -84,7 +84,7 @@ def suggestions() -> Response:
 
 @routes.get("/structure.svg")
 def structure() -> Response:
-    from rdkit.Chem.Draw import rdMolDraw2D  # needs X libraries on Linux; without them only the picture is lost
+    from rdkit.Chem.Draw import rdMolDraw2D  # here, so that the page works without RDKit's drawing libraries
 
     drawing = rdMolDraw2D.MolDraw2DSVG(300, 170)
     drawing.drawOptions().clearBackground = False
