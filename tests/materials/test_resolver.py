@@ -95,6 +95,19 @@ REFUSED = {
     "sodium chloride": "not an ionic liquid",
     "ammonium nitrate": "not an ionic liquid",
     " ": "empty",
+    "ChCl:hexylene glycol 1:3": "1,6-hexanediol or 2-methyl-2,4-pentanediol",
+    "ChCl:pentylene glycol 1:3": "1,2-pentanediol or 1,5-pentanediol",
+    "ChCl:dimethylurea 1:2": "1,3-dimethylurea or 1,1-dimethylurea",
+    "ChCl:ethylacetamide 1:2": "not a known",
+    "tetrabutylphosphonium ethyl methanoate": "not a known anion",
+    "tetrabutylphosphonium methyl acetate": "not a known anion",
+    "1-ethoxyl-3-methylimidazolium chloride": "not a known cation",
+    "[C4mim][SO4]": "hydrogen sulfate",
+    "[N122102][BF4]": "not a known cation",
+    "BPC:urea 1:2": "not a known",
+    "InChI=1S/C6H11N2.4O.Re/c1-3-8-5-4-7(2)6-8;;;;;/h4-6H,3H2,1-2H3;;;;;/q+1;;;;-1;": "Give a SMILES",
+    "InChI=1S/C6H11N2.C4F9O6S3/c1-3-8-5-4-7(2)6-8;5-2(6,7)20(14,15)1(21(16,17)3(8,9)10)22(18,19)4(11,12)13"
+    "/h4-6H,3H2,1-2H3;/q+1;-1": "Give a SMILES",
 }
 
 
@@ -152,6 +165,34 @@ def test_components_of_eutectic_solvents(name, smiles):
 def test_a_refusal_names_its_cause(text):
     with pytest.raises(MaterialError, match=REFUSED[text]):
         resolve(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "smiles"),
+    [
+        ("[P222(101)]Cl", "CC[P+](CC)(CC)COC.[Cl-]"),
+        ("[P222201]Cl", "CC[P+](CC)(CC)CCOC.[Cl-]"),
+        ("[N22212]Cl", f"CC[N+](CC)(CC){'C' * 12}.[Cl-]"),
+        ("[N1,1,10,12]Cl", f"{'C' * 10}[N+](C)(C){'C' * 12}.[Cl-]"),
+        ("[P111i4]Cl", "C[P+](C)(C)CC(C)C.[Cl-]"),
+        ("[apmim]Br", "NCCCn1cc[n+](C)c1.[Br-]"),
+        ("[NCC3mim]Cl", "N#CCCCn1cc[n+](C)c1.[Cl-]"),
+        ("CPC", f"{'C' * 16}[n+]1ccccc1.[Cl-]"),
+        ("choline trimethylacetate", "C[N+](C)(C)CCO.CC(C)(C)C(=O)[O-]"),
+        ("choline phenylacetate", "C[N+](C)(C)CCO.c1ccccc1CC(=O)[O-]"),
+    ],
+)
+def test_names_that_are_easily_misread(name, smiles):
+    assert resolve(name) == resolve(smiles)
+
+
+@pytest.mark.parametrize(
+    "text", ["ChCl:fumaric acid 1:1", "choline hydrogen fumarate", "ChCl:mannitol 1:1", "ChCl:OC(=O)/C=C/C(=O)O 1:1"]
+)
+def test_the_name_shows_that_stereochemistry_was_dropped(text):
+    material = resolve(text)
+    assert "stereochemistry ignored" in material.name and resolve(material.name) == material
+    assert "stereo" not in resolve("ChCl:maleic acid 1:1").name
 
 
 def test_what_is_no_name():

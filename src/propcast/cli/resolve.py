@@ -32,9 +32,10 @@ def command(words: tuple[str, ...], as_json: bool) -> None:
     propcast resolve "[BMIM][TFSI]"
     propcast resolve "ChCl:urea 1:2" --json
     """
+    from propcast.materials.names.naming import named
     from propcast.materials.resolver import resolve
 
-    facts = _facts(resolve(" ".join(words)))
+    facts = _facts(named(resolve(" ".join(words))))
     click.echo(json.dumps(facts, indent=2) if as_json else _text(facts))
 
 

@@ -31,10 +31,14 @@ def read_inchi(inchi: str) -> list[Species]:
         raise MaterialError(f"{inchi!r} is not a valid InChI. Check that it is complete, or give a SMILES.")
     mol.UpdatePropertyCache(strict=False)
     pieces = Chem.MolToSmiles(redrawn(mol, _REPAIRS)).split(".")
+    undrawn = f"{inchi!r} does not tell how its atoms are bonded. Give a SMILES or a name."
     try:
         parts = [species(piece) for piece in pieces if piece != "[H+]"]
     except MaterialError as error:
-        raise MaterialError(f"{inchi!r} does not tell how its atoms are bonded. Give a SMILES.") from error
+        raise MaterialError(undrawn) from error
+    # Beside some anions, such as tris(triflyl)methide, RDKit gives the cation a proton too many.
+    if len(parts) > 1 and sum(part.charge for part in parts) + pieces.count("[H+]"):
+        raise MaterialError(undrawn)
     for _ in range(pieces.count("[H+]")):
         base = max(parts, key=strongest_base, default=None)
         if base is None or strongest_base(base)[0] < 0:

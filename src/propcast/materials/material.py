@@ -7,7 +7,6 @@ from functools import lru_cache
 
 from propcast import limits
 from propcast.errors import MaterialError
-from propcast.materials.inchi import read_inchi
 from propcast.materials.salts import WATER, usual_ions
 from propcast.materials.structure import CACHED, Species, fragments, species
 
@@ -67,9 +66,11 @@ def component(smiles_or_inchi: str, name: str = "") -> Component:
     """
     limits.check(len(smiles_or_inchi), limits.NAME_CHARACTERS, "characters in a structure")
     text = smiles_or_inchi.strip()
-    return compound(
-        read_inchi(text) if text.startswith("InChI=") else [species(piece) for piece in fragments(text)], name
-    )
+    if text.startswith("InChI="):
+        from propcast.materials.inchi import read_inchi
+
+        return compound(read_inchi(text), name)
+    return compound([species(piece) for piece in fragments(text)], name)
 
 
 def compound(parts: list[Species], name: str = "") -> Component:

@@ -1,11 +1,12 @@
 """From what a user types to a material. A text that can mean two things, or nothing, is refused.
 
-OPSIN and the suggestions are imported only when a name is not known, which keeps the usual start short.
+The readers of mixtures, ILThermo's table, OPSIN and the suggestions are imported when needed, for a short start.
 """
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from typing import TypeVar
@@ -13,10 +14,8 @@ from typing import TypeVar
 from propcast import limits
 from propcast.errors import MaterialError
 from propcast.materials.material import Component, Material, component, mixture, pure
-from propcast.materials.names import ilthermo
 from propcast.materials.names.compounds import compounds
 from propcast.materials.names.ions import Ion, ions
-from propcast.materials.names.mixtures import read_mixture
 from propcast.materials.names.spelling import tidy
 from propcast.materials.scope import check_liquid
 from propcast.materials.structure import CACHED, Species, is_smiles
@@ -24,10 +23,13 @@ from propcast.materials.structure import CACHED, Species, is_smiles
 _OWN_MIXTURE = re.compile(r"(\S+(?: \+ \S+)+) (\d[\d.]*(?::\d[\d.]*)+)")
 _MIXTURE_MARK = re.compile(r"[:/%]|\+ ?\w|\w ?\+| \+ |line(?: ?200)?$| (?:and|with|in) ", re.IGNORECASE)
 # Valid as SMILES, but far likelier to be short for choline chloride, betaine, fructose, citric acid and the like
-_INITIALS = re.compile(r"[BCFPS]|[BCPS][BCFPSN]|CCl|CCC")
-_NOT_ONE_COMPOUND = re.compile(
-    r"(?i)\b(?:PE?P?G[ -]?\d{3,}|poly ?\(?(?:ethylene|propylene)|petroleum ether|Tween|Triton)"
-)
+_INITIALS = re.compile(r"[BCFPS]|[BCPS][BCFPSN]|[NS]O|CCl|CCC")
+_ACRONYM = re.compile(r"(?=.*[BP])(?=.*C)[A-Z]{3,5}")  # CPC is no phosphine, and BPC no borane
+_NOT_ONE_COMPOUND = r"(?i)\b(?:PE?P?G[ -]?\d{3,}|PEG\b|poly ?\(?(?:ethylene|propylene)|petroleum ether|Tween|Triton)"
+# Structures hold no stereochemistry, so each of these shares its values with a commoner isomer.
+_RARER_ISOMER = re.compile(r"fumar|mannit|galact|mannose|ribose|arabinose|lactose|elaid|nerol|\btrans[- ]|\(\d*e\)-")
+_DRAWN_STEREO = re.compile(r"[/\\].*=|@[^@]+@")  # a double bond, or two centres
+_NO_STEREO = " (stereochemistry ignored)"
 _COLON = re.compile(r":(?!\d+])")  # parts a mixture, though SMILES allows it for an aromatic bond
 _SUGGESTIONS = 10
 
@@ -96,7 +98,7 @@ def _checked(text: str) -> str:
     if not isinstance(text, str):
         raise MaterialError(f"Found {text!r} in place of a material. Give a name or a SMILES as text.")
     limits.check(len(text), limits.NAME_CHARACTERS, "characters in a name or structure")
-    if not (text := tidy(text)):
+    if not (text := tidy(text).replace(_NO_STEREO, "")):
         raise MaterialError(
             "The material is empty. Give a name such as '[C4mim][PF6]' or 'ChCl:urea 1:2', or a SMILES."
         )
@@ -106,21 +108,38 @@ def _checked(text: str) -> str:
 @lru_cache(maxsize=CACHED)
 def _material(text: str) -> Material:
     if _is_structure(text):
-        return pure(component(text))
+        return pure(_drawn(text))
     if (own := _OWN_MIXTURE.fullmatch(text)) and all(map(is_smiles, parts := own[1].split(" + "))):
         with suppress(ValueError):
-            return mixture(map(component, parts), map(float, own[2].split(":")))
+            return mixture(map(_drawn, parts), map(float, own[2].split(":")))
     # A plain salt is by far the commonest text, and the cheapest to read.
     is_marked = bool(_MIXTURE_MARK.search(text))
     if not (is_marked and text[-1].isdigit() and ":" in text) and (found := compounds(text)):
-        return pure(_only(text, found))
-    if is_marked and "ium" in text and (found := compounds(text, ilthermo.look_up)):
-        return pure(_only(text, found))
+        return pure(_spelt(text, found))
+    if is_marked and "ium" in text and (found := compounds(text, _ilthermo)):
+        return pure(_spelt(text, found))
+    from propcast.materials.names.mixtures import read_mixture
+
     return read_mixture(text, _mixture_component, _is_known) or pure(_component(text))
 
 
 def _is_structure(text: str) -> bool:
-    return (text.startswith("InChI=") and " " not in text) or (not _COLON.search(text) and is_smiles(text))
+    if text.startswith("InChI="):
+        return " " not in text
+    return not _COLON.search(text) and not _ACRONYM.fullmatch(text) and is_smiles(text)
+
+
+def _drawn(text: str) -> Component:
+    """The compound of a SMILES or an InChI. Its name says so if the drawing held more than is kept."""
+    part = component(text)
+    has_stereo = re.search(r"/b\d|/t\d+[-+],", text) if text.startswith("InChI=") else _DRAWN_STEREO.search(text)
+    return replace(part, name=part.name + _NO_STEREO) if has_stereo else part
+
+
+def _spelt(text: str, meanings: Sequence[Component]) -> Component:
+    """The one compound that a name means. Its name says so if a commoner stereoisomer stands in for it."""
+    part = _only(text, meanings)
+    return replace(part, name=part.name + _NO_STEREO) if _RARER_ISOMER.search(text.lower()) else part
 
 
 def _is_known(text: str) -> bool:
@@ -137,24 +156,30 @@ def _mixture_component(text: str) -> Component:
 
 def _component(text: str) -> Component:
     if _is_structure(text):
-        return component(text)
-    if _NOT_ONE_COMPOUND.search(text):
+        return _drawn(text)
+    if re.search(_NOT_ONE_COMPOUND, text):
         raise MaterialError(
             f"{text!r} is a blend of many molecules, not one compound. Name one of them, such as "
             "'tetraethylene glycol' or 'hexane', or give its SMILES."
         )
-    found = compounds(text) or compounds(text, ilthermo.look_up) or compounds(text, _outside_sources)
+    found = compounds(text) or compounds(text, _ilthermo) or compounds(text, _outside_sources)
     if not found:
         from propcast.materials.names.suggestions import unknown_compound
 
         raise MaterialError(unknown_compound(text))
-    return _only(text, found)
+    return _spelt(text, found)
+
+
+def _ilthermo(name: str, sign: int) -> str | None:
+    from propcast.materials.names import ilthermo
+
+    return ilthermo.look_up(name, sign)
 
 
 def _outside_sources(name: str, sign: int) -> str | None:
     from propcast.materials.names import opsin
 
-    return ilthermo.look_up(name, sign) or opsin.look_up(name, sign)
+    return _ilthermo(name, sign) or opsin.look_up(name, sign)
 
 
 def _only(text: str, meanings: Sequence[Meaning]) -> Meaning:

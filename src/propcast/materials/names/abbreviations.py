@@ -36,9 +36,16 @@ _SHORT = {
     "moe": ["(2-methoxyethyl)"],
     "eoe": ["(2-ethoxyethyl)"],
     "mom": ["(methoxymethyl)"],
+    "ib": ["isobutyl"],
+    "ic4": ["isobutyl"],
+    "ae": ["(2-aminoethyl)"],
+    "ap": ["(3-aminopropyl)"],
+    "cp": ["(3-cyanopropyl)"],
+    "bso3h": ["(4-sulfobutyl)"],
+    "hso3b": ["(4-sulfobutyl)"],
 } | {short: ["(2-hydroxyethyl)"] for short in ("hoe", "ohe", "hoet", "etoh", "heo")}
-_SIDE = rf"(?:c\d\d?(?:oh|cn|nh2|so3h)?|(?:ho|oh)c\d\d?|{'|'.join(sorted(_SHORT, key=len, reverse=True))})"
-_END_GROUPS = {"oh": "hydroxy", "ho": "hydroxy", "cn": "cyano", "nh2": "amino", "so3h": "sulfo"}
+_SIDE = rf"(?:c\d\d?(?:oh|cn|nh2|so3h)?|(?:ho|oh|cn|nc)c\d\d?|{'|'.join(sorted(_SHORT, key=len, reverse=True))})"
+_END_GROUPS = {"oh": "hydroxy", "ho": "hydroxy", "cn": "cyano", "nc": "cyano", "nh2": "amino", "so3h": "sulfo"}
 _METHYL = "(?:m|me|c1)"
 _RINGS = {"pyrr?o?|pl": "pyrrolidinium", "pip": "piperidinium", "mor(?:ph?)?": "morpholinium"}
 # Each pattern's groups are side chains, which fill the names in order.
@@ -75,7 +82,11 @@ _RING_CENTRES = {"pyr": "pyrrolidinium", "pyrr": "pyrrolidinium", "py": "pyrroli
 _RING_CENTRES |= {"pip": "piperidinium", "pp": "piperidinium", "mor": "morpholinium", "im": "imidazolium"}
 _NUMBERED = {"h": "", "0": "", "2oh": "(2-hydroxyethyl)", "2o1": "(2-methoxyethyl)", "2o2": "(2-ethoxyethyl)"}
 _NUMBERED |= {"1o1": "(methoxymethyl)", "3oh": "(3-hydroxypropyl)", "bz": "benzyl", "a": "allyl"}
+_NUMBERED |= {"101": "(methoxymethyl)", "201": "(2-methoxyethyl)", "202": "(2-ethoxyethyl)"}  # a zero for the O
+_NUMBERED |= {"i3": "isopropyl", "i4": "isobutyl"}
 _NUMBERED |= {str(length): f"{stem}yl" for length, stem in enumerate(STEMS[:22], 1)}
+_LONG_CHAINS = {f"{stem}yl" for stem in STEMS[9:]}
+_RARE_CHAINS = {"undecyl", "nonadecyl", "henicosyl"}
 _LONGEST = 24
 
 
@@ -129,10 +140,16 @@ def _numbered(key: str) -> list[str]:
 
 
 def _readings(lengths: str, count: int) -> list[list[str]]:
-    """The ways to cut digits into `count` chains. Nobody writes undecyl or two-digit zeros without commas."""
+    """The ways to cut digits into `count` chains.
+
+    Without commas, nobody writes a rare chain, two unlike long chains, or a proton's 0 after a 1. Three like
+    chains and a fourth are so usual that they settle N22212.
+    """
     readings = list(_cuts(lengths, count))
-    likely = [sides for sides in readings if "undecyl" not in sides and not ("" in sides and "10" in lengths)]
-    return likely or readings
+    if lengths.count(",") < count - 1:
+        readings = [sides for sides in readings if len(_LONG_CHAINS.intersection(sides)) < 2]
+    likely = [sides for sides in readings if _RARE_CHAINS.isdisjoint(sides) and not ("" in sides and "10" in lengths)]
+    return [sides for sides in likely if max(map(sides.count, sides)) > 2] or likely or readings
 
 
 def _cuts(lengths: str, count: int) -> Iterator[list[str]]:

@@ -124,7 +124,7 @@ def _salts(cation: str, anion: str, source: Source | None) -> Iterator[Component
             if (plus_count or pluses, minus_count or (1 if is_symbol else minuses)) != (pluses, minuses):
                 continue
             if pluses > 1 and not plus_count:
-                _check_fully_neutralised(plus, minus, pluses)
+                _check_fully_neutralised(plus, minus, pluses, is_spelt_out="ate" in anion.lower())
             if minuses > 1 and not minus_count and "[NH" in plus.species.smiles:
                 raise MaterialError(
                     f"'{plus.name} {minus.name}' can mean the salt with one anion or with {minuses}. "
@@ -133,10 +133,10 @@ def _salts(cation: str, anion: str, source: Source | None) -> Iterator[Component
             yield compound([plus.species] * pluses + [minus.species] * minuses, f"{plus.name} {minus.name}")
 
 
-def _check_fully_neutralised(plus: Ion, minus: Ion, count: int) -> None:
-    """Authors write "choline citrate" for the salt with one, two or three cations."""
-    has_acid_salts = minus.species.elements <= NON_METALS and minus.name.lower() not in ("sulfate", "carbonate")
-    if "C" in plus.species.elements and has_acid_salts:
+def _check_fully_neutralised(plus: Ion, minus: Ion, count: int, is_spelt_out: bool) -> None:
+    """Authors write "choline citrate" for the salt with one, two or three cations, and [SO4] for hydrogen sulfate."""
+    is_plain = is_spelt_out and minus.name.lower() in ("sulfate", "carbonate")
+    if "C" in plus.species.elements and minus.species.elements <= NON_METALS and not is_plain:
         acid_salt = f"{plus.name} {'dihydrogen' if count == 3 else 'hydrogen'} {minus.name}"
         raise MaterialError(
             f"'{plus.name} {minus.name}' can mean the salt with one cation or with {count}. "

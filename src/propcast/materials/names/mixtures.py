@@ -23,12 +23,12 @@ _BASIS = rf"w/w|wt/wt|w:w|m/m|v/v|mol/mol|mol:mol|n/n|(?:by |in )?(?:{_QUANTITY}
 _WORDS = rf"(?:[ ,;=()[\]]|(?:at|in|with)(?: an?)? |ratio|of|{_BASIS})*"
 _RATIO = rf"(?P<ratio>-?{_NUMBER}(?: ?(?::|/| to ) ?-?{_NUMBER})+)"
 _RATIO_LAST = re.compile(rf"(?i)(?<![\d.]){_RATIO}(?P<after>{_WORDS})$")
-_RATIO_FIRST = re.compile(rf"(?i)\(?{_RATIO}(?P<after>\)?(?: \(?(?:{_BASIS})\)?)?) (?P<names>.+)")
+_RATIO_FIRST = rf"(?i)\(?{_RATIO}(?P<after>\)?(?: \(?(?:{_BASIS})\)?)?) (?P<names>.+)"
 _BEFORE_RATIO = re.compile(rf"(?i)(?:[ ,;=:([]|(?<![a-z])(?:(?:at|in|with)(?: an?)?|ratio|of|{_BASIS})(?![a-z]))+$")
 _PERCENT = rf"(?P<percent>{_NUMBER}) ?(?P<basis>(?:wt|mass|weight|mol|mole|vol)\.?[ -]?%|% ?\(?(?:{_BASIS})\)?|%|ppm)"
 _ADDITIONS = [
-    re.compile(rf"(?i)(?P<base>.+)(?:\+| with | containing |, | \() ?{_PERCENT} ?(?:of )?(?P<added>.+)"),
-    re.compile(rf"(?i)(?P<base>.+)(?:\+| with ) ?(?P<added>.+?) \(?{_PERCENT}\)?"),
+    rf"(?i)(?P<base>.+)(?:\+| with | containing |, | \(|(?<=\)) ) ?{_PERCENT} ?(?:of )?(?P<added>.+)",
+    rf"(?i)(?P<base>.+)(?:\+| with ) ?(?P<added>.+?) \(?{_PERCENT}\)?",
 ]
 _COEFFICIENT = re.compile(r"(\d+(?:\.\d+)?) ?(?:mol |[x×*] ?)?(?![\d,.'-]|H-)(.+)")
 _SEPARATORS = [re.compile(separator) for separator in (":", r" \+ ", r"\+", "/", " and | with | in ", " - ", ", |;")]
@@ -50,13 +50,13 @@ def read_mixture(text: str, read: Reader, is_known: Recogniser) -> Material | No
         return read_mixture(named, read, is_known)
     if "%" in text or "ppm" in text:
         for addition in _ADDITIONS:
-            if match := addition.fullmatch(text):
+            if match := re.fullmatch(addition, text):
                 base = read_mixture(match["base"].strip(), read, is_known) or pure(read(match["base"].strip()))
                 return _with_addition(base, read(match["added"].strip(" )") if " (" in text else match["added"]), match)
     if match := _RATIO_LAST.search(text):
         names = _BEFORE_RATIO.sub("", text[: match.start()])
         return _in_ratio(names, match["ratio"], text[len(names) :], read, is_known)
-    if match := _RATIO_FIRST.fullmatch(text):
+    if match := re.fullmatch(_RATIO_FIRST, text):
         return _in_ratio(match["names"], match["ratio"], match["after"], read, is_known)
     return _with_coefficients(text, read, is_known)
 

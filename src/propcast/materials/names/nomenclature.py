@@ -76,33 +76,40 @@ def _substituent(text: str) -> str:
 
 
 @cache
-def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    named = any_of(key for key in words("substituents") if known("substituents", key))
+def _named_substituent() -> str:
+    return any_of(key for key in words("substituents") if known("substituents", key))
+
+
+@cache
+def _prefix() -> re.Pattern[str]:
     word = (
         rf"{_PERFLUOROALKYL}(?:sulfonyl)?|{STEM}ane?sulfonyl|(?:di)?{_ALKYL}amino|{_ALKYL}(?:thio|sulfanyl|sulfonyl)"
-        rf"|(?P<joined>{_END_GROUP}+)?(?:{_ALKYL}(?:oxy)?|{STEM}oxy|{STEM}anoyl)|{named}"
+        rf"|(?P<joined>{_END_GROUP}+)?(?:{_ALKYL}(?:oxy)?|{STEM}oxy|{STEM}anoyl)|{_named_substituent()}"
     )
-    prefix = (
+    return re.compile(
         rf"(?P<locants>{_LOCANT}(?:,{_LOCANT})*)?(?P<times>{_MULTIPLIER}|per)??N?(?:(?P<bracket>\()|(?P<word>{word}))"
     )
-    inner = rf"{_END_GROUP}|{_ALKYL}|{named}|\((?:[^()]|\([^()]*\))*\)"
-    numbered = rf"(?<![\d,])\d+(?:,\d+)*{_MULTIPLIER}??(?:{inner})?(?:{_ALKYL}|benzyl|phenyl)"
-    return re.compile(prefix), re.compile(numbered)
+
+
+@cache
+def _numbered_alkyl() -> re.Pattern[str]:
+    inner = rf"{_END_GROUP}|{_ALKYL}|{_named_substituent()}|\((?:[^()]|\([^()]*\))*\)"
+    return re.compile(rf"(?<![\d,])\d+(?:,\d+)*{_MULTIPLIER}??(?:{inner})?(?:{_ALKYL}|benzyl|phenyl)")
 
 
 def _prefixes(text: str, parent: Word) -> list[Prefix]:
     """The substituents that the text before a parent lists."""
-    prefix, numbered = _patterns()
     # A parent of one atom has no numbers, so those of "2-hydroxyethylammonium" belong to the substituent.
     has_numbers = "2" in parent.locants
     found: list[Prefix] = []
     position = 0
     while position < len(text):
-        if not has_numbers and (inner := numbered.match(text, position)) and not re.match(r"1(,1)*\D", inner[0]):
+        inner = None if has_numbers or not text[position].isdigit() else _numbered_alkyl().match(text, position)
+        if inner and not re.match(r"1(,1)*\D", inner[0]):
             found.append(("", _substituent(inner[0])))
             position = inner.end()
             continue
-        match = prefix.match(text, position)
+        match = _prefix().match(text, position)
         if not match:
             raise _UnreadableError
         position = closing(text, match.end() - 1) + 1 if match["bracket"] else match.end()
@@ -141,7 +148,9 @@ def _check_owner_of_locant(match: re.Match[str], parent: Word) -> None:
 
 
 def _is_multiple(name: str) -> bool:
-    return not re.fullmatch(_ALKYL, name) and bool(re.fullmatch(rf"(?:di|tri)(?:{_ALKYL}|phenyl|benzyl)", name))
+    if not name.startswith(("di", "tri")) or re.fullmatch(_ALKYL, name):
+        return False
+    return bool(re.fullmatch(rf"(?:di|tri)(?:{_ALKYL}|phenyl|benzyl)", name))
 
 
 def _is_doubtful(match: re.Match[str]) -> bool:
@@ -205,6 +214,9 @@ def _may_go_unnumbered(locant: str, smiles: str, site: Chem.Atom, parent: Word) 
     if parent.sites.startswith("~"):
         # Hydroxypropyl is as often 2- as 3-.
         return not is_alkyl and (smiles, parent.sites) != ("*O", "~3")
+    if is_alkyl and not root.IsInRing() and site.GetSymbol() == "C" and not site.GetFormalCharge():
+        # "Ethyl acetate" is an ester and "ethylacetamide" has its ethyl on nitrogen: neither lengthens the chain.
+        return "*" in parent.smiles or parent.smiles == "C"
     bonds_to_anything = site.GetSymbol() == "C" or site.GetFormalCharge() < 0 or "*" in parent.smiles
     return bool(root.GetSymbol() == "C" or bonds_to_anything)
 

@@ -25,6 +25,8 @@ _END_NAME, _END_SMILES = "xenon", "[Xe]"
 _ENDINGS = {1: "ium", -1: "(?:ate|ide|ite)", 0: "(?:acid|ol|[aeioy]ne|ide|ate|ole|ile|ose|al|urea|ether|an)"}
 # Salts, which it reads as esters, and trivial parents that it numbers against custom
 _MISREAD = re.compile(r"(?i)ium\b|choline|(?<!yl)(?<!yl\)) \S+ate$|cymen|guaiacol|carbinol")
+# It guesses where custom differs: the ends of a glycol, and an alkyl without a locant on an amide, urea or acetate
+_GUESSED = re.compile(r"(?i)ene glycol|(?<!hydr)oxyl\b|^(?!tetra)[a-z]+yl ?(?:urea|acet(?:amide|ate)|methanoate)$")
 
 
 @cache
@@ -81,7 +83,9 @@ def look_up(name: str, sign: int) -> str | None:
 
     Salts are never read whole: OPSIN would balance their charges by guessing, and reads "choline acetate" as an ester.
     """
-    if not re.search(rf"(?i)[a-z]{{3}}.*{_ENDINGS[sign]}\)?$", name) or (not sign and _MISREAD.search(name)):
+    if not re.search(rf"(?i)[a-z]{{3}}.*{_ENDINGS[sign]}\)?$", name):
+        return None
+    if _GUESSED.search(name) or (not sign and _MISREAD.search(name)):
         return None
     smiles = parse(name)
     if smiles and "[C+]" in smiles:  # it misplaces the substituents of cyclopropenylium

@@ -50,7 +50,7 @@ def unknown_compound(text: str) -> str:
     if re.search(r"[+-]\d?]", text) and " " not in text:
         return f"{text!r} is not a valid SMILES. Check its brackets, ring numbers and charges."
     for sign, missing in ((+1, "anion"), (-1, "cation")):
-        if counted_ions(text, sign, None):
+        if counted_ions(text, sign, None) and not text.endswith(("ole", "amine")):
             return f"{text!r} is a single ion with a net charge. Add the {missing}, as in '[C4mim][PF6]'."
     for cut in reversed(cuts(text)[:40]):
         cation, anion = text[:cut].strip(), text[cut:].strip()

@@ -12,12 +12,12 @@ from propcast import limits
 from propcast.errors import InputError
 from propcast.export.formats import FORMATS, export
 from propcast.materials.material import Material, component
+from propcast.materials.names.naming import named
 from propcast.materials.resolver import resolve, suggest
 from propcast.models.liquids.conditions import refusals
 from propcast.models.liquids.forms import P_AMBIENT, T_ROOM
 from propcast.models.liquids.sheet import sheet, similar
 from propcast.models.liquids.table_measured import MEASURED_ROLES, read_measured
-from propcast.report.naming import named
 from propcast.report.palette import COLOURS, colour, labelled
 from propcast.report.traces import Trace, heading, traces
 from propcast.tables.ranges import parse_pressures, parse_temperatures

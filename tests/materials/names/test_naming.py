@@ -1,7 +1,7 @@
 import pytest
 
+from propcast.materials.names.naming import named
 from propcast.materials.resolver import resolve
-from propcast.report.naming import named
 
 
 @pytest.mark.parametrize(
