@@ -112,3 +112,20 @@ def test_bad_input_gets_a_message(run, words, message):
     result = run("predict", *words)
     assert result.exit_code != 0
     assert message in result.stderr
+
+
+def test_a_range_gives_a_block_for_each_property(run):
+    blocks = run("predict", SALT, "-T", "25,50C", "--property", "viscosity,density").stdout.split("\n\n")
+    title, cold, warm = blocks[2].splitlines()
+    assert (title, cold.split()[0], warm.split()[0]) == ("density, kg/m³", "298.15", "323.15")
+    assert float(cold.split()[1]) == pytest.approx(1367, rel=0.01) and cold.endswith("measured")
+
+
+def test_a_name_without_quotation_marks_gets_a_hint(run):
+    assert 'write "ChCl:urea 1:2"' in run("predict", "ChCl:urea", "1:2").stderr
+
+
+def test_an_id_like_a_number_comes_back_unchanged(run):
+    table = f"id,material,T\n1.10,{SALT},300.10\n2.20,{SALT},310.00"
+    records = json.loads(run("predict", "--table", "-", "--property", "density", "--json", input=table).stdout)
+    assert [(record["id"], record["T"]) for record in records] == [("1.10", 300.1), ("2.20", 310)]

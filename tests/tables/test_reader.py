@@ -128,3 +128,17 @@ def test_ilthermo_data_sets(data):
     assert table.numbers(table.locate("Pressure")[0], "MPa").values[0] == 0.1
     with pytest.raises(TableError, match="mixture of carbon dioxide"):
         read_table(data / "wild/ilthermo_density_setid_sekyi.json")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("id,C,H\nсосна,49.1,6.2\nберёза,48.1,6.0".encode("cp1251"), "CSV UTF-8"),
+        ("样品,material,T/℃\n样品一,reline,30\n玉米秸秆,reline,40".encode("gbk"), "CSV UTF-8"),
+        ("material,T\nreline,300".encode("utf-16-le"), "CSV UTF-8"),
+        (b"material T\nChCl:urea 1:2 300", "parted by spaces"),
+    ],
+)
+def test_text_that_would_be_misread_gets_a_message(content, message):
+    with pytest.raises(TableError, match=message):
+        read_table(content, roles=[Role("material"), Role("T")])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from propcast.cli import layout
+from propcast.cli.sheet_text import sheet_text
 from propcast.cli.table_options import (
     check_table_output,
     deliver,
@@ -16,6 +16,7 @@ from propcast.cli.table_options import (
     open_table,
     table_options,
 )
+from propcast.errors import MaterialError
 from propcast.saving import check_output
 
 if TYPE_CHECKING:
@@ -82,10 +83,8 @@ def command(
         return
     if loaded and loaded.header["kind"] != "liquid":
         raise click.UsageError(f"The model {model} predicts from the columns of a table. Give one with --table.")
-    from propcast.materials.resolver import resolve
-
     names = [re.sub(r"[ -]", "_", name.lower()) for name in names]
-    liquids = [resolve(text) for text in materials]
+    liquids = _resolve(materials)
     points = open_measured(measured, reading, liquids, names)
     grid = _grid(temperatures, pressures)
     sheets = [_sheet(liquid, names, *grid, mine, loaded) for liquid, mine in zip(liquids, points, strict=True)]
@@ -97,7 +96,18 @@ def command(
         records = [record for sheet in sheets for result in sheet.values() for record in result.to_records()]
         click.echo(json.dumps(records, indent=1))
     else:
-        click.echo("\n\n".join(_text(liquid, sheet, *grid) for liquid, sheet in zip(liquids, sheets, strict=True)))
+        click.echo("\n\n".join(sheet_text(liquid, sheet, *grid) for liquid, sheet in zip(liquids, sheets, strict=True)))
+
+
+def _resolve(texts: Sequence[str]) -> list["Material"]:
+    from propcast.materials.resolver import resolve
+
+    try:
+        return [resolve(text) for text in texts]
+    except MaterialError as error:
+        if len(texts) == 1 or any(" " in text for text in texts):
+            raise
+        raise MaterialError(f'{error} If these words are one name, write "{" ".join(texts)}".') from error
 
 
 def _predict_rows(
@@ -167,30 +177,3 @@ def _write(sheets: list[Sheet], output: str) -> None:
     write_table(pd.concat(map(sheet_table, sheets), ignore_index=True), output)
     if output != "-":
         click.echo(f"Wrote {output}.", err=True)
-
-
-def _text(material: "Material", sheet: Sheet, T: Any, P: Any) -> str:
-    """The structure that was understood, a line per value, and the notes, numbered."""
-    varying = {label: values for label, values in (("T/K", T), ("P/MPa", P)) if values.min() != values.max()}
-    fixed = [f"T = {T[0]:g} K"] * ("T/K" not in varying) + [f"P = {P[0]:g} MPa"] * ("P/MPa" not in varying)
-    notes: dict[str, int] = {}
-    rows = []
-    for name, result in sheet.items():
-        constant = name == "melting_point"
-        digits = 5 if name == "refractive_index" else 4
-        for i, point in enumerate(result.to_records()[: 1 if constant else None]):
-            value, low, high = (layout.number(point[part] or float("nan"), digits) for part in ("value", "low", "high"))
-            note = f"({notes.setdefault(point['note'], len(notes) + 1)})" if point["note"] else ""
-            where = ["" if constant else f"{values[i]:g}" for values in varying.values()]
-            rows.append([name, *where, value, result.unit, f"{low} to {high}" * bool(value), point["status"], note])
-    header = ["property", *varying, "value", "unit", "90 % interval", "status", "note" if notes else ""]
-    return "\n".join(
-        [
-            *dict.fromkeys([material.name, material.smiles]),
-            ", ".join([f"M = {material.molar_mass:.2f} g/mol", *fixed]),
-            "",
-            layout.columns(header, rows),
-            *[""] * bool(notes),
-            *(f"({number}) {note}" for note, number in notes.items()),
-        ]
-    )

@@ -29,6 +29,7 @@ def result_table(
         added["resolved_smiles"] = predictions[0].inputs["resolved_smiles"]
     added |= {**(extra or {}), "note": notes(predictions)}
     frame = table.frame.copy(deep=False)
+    frame.attrs["quantities"] = [index for index, _ in table.understood.values()]
     for name, values in added.items():
         column = np.broadcast_to(values, len(table))
         kind = object if column.dtype.kind in "OU" else None

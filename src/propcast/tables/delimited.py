@@ -22,26 +22,29 @@ SEPARATORS = "\t;,|"
 CHUNK_ROWS = 500  # so few lists are freed before the garbage collector walks them
 SHARED_TEXTS = 50_000
 SPLIT = "Split the table."
+RESAVE = 'Save it as xlsx, or as "CSV UTF-8".'
 
 _LOCANT = re.compile(r"\d,\d|\b[NOS]'*,[NOS]\b")  # the commas of 1,3-dimethyl and N,N-diethyl
 
 
-def find_encoding(content: bytes, name: str) -> str:
+def _encoding(content: bytes, name: str) -> str:
     """The encoding of a text file: UTF-8, or what Excel writes, which is Windows-1252 or UTF-16."""
-    # SMILES look like noise to the library, so its threshold for giving up is lifted.
-    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    # Given more to choose from, the library takes the "°C" of a short Western file for a Chinese character.
+    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if best is None:
-        raise TableError(f"{name} is not a table in a known format. Save it as xlsx, or as CSV in UTF-8.")
+        raise TableError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {RESAVE}")
     return "utf-8-sig" if best.bom and best.encoding == "utf_8" else best.encoding
 
 
 def read_delimited(content: bytes, name: str, expected: Expected) -> Table:
     """The table in a text file. Every cell stays text."""
     limits.check(content.count(b"\n") or content.count(b"\r"), limits.TABLE_ROWS + TOP_ROWS, f"lines in {name}", SPLIT)
-    encoding = find_encoding(content, name)
+    encoding = _encoding(content, name)
     stream = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
     top = stream.read(200_000).splitlines(keepends=True)[: 2 * TOP_ROWS]
     stream.seek(0)
+    if top and "\0" in top[0]:
+        raise TableError(f"{name} is not a table in a known format. {RESAVE}")
     hint = re.fullmatch(r'"?sep=([\t;,|])"?[\t;,|]*\s*', top[0], re.I) if top else None
     separator = hint[1] if hint else _find_separator(top, expected)
     # Quoted separators count too, so this first check leaves room; the exact one follows.
@@ -57,7 +60,11 @@ def read_delimited(content: bytes, name: str, expected: Expected) -> Table:
     if hint:
         grid[0] = ""
     table = find_table(grid, name, expected)
+    if len(table.headers) == 1:
+        _check_not_spaced(table, expected)
     _mark_long_rows(table, grid, lengths, separator)
+    if encoding == "cp1252":
+        table.remarks.append(f"The text was read as Windows-1252. If names look wrong: {RESAVE}")
     if separator == ";" and not table.usual_decimal and not re.search(r"\d\.(\d\d?|\d{4,})\b", "".join(top)):
         table.usual_decimal = ","
     if separator == ";" or encoding not in ("utf_8", "ascii"):
@@ -116,6 +123,13 @@ def _grid(reader: Iterator[list[str]], name: str) -> tuple[Grid, NDArray[np.intp
     for number, block in enumerate(blocks):
         grid[number * CHUNK_ROWS : (number + 1) * CHUNK_ROWS, : block.shape[1]] = block
     return grid, np.array(lengths, dtype=np.intp)
+
+
+def _check_not_spaced(table: Table, expected: Expected) -> None:
+    """Spaces cannot part columns, because names and units hold them too."""
+    words = table.headers[0].text.split()
+    if sum(expected(parse_header(word)) for word in words) > 1 and is_number(table.texts(0)[0].rpartition(" ")[2]):
+        raise TableError(f"The columns of {table.name} are parted by spaces. Part them by commas or tabs.")
 
 
 def _mark_long_rows(table: Table, grid: Grid, lengths: NDArray[Any], separator: str) -> None:

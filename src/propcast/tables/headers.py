@@ -31,6 +31,10 @@ class Header:
     def key(self) -> str:
         return fold(self.name)
 
+    @property
+    def whole_key(self) -> str:
+        return fold(self.name + self.qualifier)
+
 
 def fold(text: str) -> str:
     """Text without case, spaces and punctuation, for comparing names."""

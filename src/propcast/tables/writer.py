@@ -108,22 +108,28 @@ def _field(cell: object, special: re.Pattern[str]) -> str:
     return '"' + text.replace('"', '""') + '"' if special.search(text) else text
 
 
-def _typed(column: pd.Series) -> Callable[[Any], Any]:
-    """Text from a CSV file becomes numbers only if that loses nothing: a column with 007, or 1.1 and 1.10, stays."""
+def _typed(column: pd.Series, is_quantity: bool) -> Callable[[Any], Any]:
+    """Text from a CSV file becomes numbers only if that loses nothing. 1.10 may be an id, unless read as a quantity."""
     texts = {cell for cell in column.tolist() if isinstance(cell, str) and cell} if column.dtype.kind == "O" else set()
-    numeric = all(map(_PLAIN_NUMBER.fullmatch, texts)) and len(set(map(float, texts))) == len(texts)
+    numeric = all(map(_PLAIN_NUMBER.fullmatch, texts))
+    numeric = numeric and (is_quantity or all(str(_number(text)) == text for text in texts))
 
     def convert(cell: Any) -> Any:
         cell = cell.item() if isinstance(cell, np.generic) else cell
         if isinstance(cell, str):
-            return None if not cell else cell if not numeric else float(cell) if "." in cell else int(cell)
+            return None if not cell else _number(cell) if numeric else cell
         return str(cell) if isinstance(cell, float) and math.isinf(cell) else cell
 
     return convert
 
 
+def _number(text: str) -> float:
+    return float(text) if "." in text else int(text)
+
+
 def _typed_rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    for rows in _rows(frame, [_typed(frame.iloc[:, index]) for index in range(frame.shape[1])], None):
+    quantities = frame.attrs.get("quantities", ())
+    for rows in _rows(frame, [_typed(frame.iloc[:, i], i in quantities) for i in range(frame.shape[1])], None):
         yield from rows
 
 

@@ -18,6 +18,7 @@ PAIR = {"HBA": "choline chloride", "HBD": "urea"}
         ({"name": "batch 7", "SMILES": CHCL}, CHCL),
         ({"cation": "[Ch]", "anion": "[Cl-]"}, CHCL),
         ({"cation": "[Ch]", "anion": "[O-]S([O-])(=O)=O"}, "C[N+](C)(C)CCO.C[N+](C)(C)CCO.[O-]S([O-])(=O)=O"),
+        ({"DES": "ChCl:urea 1:2", "ratio": "01:02:00"}, RELINE),
         ({"DES": "ChCl:urea", "molar ratio": "1:2"}, RELINE),
         ({"name": "DES 1", **PAIR, "ratio": "1:2"}, RELINE),
         ({**PAIR, "ratio": datetime.time(1, 2)}, RELINE),
@@ -44,6 +45,7 @@ def test_ways_to_name_a_liquid(row, meant):
     [
         ({"material": "", "T": 300}, "empty"),
         ({**PAIR, "ratio": 2}, "1:2"),
+        ({"material": "ChCl:urea 1:2", "ratio": "1:3"}, "another"),
         ({**PAIR, "x1": 0.5, "x2": 0.9}, "sum to 1"),
         ({**PAIR, "x1": "n.d."}, "missing"),
         ({"HBA": "ChCl", "HBD": "", "x1": 0.5, "x2": 0.5}, "no name"),

@@ -12,9 +12,9 @@ from propcast.errors import TableError
 from propcast.models.liquids.forms import P_AMBIENT, T_ROOM
 from propcast.models.liquids.predict import Question
 from propcast.models.liquids.properties import PROPERTIES, find_property
+from propcast.models.liquids.table_additives import diluted_rows
 from propcast.models.liquids.table_conditions import PRESSURE, TEMPERATURE, constant, row_pressures, row_temperatures
 from propcast.models.liquids.table_materials import MATERIAL_ROLES, first_reason, row_materials
-from propcast.models.liquids.table_measured import read_measured as read_measured
 from propcast.models.result import Prediction
 from propcast.tables.reader import read_table
 from propcast.tables.table import Table
@@ -46,6 +46,7 @@ def liquid_rows(table: Table, T: float | None = None, P: float | None = None, co
         pressures, without_P = row_pressures(table, P)
         temperatures, without_T = row_temperatures(table, T) or constant(table, TEMPERATURE, T_ROOM)
         reasons = first_reason(reasons, without_T, without_P)
+    reasons = first_reason(reasons, diluted_rows(table, materials))
     for position, flaw in table.flaws.items():
         reasons[position] = f"Row {table.rows[position]}: {flaw}"
     return LiquidRows(np.where(reasons == "", materials, ""), temperatures, pressures, reasons)

@@ -81,6 +81,7 @@ def _find(
         if index in used:
             continue
         named = header.key.startswith(role.keys[1][:5]) or (header.unit and header.unit.quantity == quantity)
+        named = named or header.text.upper().startswith(tuple(role.name + mark for mark in ("/", " ", "_")))
         if named or (
             resembles and not header.unit and table.is_numeric(index) and resembles(table.numbers(index).values)
         ):

@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 
 from propcast.errors import InputError, TableError
 from propcast.materials.resolver import resolve_ion
-from propcast.tables.columns import Column, Role, candidates, find_columns
+from propcast.models.liquids.table_additives import WATER, with_water
+from propcast.tables.columns import Role, candidates, find_columns
 from propcast.tables.headers import Header, fold
 from propcast.tables.table import Table
 
 Texts = NDArray[Any]
-
-DRY = 0.1  # % of water up to which a sample counts as dry, as most "pure" samples in the literature are
 
 _STRUCTURES = ("material", "smiles", "canonical smiles", "il smiles", "inchi")
 _NAMES = ("liquid", "ionic liquid", "il", "il name", "des", "deep eutectic solvent", "salt", "compound", "solvent")
@@ -26,11 +25,6 @@ _ORDINALS = {1: ("hba", "hydrogen bond acceptor", "acceptor"), 2: ("hbd", "hydro
 _RATIO = re.compile(
     r"(?=.*(ratio|hb))(mol|molar|mole|mass|weight)?(ratio)?(hbahbd|hbdhba)?(mol|molar|mole|mass|weight)?(ratio)?"
 )
-_WATER = re.compile(r"(x|w|molefraction(of)?|massfraction(of)?)?(water|h2o)(content|molefraction|massfraction)?")
-
-
-def _whole(header: Header) -> str:
-    return header.key + fold(header.qualifier)
 
 
 def _optional(name: str, *names: str) -> Role:
@@ -41,7 +35,7 @@ def _amount(number: int) -> Role:
     parts = "|".join([f"(component|comp)?{number}", *_ORDINALS[number][:1]])
     pattern = re.compile(rf"(x|w|(mole?|molar|mass|weight)fraction(of)?)({parts})|({parts})(mole?|mass)fraction")
     return Role(
-        f"x{number}", required=False, accepts=lambda header: any(map(pattern.fullmatch, (header.key, _whole(header))))
+        f"x{number}", required=False, accepts=lambda header: any(map(pattern.fullmatch, (header.key, header.whole_key)))
     )
 
 
@@ -57,11 +51,6 @@ COMPONENTS = [
 ]
 AMOUNTS = [_amount(number) for number in _ORDINALS]
 RATIO = Role("ratio", required=False, accepts=lambda header: bool(_RATIO.fullmatch(header.key)))
-WATER = Role(
-    "water",
-    required=False,
-    accepts=lambda header: bool(_WATER.fullmatch(header.key + header.qualifier.lower() * (header.key in ("x", "w")))),
-)
 MATERIAL_ROLES = [MATERIAL, *IONS, *COMPONENTS, *AMOUNTS, RATIO, WATER]
 
 
@@ -83,7 +72,8 @@ def row_materials(table: Table) -> tuple[Texts, Texts] | None:
     else:
         return None
     if water := find_columns(table, [WATER]).get("water"):
-        texts, reasons = _with_water(water, texts, reasons)
+        texts, unread = with_water(water, texts)
+        reasons = first_reason(reasons, unread)
     return texts, reasons
 
 
@@ -113,14 +103,26 @@ def _named(table: Table) -> tuple[Texts, Texts]:
     if ratio := columns.get("ratio"):
 
         def join(name: str, cell: str) -> str:
-            needed = name and re.search(r"\d\s*:", cell) and not re.search(r"\d\s*:\s*\d", name)
-            return f"{name} {_ratio(cell, ratio.header)}" if needed else name
+            if not name or not re.search(r"\d\s*:", cell):
+                return name
+            if not (own := _shares(name)):
+                return f"{name} {_ratio(cell, ratio.header)}"
+            if own != _shares(cell):
+                raise TableError(f"{name!r} has one ratio, and column {table.label(ratio.index)} another: {cell}.")
+            return name
 
         texts, reasons = _each(table, join, texts, ratio.texts())
     empty = np.flatnonzero(texts == "")
     label = table.label(columns["material"].index)
     reasons[empty] = [reasons[i] or f"Row {table.rows[i]}, column {label}: the cell is empty." for i in empty]
     return texts, reasons
+
+
+def _shares(text: str) -> list[float]:
+    """The ratio in a text as fractions, smallest first."""
+    ratio = re.findall(r"\d+(?:\.\d+)?(?:\s*:\s*\d+(?:\.\d+)?)+", text.replace(",", "."))
+    amounts = sorted(filter(None, map(float, ratio[-1].split(":")))) if ratio else []
+    return [round(amount / sum(amounts), 2) for amount in amounts]
 
 
 def _salt(cation: str, anion: str) -> str:
@@ -144,7 +146,7 @@ def _mixtures(table: Table) -> tuple[Texts, Texts]:
             f"'x1', 'x2', or choose one with --column. Its columns are {table.listing()}."
         )
     by_mass = {
-        bool(re.match(r"w|.*mass", _whole(c.header))) or "w" in getattr(c.header.unit, "symbol", "")
+        bool(re.match(r"w|.*mass", c.header.whole_key)) or "w" in getattr(c.header.unit, "symbol", "")
         for c in amounts.values()
     }
     if len(by_mass) > 1:
@@ -185,27 +187,7 @@ def _ratio(cell: str, header: Header) -> str:
     """A ratio as `resolve` reads it, with what the header says of order and kind."""
     if ":" not in cell and "/" not in cell:
         raise TableError(f"The ratio {cell!r} does not say how much there is of each component. Write it as 1:2.")
-    if "hbdhba" in _whole(header):
+    if "hbdhba" in header.whole_key:
         cell = ":".join(cell.split(":")[::-1])
     by_mass = re.search(r"mass|weight|w/w|wt", header.text, re.I) and "w/w" not in cell
     return f"{cell} w/w" if by_mass else cell
-
-
-def _with_water(column: Column, texts: Texts, reasons: Texts) -> tuple[Texts, Texts]:
-    """A wet sample must not be answered for as a dry one."""
-    table, header = column.table, column.header
-    by_mole = bool(re.match(r"x|.*mol", _whole(header)))
-    fraction = header.unit is None and bool(re.match(r"x|w(?!ater)|.*fraction", header.key))
-    numbers = table.numbers(column.index, None if fraction else "%", header)
-    if not fraction and numbers.unit is None and np.nansum(numbers.values) > 0:
-        raise TableError(
-            f"Column {table.label(column.index)} of {table.name} has no unit. Add it to the header, "
-            f'or write --column "water={header.text} (wt %)" or (ppm).'
-        )
-    percent = np.nan_to_num(numbers.values) * (100 if fraction else 1)
-    kind = "mol%" if by_mole else "wt%"
-    table.explain("water", column.index, f"as {kind} of the whole; up to {DRY} % counts as dry")
-    wet = percent > DRY
-    texts = texts.copy()
-    texts[wet] = [f"{text} + {share:g} {kind} water" for text, share in zip(texts[wet], percent[wet], strict=True)]
-    return texts, first_reason(reasons, numbers.reasons(numbers.bad))

@@ -13,6 +13,7 @@ from propcast.materials.material import Material
 from propcast.materials.resolver import resolve
 from propcast.models.liquids.forms import P_AMBIENT
 from propcast.models.liquids.properties import PROPERTIES, find_property
+from propcast.models.liquids.table_additives import WATER, diluted_rows, with_water
 from propcast.models.liquids.table_conditions import (
     PRESSURE,
     TEMPERATURE,
@@ -75,7 +76,7 @@ def read_measured(
     """
     table, material = read_table(source, roles=MEASURED_ROLES), resolve(material)
     wanted = [find_property(property).name] if property else list(PROPERTIES)
-    ours = _rows_of(table, material) & _liquid_rows(table)
+    ours = _rows_of(table, material) & _liquid_rows(table) & _undiluted_rows(table, material)
     measured = {}
     for name, (column, rows) in _value_columns(table, wanted, ours).items():
         rows = rows & _sodium_rows(table) if name == "refractive_index" else rows
@@ -121,6 +122,19 @@ def _rows_of(table: Table, material: Material) -> Mask:
     if not ours.all():
         table.remarks.append(f"Rows that are not of {material.name} ({(~ours).sum():,}) are left out.{why}")
     return ours
+
+
+def _undiluted_rows(table: Table, material: Material) -> Mask:
+    texts = np.full(len(table), material.smiles, dtype=object)
+    diluted = np.zeros(len(table), dtype=bool)
+    if "water" not in table.understood and (water := find_columns(table, [WATER]).get("water")):
+        diluted = with_water(water, texts)[0] != texts
+    diluted |= diluted_rows(table, texts) != ""
+    if diluted.all():
+        raise TableError(f"Every row of {table.name} is of a mixture with something else, not of {material.name}.")
+    if diluted.any():
+        table.remarks.append(f"Rows with water or a cosolvent ({diluted.sum():,}) are left out.")
+    return ~diluted
 
 
 def _other(table: Table, name: str) -> Column | None:
