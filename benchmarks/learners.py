@@ -99,13 +99,14 @@ def kernel_ridge_search(X, y):
 
 def bat_search():
     print("LSSVM bat search on 2,250 × 8 against the same search over KernelRidge. Target: 5× or more, equal error.")
-    for noise in (0.02, 0.2):
-        (X, y), (X_new, y_new) = problem(2_250, 8, noise=noise), problem(5_000, 8, seed=1, noise=noise)
+    # With little noise a few rows in the corners decide the error, so one draw of the rows says little about it.
+    for noise, draw in [(0.02, 0), (0.02, 2), (0.02, 3), (0.2, 0)]:
+        (X, y), (X_new, y_new) = problem(2_250, 8, draw, noise), problem(5_000, 8, 1, noise)
         (ours, model), (peer, ridge) = timed(LSSVMRegressor().fit, X, y), timed(kernel_ridge_search, X, y)
         fits = (
             f"RMSE on new rows {rmse(y_new, model.predict(X_new)):.4f} against {rmse(y_new, ridge.predict(X_new)):.4f}"
         )
-        print(f"  noise {noise:<4}  {ours:5.2f} against {peer:5.2f} s: {peer / ours:4.1f}×  {fits}")
+        print(f"  noise {noise:<4} draw {draw}  {ours:5.2f} against {peer:5.2f} s: {peer / ours:4.1f}×  {fits}")
 
 
 def memory():

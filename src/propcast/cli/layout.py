@@ -1,20 +1,8 @@
 """Plain aligned text for the terminal. It costs no import, and prints brackets in names as they are."""
 
-import math
 from collections.abc import Sequence
 
-
-def number(value: float, digits: int = 4) -> str:
-    """A number to `digits` significant figures, without an exponent where one is not needed.
-
-    >>> number(271.349), number(12345.6), number(0.00061234), number(float("nan"))
-    ('271.3', '12346', '0.0006123', '')
-    """
-    if math.isnan(value):
-        return ""
-    if not 1e-4 <= abs(value) < 1e9:
-        return f"{value:.{digits}g}"
-    return f"{value:.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
+from propcast.report.rounding import number
 
 
 def columns(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

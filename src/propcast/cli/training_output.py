@@ -1,12 +1,12 @@
 """The results of `train`, `compare` and `tune` as text."""
 
-import math
 from typing import TYPE_CHECKING, Any
 
 from propcast.cli import layout
+from propcast.report import phrases
+from propcast.report.rounding import number, setting
 
 if TYPE_CHECKING:
-    from propcast.models.trained.problem import Problem
     from propcast.models.trained.results import Comparison, Training, Tuning
 
 SHOWN_TRIALS = 10
@@ -14,22 +14,15 @@ SHOWN_TRIALS = 10
 
 def training_text(training: "Training") -> str:
     """The scores of one method, what the fit found, and the width of its intervals."""
-    scores, domain, problem = training.scores, training.model.domain, training.problem
-    details = ", ".join(f"{name} {_shown(value)}" for name, value in training.details.items())
-
-    def width(half: float) -> str:
-        if training.log_target:
-            return f"×/÷ {layout.number(math.exp(min(half, 700)))}"
-        return f"± {layout.number(half, 3)} {problem.unit}".strip()
-
-    measured = f"; for a measured material {width(domain.measured_width)}" if len(domain.keys) else ""
+    scores, problem = training.scores, training.problem
+    details = ", ".join(f"{k} {number(v, 3) if isinstance(v, float) else v}" for k, v in training.details.items())
     lines = [
         f"{training.label} for {_target(training)}" + f": {details}" * bool(details),
-        _protocol(problem, len(training.folds)) if training.test_rows.all() else _unseen(training),
+        phrases.protocol(training),
         "",
         layout.columns(["", *scores["test"]], [[rows, *figures.values()] for rows, figures in scores.items()]),
         "",
-        f"90 % interval: {width(domain.predicted_width)}{measured}.",
+        phrases.interval(training),
     ]
     if not scores["test"]["R2"] > 0:
         lines.append("On the test rows this model is no better than their mean. Try `propcast compare`.")
@@ -51,7 +44,7 @@ def comparison_text(comparison: "Comparison") -> str:
     ]
     lines = [
         f"Test scores for {_target(best)}, best first",
-        _protocol(best.problem, len(best.folds)),
+        phrases.protocol(best),
         "",
         layout.columns(["method", *ranked_by, *best.scores["test"], *others.values()], rows),
         *(f"Left out, {method}: {reason}" for method, reason in comparison.skipped.items()),
@@ -83,23 +76,5 @@ def _target(training: "Training") -> str:
     )
 
 
-def _protocol(problem: "Problem", folds: int) -> str:
-    groups = "" if problem.groups is None else f" in {len(set(problem.groups)):,} groups"
-    return f"{len(problem.y):,} rows{groups}. The test holds out {problem.held_out_by}, in {folds} folds."
-
-
-def _unseen(training: "Training") -> str:
-    tested, problem = training.test_rows.sum(), training.problem
-    return f"The test is {tested:,} of {len(problem.y):,} rows, which the search never saw ({problem.held_out_by})."
-
-
 def _settings(settings: dict[str, Any], prefix: str = "") -> str:
-    return " ".join(f"{prefix}{name}={_shown(value, 'g')}" for name, value in settings.items())
-
-
-def _shown(value: Any, style: str = "") -> str:
-    if isinstance(value, tuple | list):
-        return "-".join(map(str, value))
-    if isinstance(value, float):
-        return format(value, style) if style else layout.number(value, 3)
-    return str(value)
+    return " ".join(f"{prefix}{name}={setting(value)}" for name, value in settings.items())

@@ -1,7 +1,9 @@
 """A tidy table of public measurements, with where it came from and what cleaning took out."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,6 +29,14 @@ class Dataset:
         hashes = {name: pooch.file_hash(fetch(name)) for name in files}
         credits = list(dict.fromkeys(SOURCES[name].credit for name in hashes))
         return cls(frame.reset_index(drop=True), credits, hashes, dropped)
+
+
+def read_sheet(file: str, sheet: str | int = 0, **options: Any) -> pd.DataFrame:
+    """One sheet of a public workbook."""
+    with warnings.catch_warnings():
+        # pandas leaves this to calamine's default, which is changing, and makes no use of merged cells either way.
+        warnings.filterwarnings("ignore", "The default load_merged_cells", DeprecationWarning)
+        return pd.read_excel(fetch(file), sheet, engine="calamine", **options)
 
 
 def drop(frame: pd.DataFrame, unwanted: ArrayLike, rule: str, dropped: dict[str, int]) -> pd.DataFrame:

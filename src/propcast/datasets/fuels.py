@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from propcast.datasets.dataset import Dataset, drop
+from propcast.datasets.dataset import Dataset, drop, read_sheet
 from propcast.datasets.fetch import fetch
 from propcast.materials.fuel_sums import TOLERANCE
 
@@ -20,7 +20,7 @@ CLASSES = {"grassplant": "grass", "marinebiomass": "algae", "msw+rdf": "MSW and 
 
 def ultimate() -> Dataset:
     """Ultimate analyses and ash. A `block` holds neighbouring records, which tend to come from one study."""
-    frame = pd.read_excel(fetch(BINNS), engine="calamine", header=1, usecols="A:J")
+    frame = read_sheet(BINNS, header=1, usecols="A:J")
     frame.columns = ["sample", "link", "class", "ash", "C", "H", "O", "N", "S", "HHV"]
     frame["class"] = frame["class"].str.lower().replace(CLASSES)
     record = frame["link"].str.extract(r"phyllis\D*(\d+)")[0].astype(float)
@@ -56,12 +56,12 @@ def both() -> Dataset:
 
 def _compilations() -> pd.DataFrame:
     # The workbooks' other sheets repeat these or, through Qian2016, hold calculated heating values.
-    sheets = pd.read_excel(fetch(PROXIMATE_BOOK), ["NhuchhenS2", "GhugareS1"], engine="calamine")
-    halves = [sheets["GhugareS1"], pd.read_excel(fetch(ULTIMATE_BOOK), "GhugareS2", engine="calamine")]
+    nhuchhen = read_sheet(PROXIMATE_BOOK, "NhuchhenS2")
+    halves = [read_sheet(PROXIMATE_BOOK, "GhugareS1"), read_sheet(ULTIMATE_BOOK, "GhugareS2")]
     left, right = (half.assign(Biomass=half["Biomass"].str.strip().str.lower()) for half in halves)
     ghugare = left.merge(right.drop_duplicates(["Biomass", "HHV"]), how="left", on=["Biomass", "HHV"])
     aligned = pd.read_csv(fetch(PROXIMATE_CSV)).join(pd.read_csv(fetch(ULTIMATE_CSV))[ELEMENTS])
-    frame = pd.concat([sheets["NhuchhenS2"], ghugare, aligned], ignore_index=True).rename(columns={"ASH": "ash"})
+    frame = pd.concat([nhuchhen, ghugare, aligned], ignore_index=True).rename(columns={"ASH": "ash"})
     return frame[[*ELEMENTS, "ash", "VM", "FC", "HHV"]]
 
 

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from propcast.datasets import thermoml, tidy
-from propcast.datasets.dataset import Dataset, drop
+from propcast.datasets.dataset import Dataset, drop, read_sheet
 from propcast.datasets.fetch import fetch
 from propcast.errors import InputError
 from propcast.materials.structure import species
+from propcast.models.liquids.forms import P_AMBIENT
 
 # For each property: the file, and its column of values.
 ILTHERMO = {
@@ -49,7 +50,7 @@ def load(property: str) -> Dataset:
 def ilthermo(property: str, dropped: dict[str, int]) -> pd.DataFrame:
     """ILThermo's rows alone, cleaned."""
     file, column = ILTHERMO[property]
-    raw = pd.read_excel(fetch(file), engine="calamine")
+    raw = read_sheet(file)
     if property == "density":
         raw[column] = raw[column].mask(raw[column] < 5, raw[column] * 1000)  # given in g/cm³
     if property == "refractive_index":
@@ -68,7 +69,7 @@ def _ilbert(property: str) -> pd.DataFrame:
     file, column = ILBERT[property]
     raw = pd.read_csv(fetch(file))
     T = raw["T/K"] if "T/K" in raw else pd.Series(np.nan, index=raw.index)
-    P = raw["P/bar"] / 10 if "P/bar" in raw else pd.Series(tidy.AMBIENT, index=raw.index)
+    P = raw["P/bar"] / 10 if "P/bar" in raw else pd.Series(P_AMBIENT, index=raw.index)
     if "Dataset ID" in raw:
         series, doubtful = raw["Dataset ID"], raw["Excluded IL"] | ~raw["Accepted dataset"]
     else:

@@ -9,6 +9,7 @@ import pandas as pd
 from propcast.datasets import tidy
 from propcast.datasets.dataset import drop
 from propcast.datasets.fetch import fetch
+from propcast.models.liquids.forms import P_AMBIENT
 from propcast.tables.thermoml import read_documents
 from propcast.tables.thermoml_files import documents
 
@@ -43,7 +44,7 @@ def measurements(kind: str, property: str, dropped: dict[str, int]) -> pd.DataFr
         "thermoml",
         lab=found["doi"],
         T=found["T"],
-        P=found["P"].fillna(tidy.AMBIENT),
+        P=found["P"].fillna(P_AMBIENT),
         doubtful=found["doi"].isin(SUSPECT) & (kind == "des"),
     )
 

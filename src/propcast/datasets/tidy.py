@@ -13,8 +13,8 @@ from propcast.datasets.dataset import drop
 from propcast.errors import InputError
 from propcast.materials.material import Component, Material, component, mixture
 from propcast.materials.resolver import read_material
+from propcast.models.liquids.forms import P_AMBIENT
 
-AMBIENT = 0.101325
 COLUMNS = ["material", "T", "P", "value", "series", "lab", "source", "doubtful"]
 UNREAD = "structure unknown, unreadable or charged"
 
@@ -37,7 +37,7 @@ _ROUNDING = {"viscosity": 5e-3, "electrical_conductivity": 5e-3, "surface_tensio
 def table(material: object, value: object, series: object, source: str, **others: object) -> pd.DataFrame:
     """A table in the shared shape. `others` are T, P, lab and doubtful, where the source has them."""
     columns = {"material": material, "value": value, "series": series, "lab": series, "source": source}
-    return pd.DataFrame({"T": np.nan, "P": AMBIENT, "doubtful": False} | columns | others)[COLUMNS]
+    return pd.DataFrame({"T": np.nan, "P": P_AMBIENT, "doubtful": False} | columns | others)[COLUMNS]
 
 
 @cache

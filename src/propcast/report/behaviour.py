@@ -13,6 +13,7 @@ from propcast.models.trained.results import Training, Tuning
 from propcast.report import plots
 from propcast.report.document import Figure, Section, Table
 from propcast.report.palette import labelled, spans_decades
+from propcast.report.rounding import setting
 from propcast.report.sections import Parts
 
 # The refits for a report take about as long as the training itself.
@@ -69,10 +70,10 @@ def fitting_section(trainings: Sequence[Training], refit: bool) -> Section:
 def search_section(tuning: Tuning) -> Section:
     """Every trial of a search, and the error against each setting that was varied alone."""
     trials, label = tuning.search.trials, _error_label(tuning.best)
-    settings = pd.DataFrame([{name: _setting(value) for name, value in trial.settings.items()} for trial in trials])
+    settings = pd.DataFrame([{name: setting(value) for name, value in trial.settings.items()} for trial in trials])
     errors = pd.DataFrame([(trial.train_error, trial.test_error) for trial in trials], columns=["train", "test"])
     varied = np.array([trial.varied or (settings.columns[0] if settings.shape[1] == 1 else "") for trial in trials])
-    chosen = ", ".join(f"{name} = {_setting(value)}" for name, value in tuning.search.best.items())
+    chosen = ", ".join(f"{name} = {setting(value)}" for name, value in tuning.search.best.items())
     parts: Parts = [
         f"The {tuning.strategy} search chose {chosen}. Its test errors are cross-validated inside the search."
     ]
@@ -108,9 +109,3 @@ def _size_sweep(training: Training) -> Parts:
 
 def _error_label(training: Training) -> str:
     return f"RMSE of ln {training.problem.target}" if training.log_target else labelled("RMSE", training.problem.unit)
-
-
-def _setting(value: object) -> str:
-    if isinstance(value, tuple | list):
-        return "-".join(map(str, value))
-    return f"{value:.3g}" if isinstance(value, float) else str(value)

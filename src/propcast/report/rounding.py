@@ -14,3 +14,14 @@ def number(value: float, digits: int = 4) -> str:
     if not 1e-4 <= abs(value) < 1e9:
         return f"{value:.{digits}g}"
     return f"{value:.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
+
+
+def setting(value: object) -> str:
+    """An estimator's setting as `--set` takes it.
+
+    >>> setting((11, 11, 9)), setting(1e-3), setting("tanh")
+    ('11-11-9', '0.001', 'tanh')
+    """
+    if isinstance(value, tuple | list):
+        return "-".join(map(str, value))
+    return f"{value:g}" if isinstance(value, float) else str(value)

@@ -8,11 +8,11 @@ import pandas as pd
 from propcast.learn.diagnostics.residuals import is_relative
 from propcast.learn.metrics import r2
 from propcast.models.trained.results import Comparison, Training, Tuning
-from propcast.report import plots, sections
+from propcast.report import phrases, plots, sections
 from propcast.report.behaviour import fitting_section, input_frame, search_section, trend_section
 from propcast.report.document import Figure, Report, Section, Table
 from propcast.report.palette import labelled
-from propcast.report.rounding import number
+from propcast.report.rounding import number, setting
 from propcast.saving import FilePath
 
 Result = Training | Comparison | Tuning
@@ -53,6 +53,7 @@ def training_report(result: Result) -> Report:
         sections.leverage_section(inputs, problem.y, best.fitted, rows=rows, logarithmic=best.log_target),
         sections.importance_section(problem.X, problem.y, best.estimator, unit=problem.unit, names=list(inputs)),
         fitting_section(result.trainings, refit=isinstance(result, Training)),
+        _method_section(best),
         sections.data_section(pd.concat([inputs, pd.Series(problem.y, name=label)], axis=1)),
     ]  # fmt: skip
     return Report(f"A model of {label}, from {problem.source}", verdict(result), [s for s in found if s.parts])
@@ -88,10 +89,12 @@ def verdict(result: Result) -> str:
 def _scores_section(best: Training) -> Section:
     problem = best.problem
     scores = pd.DataFrame(best.scores).T.rename_axis("rows")
-    parts: sections.Parts = [*problem.notes, Table(scores, sections.scores_caption(problem.unit))]
-    if best.details:
-        details = pd.DataFrame({"quantity": list(best.details), "value": list(best.details.values())})
-        parts.append(Table(details, "The fitted model."))
+    parts: sections.Parts = [
+        f"{phrases.protocol(best)} {phrases.interval(best)}",
+        f"Inputs: {', '.join(input_frame(problem))}.",
+        *problem.notes,
+        Table(scores, sections.scores_caption(problem.unit)),
+    ]
     test = best.test_rows
     both = partial(
         plots.cross_plot,
@@ -104,3 +107,13 @@ def _scores_section(best: Training) -> Section:
         Figure("fitted-and-held-out", "The rows as the model fits them, and as predicted when held out.", both)
     )
     return Section(f"Scores: {best.label}", parts)
+
+
+def _method_section(best: Training) -> Section:
+    """All that a paper must state for the fit to be repeated."""
+    settings = {name: setting(value) for name, value in best.estimator.get_params().items()}
+    parts: sections.Parts = [Table(pd.Series(settings).rename_axis("setting").to_frame("value"), "Settings.")]
+    if best.details:
+        details = pd.Series(best.details, dtype=object).rename_axis("quantity").to_frame("value")
+        parts.append(Table(details, "What the fit to all rows found."))
+    return Section("Method", [*parts, f"SHA-256 of the numbers trained on: {best.problem.digest}"])

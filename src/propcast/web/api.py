@@ -1,6 +1,5 @@
 """The JSON endpoints. They answer with the records that `propcast predict --json` prints."""
 
-from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -27,7 +26,8 @@ def about() -> str:
 @routes.route("/api/predict", methods=["GET", "POST"])
 def liquid() -> Response:
     query = _query()
-    _only(query, LIQUID_FIELDS)
+    for field in query.keys() - set(LIQUID_FIELDS):  # a misspelt field would otherwise get the answer for a default
+        raise InputError(f"There is no field {field[:40]!r}. The fields are {', '.join(LIQUID_FIELDS)}.")
     material, name, measured = query.get("material"), query.get("property"), query.get("measured")
     materials: list[Any] = material if isinstance(material, list) else [material]
     if not materials or not all(isinstance(text, str) for text in materials):
@@ -64,12 +64,6 @@ def _query() -> dict[str, Any]:
     if not isinstance(query, dict):
         raise InputError('Send one JSON object, such as {"material": "[C4mim][PF6]", "T": 298.15}.')
     return query
-
-
-def _only(query: dict[str, Any], known: Collection[str]) -> None:
-    """Refuse a misspelt field, which would otherwise get the answer for a default."""
-    for name in query.keys() - set(known):
-        raise InputError(f"There is no field {name[:40]!r}. The fields are {', '.join(known)}.")
 
 
 def _text(value: Any) -> str:

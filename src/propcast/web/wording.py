@@ -10,6 +10,7 @@ _FIELDS = {
     r"--sheet": "“Sheet of a workbook”",
     r"use --moisture-included": "choose that under “H and O”",
     r"(?:name each input|name the other inputs|Name the inputs) with --input": "tick the inputs to use",
+    r"add --features groups": "choose how under “Structures as inputs”",
     r"with --material": "under “Column of liquids' names”",
     r"--group\b": "“Hold out whole groups by”",
     r"--basis\b": "“Basis”",

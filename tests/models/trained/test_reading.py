@@ -61,6 +61,13 @@ def test_labels_and_copies_of_the_target_are_not_inputs(table):
     assert all(name in problem.notes[0] for name in [*extra, "operator"])
 
 
+def test_a_quantity_is_found_by_its_symbol_and_unused_structures_are_pointed_out(salts):
+    table = salts.rename(columns={"T": "Temp. (K)", "y": "Viscosity (cP)"}).assign(mass=salts.index // 3)
+    problem = read_problem(table, "η", inputs="T,mass")
+    assert (problem.target, problem.input_names) == ("Viscosity", ["Temp", "mass"])
+    assert "--features groups" in problem.notes[0]
+
+
 def test_an_empty_cell_leaves_its_row_out_with_a_note(table):
     table.loc[3, "polarity"] = table.loc[9, "viscosity (mPa s)"] = None
     problem = read_problem(io.StringIO(table.to_csv(index=False)), "viscosity")

@@ -10,7 +10,7 @@ from propcast.errors import InputError
 from propcast.learn import metrics
 
 Predictions = Mapping[str, ArrayLike]
-METRICS = {name: getattr(metrics, name.lower()) for name in ("ARD", "AARD", "MAE", "RMSE", "SD", "R2")}
+METRICS = {name.removesuffix(" %"): metric for name, metric in metrics.METRICS.items()}
 
 
 def paired(y: ArrayLike, predicted: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

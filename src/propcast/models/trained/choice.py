@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 
 from propcast import limits
 from propcast.errors import TableError
+from propcast.models.liquids.table_measured import MEASURED_ROLES
+from propcast.models.trained import leaks
 from propcast.tables.cells import Numbers
+from propcast.tables.columns import candidates
 from propcast.tables.headers import Header
 from propcast.tables.table import Table
 
@@ -19,7 +22,6 @@ _LABEL = re.compile(
     r"|(sample|run|batch|group|series|lab|ref|reference)[ _]?(id|no\.?|number|#)?",
     re.I,
 )
-_OWN_RESULT = re.compile(r"_(pred|low|high)(_\d+)?$")
 # Rows with an empty input are left out, up to this share. Beyond it, it is rather the column that should go.
 MOST_INCOMPLETE = 0.2
 
@@ -31,8 +33,15 @@ class Chosen(NamedTuple):
 
 
 def choose(table: Table, text: str) -> Chosen:
-    """The column that the user named."""
-    index, header = table.locate(str(text))
+    """The column that the user named, by its header or by another name of its quantity, as T for "Temp. (°C)"."""
+    try:
+        index, header = table.locate(str(text))
+    except TableError:
+        meant = [role for role in MEASURED_ROLES if role.unit and role.fits(Header(str(text), str(text)))]
+        found = [index for role in meant for index in candidates(table, role)]
+        if len(found) != 1:
+            raise
+        index, header = found[0], table.headers[found[0]]
     return Chosen(index, header, table.numbers(index, header=header))
 
 
@@ -61,10 +70,18 @@ def choose_inputs(
             table.explain(role, index)
         if _LABEL.fullmatch(header.text.strip()) and not np.nan_to_num(column.numbers.values % 1).any():
             left_out[index] = "labels"
-        elif _repeats(column, target):
+        elif leaks.is_uncertainty(header, table.headers):
+            left_out[index] = "an uncertainty"
+        elif leaks.derives_from(header, target.header):
             left_out[index] = "derived from the target"
         else:
             inputs.append(column)
+    for column in inputs if inputs[1:] else ():
+        if leaks.mirrors(column.numbers.values, target.numbers.values):
+            notes.append(
+                f"The input {column.numbers.column} follows the target almost exactly. If it was calculated from the "
+                "target, the scores mean nothing: name the other inputs with --input."
+            )
     if left_out:
         listed = ", ".join(f"{table.label(index)} ({why})" for index, why in left_out.items())
         notes.append(f"Not inputs: {listed}. To choose otherwise, name each input with --input.")
@@ -88,17 +105,6 @@ def complete_rows(table: Table, target: Chosen, inputs: list[Chosen], notes: lis
             notes.append(f"Left out for having no {numbers.column}: {_listed(table.rows[empty])}.")
         keep &= ~empty
     return keep
-
-
-def _repeats(column: Chosen, target: Chosen) -> bool:
-    """Whether a column is the target in another unit, its logarithm, or an earlier prediction of it."""
-    ours, theirs = target.header, column.header
-    if _OWN_RESULT.search(theirs.text) and theirs.text.startswith(ours.name):
-        return True
-    if theirs.key in (f"ln{ours.key}", f"log{ours.key}", f"log10{ours.key}"):
-        return True
-    same_kind = ours.unit and theirs.unit and ours.unit.quantity == theirs.unit.quantity
-    return bool(same_kind) and (theirs.key, theirs.qualifier, theirs.group) == (ours.key, ours.qualifier, ours.group)
 
 
 def _listed(rows: NDArray[np.intp]) -> str:

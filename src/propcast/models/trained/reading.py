@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from propcast import limits
 from propcast.errors import InputError, TableError
+from propcast.models.liquids.table_additives import WATER
 from propcast.models.liquids.table_conditions import PRESSURE, TEMPERATURE
-from propcast.models.liquids.table_materials import MATERIAL_ROLES, WATER
+from propcast.models.liquids.table_materials import MATERIAL_ROLES
 from propcast.models.trained import grouping
 from propcast.models.trained.choice import Chosen, choose, choose_inputs, complete_rows
 from propcast.models.trained.design import Design, Input
@@ -61,7 +62,7 @@ def read_problem(
     measured = choose(table, target)
     table.explain("target", measured.index, _in_unit(measured))
 
-    listed = None if inputs is None else {table.locate(text)[0] for text in inputs}
+    listed = None if inputs is None else {choose(table, text).index for text in inputs}
     # Water is an input like any other here, where the shipped models take it as part of the material.
     wet = [i for i in candidates(table, WATER) if (table.is_numeric(i) if listed is None else i in listed)]
     apart = [table.headers[index].key for index in (measured.index, *wet)]
@@ -81,6 +82,8 @@ def read_problem(
     if asked or (chemical and not any(_describes(c) for c in columns if c.index not in (*amounts, *wet))):
         features = features or "groups"
         columns = [column for column in columns if listed is not None or column.index not in amounts]
+    elif chemical:
+        notes.append("The structures are not inputs. To learn from them too, add --features groups.")
     keep = complete_rows(table, measured, columns, notes)
     _check_target(table, measured, keep)
     found = _structures(table, named, features, keep) if features else None

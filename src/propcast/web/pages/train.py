@@ -7,7 +7,9 @@ from flask import Blueprint, Response, abort, jsonify, redirect, request, url_fo
 
 from propcast.errors import InputError
 from propcast.learn.registry import METHODS, available
+from propcast.models.trained.leaks import derives_from, is_uncertainty
 from propcast.tables.reader import read_table
+from propcast.tables.table import Table
 from propcast.tables.writer import table_bytes
 from propcast.web.forms import Form, Page, address_with, download
 from propcast.web.jobs import Job
@@ -38,7 +40,7 @@ def choose(token: str) -> Page:
         table = read_table(upload.content, name=upload.name, **reading_choice(form))
         columns = {f"#{index + 1}": header.text or f"#{index + 1}" for index, header in enumerate(table.headers)}
         numeric = {key: text for index, (key, text) in enumerate(columns.items()) if table.is_numeric(index)}
-        shown |= {"table": table, "columns": columns, "numeric": numeric}
+        shown |= {"table": table, "columns": columns, "numeric": numeric, "target": _likely_target(table)}
     if request.method == "POST" and not form.errors:
         with form.field("start"):
             job = Job(upload, reading_choice(form), _choices(form), back=address_with(**request.form.to_dict(False)))
@@ -85,6 +87,15 @@ def _example() -> Upload:
     return Upload("synthetic example.csv", table_bytes(example_table(), ".csv"))
 
 
+def _likely_target(table: Table) -> str:
+    """The last column of numbers that is not about another, such as its uncertainty."""
+    for index in filter(table.is_numeric, reversed(range(len(table.headers)))):
+        header, earlier = table.headers[index], table.headers[:index]
+        if not is_uncertainty(header, earlier) and not any(derives_from(header, other) for other in earlier):
+            return f"#{index + 1}"
+    return ""
+
+
 def _choices(form: Form) -> dict[str, Any]:
     target, methods = form.text("target"), form.texts("method")
     if not target or not methods:
@@ -95,6 +106,7 @@ def _choices(form: Form) -> dict[str, Any]:
         "methods": methods,
         "inputs": inputs if form.texts("input") else None,
         "material": form.text("material") or None,
+        "features": form.text("features") or None,
         "group": form.text("group") or None,
         "log_target": bool(form.text("log_target")),
     }
