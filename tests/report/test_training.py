@@ -47,6 +47,15 @@ def test_a_search_is_judged_on_the_rows_it_never_saw():
     assert all(figure.files for figure in parts(report, Figure) if figure.name.startswith("search"))
 
 
+def test_a_report_states_the_method_and_shows_the_trend_when_an_input_moves_with_t():
+    table = example_table().eval("density = 1500 - `T (K)` + `molar mass (g/mol)`")
+    report = training_report(compare(table, "viscosity", ["tree"], seed=7))
+    settings = next(table.frame["value"] for table in parts(report, Table) if table.caption == "Settings.")
+    assert settings["random_state"] == "7"
+    trend = next(figure for figure in parts(report, Figure) if figure.name == "trend-temperature")
+    assert trend.draw.keywords["curves"].index.tolist() == table["T (K)"][:7].tolist()
+
+
 def test_a_model_of_noise_is_called_useless():
     x, y = np.random.default_rng(0).normal(size=(2, 60))
     assert "Do not rely on it" in verdict(train({"x": x, "y": y}, "y", "tree"))

@@ -5,23 +5,15 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from propcast.cli import layout
 from propcast.cli.table_options import open_table, report_columns
-from propcast.cli.training_options import carry_out, check_outputs, method_options, training_options
-from propcast.cli.training_output import training_text
+from propcast.cli.training_options import carry_out, check_outputs, method_options, training_options, write_outputs
+from propcast.cli.training_output import property_text, training_text
 
-_LIQUID_OPTIONS = {
-    "path",
-    "target",
-    "material",
-    "folds",
-    "output",
-    "property",
-    "with_public",
-    "sheet",
-    "columns",
-    "decimal",
-}
+# The model that --property fits has a fixed form and fixed inputs.
+_NOT_WITH_PROPERTY = (
+    *("method", "settings", "exports", "inputs", "features", "group"),
+    *("log_target", "scaling", "seed", "jobs", "scheduler"),
+)
 
 
 @click.command()
@@ -48,36 +40,22 @@ def command(property: str | None, with_public: bool, **options: Any) -> None:
 
 
 def _train_liquid(property: str, with_public: bool, *, path: str, output: str | None, **options: Any) -> None:
-    import hashlib
-
-    import pandas as pd
-
-    from propcast import datasets
-    from propcast.models.liquids.fit import fit_liquid_model
-    from propcast.models.liquids.properties import find_property
     from propcast.models.liquids.table_measured import MEASURED_ROLES
     from propcast.models.trained.measurements import read_measurements
+    from propcast.rebuild.own import train_property
 
-    context = click.get_current_context()
+    context, report, figures = click.get_current_context(), options["report"], options["figures"]
     for option in context.command.params:
-        given = context.get_parameter_source(str(option.name)) is not ParameterSource.DEFAULT
-        if given and option.name not in _LIQUID_OPTIONS:
+        if option.name in _NOT_WITH_PROPERTY and context.get_parameter_source(option.name) != ParameterSource.DEFAULT:
             raise click.UsageError(f"{option.opts[-1]} does not go with --property, whose model has a fixed form.")
-    name = find_property(property).name
-    check_outputs(path, [output])
+    check_outputs(path, [output, report], figures)
     if options["material"]:
         options["reading"]["columns"]["material"] = options["material"]
     table = open_table(path, options["reading"], MEASURED_ROLES)
-    kind, frame = read_measurements(table, name, options["target"])
+    measured = read_measurements(table, property, options["target"])
     report_columns(table)
-    hashes, credits = {table.name: hashlib.sha256(frame.to_csv().encode()).hexdigest()}, []
     if with_public:
-        public = datasets.load(f"{kind}-{name.replace('_', '-')}")
-        frame = pd.concat([public.frame, frame], ignore_index=True)
-        hashes, credits = {**public.hashes, **hashes}, public.credits
-    click.echo(f"Fitting {len(frame):,} rows of {frame['material'].nunique():,} materials.", err=True)
-    model = fit_liquid_model(name, frame, credits, hashes, options["folds"])
-    click.echo(layout.columns(["on held-out materials", ""], list(model.header["scores"].items())))
-    if output is not None:
-        model.save(output)
-    click.echo("The model was not saved: add -o mine.propcast." if output is None else f"Wrote {output}.", err=True)
+        click.echo("Fitting with the public data, which can take a few minutes.", err=True)
+    result = train_property(measured, property, with_public=with_public, folds=options["folds"])
+    click.echo(property_text(result))
+    write_outputs(result, output, report, figures)

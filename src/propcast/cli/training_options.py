@@ -135,6 +135,13 @@ def carry_out(
     with progress_bars() as progress:
         result = work(problem, target, progress=progress, **options)
     click.echo(describe(result))
+    write_outputs(result, output, report, figures, exports)
+
+
+def write_outputs(
+    result: Any, output: str | None, report: str | None, figures: str | None, exports: Sequence[str] = ()
+) -> None:
+    """Write the model, its exports and its report, as far as they were asked for, and say so."""
     if output is None:
         click.echo("The model was not saved: add -o mine.propcast.", err=True)
     else:

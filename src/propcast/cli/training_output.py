@@ -7,6 +7,7 @@ from propcast.report import phrases
 from propcast.report.rounding import number, setting
 
 if TYPE_CHECKING:
+    from propcast.models.trained.measurements import PropertyTraining
     from propcast.models.trained.results import Comparison, Training, Tuning
 
 SHOWN_TRIALS = 10
@@ -24,7 +25,7 @@ def training_text(training: "Training") -> str:
         "",
         phrases.interval(training),
     ]
-    if not scores["test"]["R2"] > 0:
+    if not training.explained > 0:
         lines.append("On the test rows this model is no better than their mean. Try `propcast compare`.")
     if not training.log_target and problem.y.min() > 0 and problem.y.max() > 100 * problem.y.min():
         lines.append("The target spans more than two decades. If relative errors matter, add --log-target.")
@@ -65,6 +66,19 @@ def tuning_text(tuning: "Tuning") -> str:
         "",
         f"Chosen: {_settings(tuning.search.best, '--set ')}",
         training_text(tuning.best),
+    ]
+    return "\n".join(lines)
+
+
+def property_text(result: "PropertyTraining") -> str:
+    """The scores of the user's rows, then those of all that the model learnt from."""
+    header = result.model.header
+    lines = [
+        f"Your {len(result.rows):,} rows, each predicted without any measurement of its liquid",
+        layout.columns(list(result.scores), [list(result.scores.values())]),
+        "",
+        f"All that the model learnt from: {header['domain']['liquids']}",
+        *(f"  {name}: {setting(value)}" for name, value in header["scores"].items()),
     ]
     return "\n".join(lines)
 

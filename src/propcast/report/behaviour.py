@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from propcast.errors import InputError
 from propcast.learn import diagnostics
+from propcast.learn.predictors import Floats, Integers
 from propcast.models.trained.problem import Problem
 from propcast.models.trained.results import Training, Tuning
 from propcast.report import plots
@@ -27,20 +30,22 @@ def input_frame(problem: Problem) -> pd.DataFrame:
 
 
 def trend_section(trainings: Sequence[Training]) -> Section:
-    """Every model along the longest series of rows that differ only in T, and likewise in P."""
+    """Every model along the longest series of rows in T, and likewise in P."""
     problem = trainings[0].problem
     inputs, models = input_frame(problem), {training.label: training.estimator for training in trainings}
     parts: Parts = []
     for name, column in (("temperature", problem.temperature), ("pressure", problem.pressure)):
         if column is None:
             continue
-        x = problem.X[:, column]
-        series = np.unique(np.delete(problem.X, column, axis=1), axis=0, return_inverse=True)[1].ravel()
-        rows = np.flatnonzero(series == pd.Series(x).groupby(series).nunique().idxmax())
-        if np.unique(x[rows]).size < 3:
-            continue
-        x_label = inputs.columns[column]
-        curves = diagnostics.trend(models, inputs.iloc[rows[0]], x_label, np.linspace(x[rows].min(), x[rows].max()))
+        x, x_label = problem.X[:, column], inputs.columns[column]
+        rows = _longest(x, np.unique(np.delete(problem.X, column, axis=1), axis=0, return_inverse=True)[1].ravel())
+        if rows.size:
+            curves = diagnostics.trend(models, inputs.iloc[rows[0]], x_label, np.linspace(x[rows].min(), x[rows].max()))
+        else:  # another input, such as a density, changes along with it, so only the measured states can be predicted
+            rows = rows if problem.groups is None else _longest(x, problem.groups)
+            if not rows.size or np.unique(x[rows]).size < rows.size:
+                continue
+            curves = pd.DataFrame({t.label: t.fitted[rows] for t in trainings}, x[rows]).sort_index()
         whose = "" if problem.groups is None else f", {problem.groups[rows[0]]}"
         draw = partial(
             plots.trend, curves=curves, x_measured=x[rows], y_measured=problem.y[rows], x_label=x_label,
@@ -88,6 +93,12 @@ def search_section(tuning: Tuning) -> Section:
     table = pd.concat([settings, errors], axis=1).set_axis(progress.index).sort_values("test", kind="stable")
     parts += [Figure("search", "The search, trial by trial.", draw), Table(table, f"Every trial, best first: {label}.")]
     return Section("The search", parts)
+
+
+def _longest(x: Floats, series: NDArray[Any]) -> Integers:
+    """The rows of the series with the most values of x; none if they are too few to show a trend."""
+    counts = pd.Series(x).groupby(series).nunique()
+    return np.flatnonzero((series == counts.idxmax()) & (counts.max() >= 3))
 
 
 def _learning_curve(training: Training) -> Parts:

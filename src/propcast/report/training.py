@@ -6,21 +6,22 @@ import numpy as np
 import pandas as pd
 
 from propcast.learn.diagnostics.residuals import is_relative
-from propcast.learn.metrics import r2
+from propcast.models.trained.measurements import PropertyTraining
 from propcast.models.trained.results import Comparison, Training, Tuning
 from propcast.report import phrases, plots, sections
 from propcast.report.behaviour import fitting_section, input_frame, search_section, trend_section
 from propcast.report.document import Figure, Report, Section, Table
 from propcast.report.palette import labelled
+from propcast.report.property_training import property_report
 from propcast.report.rounding import number, setting
 from propcast.saving import FilePath
 
 Result = Training | Comparison | Tuning
 
 
-def write_report(result: Result, path: FilePath | None, figures: FilePath | None = None) -> None:
+def write_report(result: Result | PropertyTraining, path: FilePath | None, figures: FilePath | None = None) -> None:
     """Write the report as one page to `path`, and its figures as SVG and PNG into the folder `figures`."""
-    report = training_report(result)
+    report = property_report(result) if isinstance(result, PropertyTraining) else training_report(result)
     if path:
         report.save(path)
     if figures:
@@ -66,12 +67,11 @@ def verdict(result: Result) -> str:
     metric, unit = ("AARD %", "%") if relative else ("MAE", problem.unit)
     error = {rows: scores[metric] for rows, scores in best.scores.items()}
     shown = {rows: f"{number(value, 3)} {unit}".strip() for rows, value in error.items()}
-    scale, of = (np.log, " of the logarithm") if best.log_target else (np.asarray, "")
-    explained = r2(scale(problem.y[best.test_rows]), scale(best.held_out[best.test_rows]))
+    explained, of = best.explained, " of the logarithm" * best.log_target
     lines = [
         f"{best.label} predicts {problem.target} with a mean error of {shown['test']} (R²{of} {explained:.3f}) "
         f"on rows it has not seen. Held out: {problem.held_out_by}. "
-        f"On its training rows the error is {shown['training']}."
+        f"Fitted to all rows, it is off by {shown['all rows']} on them."
     ]
     if isinstance(result, Comparison):
         lines[0] += f" It has the lowest held-out RMSE{of} among the {len(result.trainings)} methods."

@@ -2,13 +2,12 @@ import pytest
 
 from propcast.errors import TableError
 from propcast.models.trained.measurements import read_measurements
-from propcast.tables.reader import read_table
 
 ROWS = {"liquid": ["[bmim][BF4]", "[C4mim][BF4]", "[emim][NTf2]"], "T/°C": [25, 50, 25], "η (Pa s)": [0.1, None, 0.03]}
 
 
 def test_measurements_come_in_our_units_under_one_structure():
-    kind, frame = read_measurements(read_table(ROWS), "viscosity")
+    _, kind, frame = read_measurements(ROWS, "viscosity")
     assert kind == "il"
     assert frame[["T", "P", "value"]].to_numpy().tolist() == [[298.15, 0.101325, 100], [298.15, 0.101325, 30]]
 
@@ -24,4 +23,4 @@ def test_measurements_come_in_our_units_under_one_structure():
 )
 def test_a_row_that_cannot_be_used_is_refused(change, message):
     with pytest.raises(TableError, match=message):
-        read_measurements(read_table(ROWS | change), "viscosity")
+        read_measurements(ROWS | change, "viscosity")

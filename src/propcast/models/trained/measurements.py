@@ -1,25 +1,56 @@
 """A user's measurements of many liquids, in the form that the shipped kind of model is fitted to."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from propcast.errors import InputError, TableError
+from propcast.learn.metrics import scores
 from propcast.materials.resolver import resolve
+from propcast.models.liquids.model import LiquidModel
 from propcast.models.liquids.properties import find_property
 from propcast.models.liquids.table import liquid_rows
 from propcast.models.liquids.table_conditions import row_temperatures, stated_numbers
 from propcast.models.liquids.table_measured import MEASURED_ROLES
+from propcast.saving import FilePath
 from propcast.tables.columns import Role, find_columns
-from propcast.tables.table import Table
-
-SOURCE = "user"
+from propcast.tables.reader import read_table
 
 
-def read_measurements(table: Table, property: str, target: str | None = None) -> tuple[str, pd.DataFrame]:
-    """The kind of liquid, "il" or "des", and a frame like a public data set's. A row that cannot be used is refused."""
-    declared = find_property(property)
+class Measured(NamedTuple):
+    """`kind` is "il" or "des". The frame has the columns name (as typed), material, T, P and value, in our units."""
+
+    source: str
+    kind: str
+    frame: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PropertyTraining:
+    """A model, and the user's rows with each one's `held_out` prediction and whether it lay `inside` its interval."""
+
+    model: LiquidModel
+    source: str
+    rows: pd.DataFrame
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """Of the user's rows, each predicted by a model that had no measurement of its liquid."""
+        return scores(self.rows["value"], self.rows["held_out"])
+
+    def save(self, path: FilePath) -> None:
+        """Write the model as one `.propcast` file."""
+        self.model.save(path)
+
+    def __repr__(self) -> str:
+        return f"<model of {self.model.declared.label}: AARD {self.scores['AARD %']:.3g} % on your liquids, held out>"
+
+
+def read_measurements(source: Any, property: str, target: str | None = None) -> Measured:
+    """The rows that hold the property. One that cannot be used is refused."""
+    table, declared = read_table(source, roles=MEASURED_ROLES), find_property(property)
     role = next(role for role in MEASURED_ROLES if role.name == declared.name)
     if target:
         table = replace(table, overrides={**table.overrides, role.name: target})
@@ -58,10 +89,11 @@ def read_measurements(table: Table, property: str, target: str | None = None) ->
         )
     frame = pd.DataFrame(
         {
+            "name": rows.materials[filled],
             "material": [material.smiles for material in materials],
             "T": rows.T[filled] if varies else float("nan"),
             "P": rows.P[filled],
             "value": numbers.values[filled],
         }
     )
-    return kinds.pop(), frame.assign(series=f"{SOURCE} " + frame["material"], source=SOURCE, doubtful=False)
+    return Measured(table.name, kinds.pop(), frame)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from propcast.learn.metrics import fit_error, scores
+from propcast.learn.metrics import fit_error, r2, scores
 from propcast.learn.predictors import Floats
 from propcast.learn.registry import METHODS
 from propcast.learn.search import Search
@@ -53,6 +53,12 @@ class Training:
     def error(self) -> float:
         """The test RMSE, of ln y for a log target."""
         return fit_error(self.problem.y[self.test_rows], self.held_out[self.test_rows], self.log_target)
+
+    @property
+    def explained(self) -> float:
+        """The test R², of ln y for a log target."""
+        scale = np.log if self.log_target else np.asarray
+        return r2(scale(self.problem.y[self.test_rows]), scale(self.held_out[self.test_rows]))
 
     @cached_property
     def fitted(self) -> Floats:
