@@ -26,6 +26,13 @@ def test_a_held_out_prediction_does_not_know_its_own_liquid():
     assert result.scores["MAE"] == pytest.approx(np.abs(table.iloc[:, 2] - result.rows["held_out"]).mean())
 
 
+def test_a_model_of_noise_is_called_useless():
+    table = salts(range(2, 8), ["BF4", "NTf2"])
+    assert not train_property(table, "thermal_conductivity").useless
+    table.iloc[:, 2] = np.random.default_rng(0).uniform(0.1, 0.2, 12).repeat(2)
+    assert train_property(table, "thermal_conductivity").useless
+
+
 def test_a_few_liquids_are_refused_alone():
     with pytest.raises(InputError, match="Add the public data"):
         train_property(salts([5], ["BF4"]), "thermal_conductivity")

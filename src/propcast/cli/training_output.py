@@ -26,7 +26,7 @@ def training_text(training: "Training") -> str:
         phrases.interval(training),
     ]
     if not training.explained > 0:
-        lines.append("On the test rows this model is no better than their mean. Try `propcast compare`.")
+        lines.append(f"{phrases.USELESS} Try `propcast compare`.")
     if not training.log_target and problem.y.min() > 0 and problem.y.max() > 100 * problem.y.min():
         lines.append("The target spans more than two decades. If relative errors matter, add --log-target.")
     return "\n".join(lines)
@@ -79,6 +79,7 @@ def property_text(result: "PropertyTraining") -> str:
         "",
         f"All that the model learnt from: {header['domain']['liquids']}",
         *(f"  {name}: {setting(value)}" for name, value in header["scores"].items()),
+        *[f"{phrases.USELESS} Try --with-public."] * result.useless,
     ]
     return "\n".join(lines)
 

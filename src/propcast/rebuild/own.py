@@ -44,4 +44,4 @@ def train_property(
     rows = own.frame.assign(
         held_out=own.frame["value"] * np.exp(tested["error"]), inside=tested["error"].abs() <= tested["half_width"]
     )
-    return PropertyTraining(model, own.source, rows)
+    return PropertyTraining(model, own.source, rows, with_public)

@@ -1,7 +1,7 @@
 """A report: a verdict, then sections of text, tables and figures, as one page that needs no other file."""
 
 import base64
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -89,14 +89,11 @@ class Report:
         with whole_file(path) as scratch:
             scratch.write_text(self.html(), encoding="utf-8")
 
-    def save_figures(
-        self, folder: FilePath, names: Collection[str] | None = None, formats: Sequence[str] = ("svg", "png")
-    ) -> list[Path]:
-        """Write the figures, or those in `names`, into `folder`, and return their paths."""
+    def save_figures(self, folder: FilePath) -> list[Path]:
+        """Write each figure as SVG and PNG into `folder`, and return their paths."""
         Path(folder).mkdir(parents=True, exist_ok=True)
         figures = [part for section in self.sections for part in section.parts if isinstance(part, Figure)]
-        chosen = [figure for figure in figures if names is None or figure.name in names]
-        files = {Path(folder, f"{figure.name}.{kind}"): figure.files[kind] for figure in chosen for kind in formats}
+        files = {Path(folder, f"{f.name}.{kind}"): content for f in figures for kind, content in f.files.items()}
         for path, content in files.items():
             with whole_file(path) as scratch:
                 scratch.write_bytes(content)

@@ -8,6 +8,8 @@ from propcast.report.rounding import number
 if TYPE_CHECKING:
     from propcast.models.trained.results import Training
 
+USELESS = "Do not rely on it: the mean of the measurements does as well."
+
 
 def protocol(training: "Training") -> str:
     """Which rows the test scores come from."""

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from propcast.models.trained.measurements import PropertyTraining
-from propcast.report import sections
+from propcast.report import phrases, sections
 from propcast.report.document import Report, Section, Table
 from propcast.report.palette import labelled
 from propcast.report.rounding import number
@@ -18,7 +18,7 @@ def property_report(result: PropertyTraining) -> Report:
         f"Your {rows['material'].nunique():,} liquids, each held out of the fit, are predicted with a mean error of "
         f"{number(result.scores['AARD %'], 3)} %. {100 * rows['inside'].mean():.0f} % of their rows lie inside the "
         f"90 % interval. The model learnt from {header['domain']['liquids']}."
-    )
+    ) + f"\n{phrases.USELESS}" * result.useless
     scores = pd.Series(header["scores"]).rename_axis("score").to_frame("value")
     conditions = {"T (K)": rows["T"], "P (MPa)": rows["P"]} if declared.form.with_T else {}
     parts = [

@@ -78,7 +78,7 @@ def verdict(result: Result) -> str:
     if isinstance(result, Tuning):
         lines[0] += f" Its settings are the best of {len(result.search.trials)} trials, which never saw the test rows."
     if not explained > 0:
-        lines.append("Do not rely on it: the mean of the measurements does as well.")
+        lines.append(phrases.USELESS)
     if "test, random rows" in error:
         flatters = error["test, random rows"] < error["test"] / 1.5
         remark = ", which flatters it: those rows have close relatives among the training rows" * flatters

@@ -16,7 +16,7 @@ def read_with(header, values=None):
     [
         "u(η) (cP)", "U_r(viscosity)", "u(T)/K", "± (mPa s)", "Uncertainty of viscosity", "St. dev.", "viscosity SD",
         "viscosity_err", "η (Pa s)", "ln η", "ln(η)", "log10 viscosity", "1/η", "η calc (cP)", "Predicted viscosity",
-        "viscosity (fitted)",
+        "viscosity (fitted)", "Kinematic viscosity (mm2/s)", "fluidity",
     ],
 )  # fmt: skip
 def test_a_column_about_the_target_is_not_an_input(header):
@@ -34,4 +34,4 @@ def test_other_quantities_stay_inputs(header):
 
 
 def test_an_input_that_mirrors_the_target_is_pointed_out():
-    assert "'fluidity' follows the target" in read_with("fluidity", lambda viscosity: 1 / viscosity).notes[0]
+    assert "'flow rate' follows the target" in read_with("flow rate", lambda viscosity: 1 / viscosity).notes[0]

@@ -26,6 +26,15 @@ _AROUND_TARGET = [
     re.compile(f"(?:{_ERROR}|{_ESTIMATE})(?:of)?(.+)"),
     re.compile(f"(.+?)(?:{_ERROR}|{_ESTIMATE})"),
 ]
+# Quantities that a lab calculates from one another, by their folded names.
+_RELATIVES = [
+    ("viscosity", "kinematicviscosity", "fluidity"),
+    ("density", "molarvolume", "specificvolume", "specificgravity"),
+    ("electricalconductivity", "molarconductivity", "resistivity"),
+    ("speedofsound", "isentropiccompressibility"),
+    ("refractiveindex", "molarrefraction"),
+    ("hhv", "lhv", "gcv", "ncv", "higherheatingvalue", "lowerheatingvalue", "grosscalorificvalue", "netcalorificvalue"),
+]
 
 
 def is_uncertainty(header: Header, others: Sequence[Header]) -> bool:
@@ -36,7 +45,10 @@ def is_uncertainty(header: Header, others: Sequence[Header]) -> bool:
 
 
 def derives_from(header: Header, target: Header) -> bool:
-    """Whether a header is the target's in another unit, or that of its logarithm, its error or an estimate of it."""
+    """Whether a column is the target in another unit or form, its error, or an estimate of it."""
+    relatives = next((names for names in _RELATIVES if any(_is_called(target, name) for name in names)), ())
+    if header.key in relatives and not _is_called(target, header.key):
+        return True
     if _OWN_RESULT.search(header.text) and header.text.startswith(target.name):
         return True
     same_kind = target.unit and header.unit and target.unit.quantity == header.unit.quantity

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from propcast.errors import InputError, TableError
-from propcast.learn.metrics import scores
+from propcast.learn.metrics import r2, scores
 from propcast.materials.resolver import resolve
 from propcast.models.liquids.model import LiquidModel
 from propcast.models.liquids.properties import find_property
@@ -34,11 +35,17 @@ class PropertyTraining:
     model: LiquidModel
     source: str
     rows: pd.DataFrame
+    with_public: bool
 
     @property
     def scores(self) -> dict[str, float]:
         """Of the user's rows, each predicted by a model that had no measurement of its liquid."""
         return scores(self.rows["value"], self.rows["held_out"])
+
+    @property
+    def useless(self) -> bool:
+        """Whether the user's rows, alone in the fit, are predicted no better than by their mean."""
+        return not self.with_public and not r2(np.log(self.rows["value"]), np.log(self.rows["held_out"])) > 0
 
     def save(self, path: FilePath) -> None:
         """Write the model as one `.propcast` file."""
