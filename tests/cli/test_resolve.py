@@ -25,3 +25,7 @@ def test_an_ambiguous_name_fails_with_its_meanings(run):
     result = run("resolve", "[dmim]Cl")
     assert result.exit_code == 1
     assert "1-decyl-3-methylimidazolium" in result.output
+
+
+def test_a_structure_is_shown_with_its_name(run):
+    assert run("resolve", "CC[n+]1ccn(C)c1.N#C[S-]").output.startswith("1-ethyl-3-methylimidazolium thiocyanate")

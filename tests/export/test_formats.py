@@ -94,3 +94,8 @@ def test_an_equation_that_cannot_follow_the_curve_is_refused():
 def test_isomers_drawn_as_smiles_get_different_names():
     names = {export(f"{cation}.[Cl-]", "table", [300]).file_name for cation in ("CCC(C)[NH3+]", "CC(C)C[NH3+]")}
     assert len(names) == 2
+
+
+def test_a_known_structure_is_exported_under_its_name():
+    (fluid,) = json.loads(export("CC[n+]1ccn(C)c1.N#C[S-]", "coolprop").text)
+    assert fluid["name"] == "1_ethyl_3_methylimidazolium_thiocyanate"

@@ -13,6 +13,7 @@ from propcast.errors import InputError
 from propcast.export import coolprop, dippr, dwsim, thermo
 from propcast.export.liquid import Liquid, identifier, source
 from propcast.materials.material import Material
+from propcast.materials.names.naming import named
 from propcast.materials.resolver import resolve
 from propcast.models.liquids.forms import P_AMBIENT
 from propcast.models.liquids.sheet import sheet
@@ -50,7 +51,7 @@ def export(
     """
     if to not in FORMATS:
         raise InputError(f"There is no export format {to!r}. Choose from: {', '.join(FORMATS)}.")
-    material, measured = resolve(material), dict(measured or {})
+    material, measured = named(resolve(material)), dict(measured or {})
     temperatures = np.ravel(np.asarray(USUAL_T if T is None else T, dtype=float))
     stem = f"{identifier(material)}_{to}"
     if to == "table":

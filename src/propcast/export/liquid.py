@@ -117,6 +117,6 @@ def identifier(material: Material) -> str:
     Punctuation tells SMILES apart, so a name that is one, or is cut short, gets a checksum.
     """
     name = re.sub(r"[^A-Za-z0-9]+", "_", material.name).strip("_")
-    if len(name) <= 100 and not any(part.name == part.smiles for part in material.components):
+    if len(name) <= 100 and not any(part.name.startswith(part.smiles) for part in material.components):
         return name
     return f"{name[:40].strip('_')}_{checksum(material):08x}"

@@ -6,35 +6,21 @@ from typing import Any
 
 from propcast.errors import MaterialError
 
-# In lower case, letters only. St, Mt and TM are totals, IM is inherent moisture; the last of each are German.
+# In lower case, letters only. St, Mt and TM are totals, IM is inherent moisture. Other languages come last.
 NAMES = {
-    "C": ("c", "carbon", "totalcarbon", "ctotal", "ctot", "kohlenstoff"),
-    "H": ("h", "hydrogen", "wasserstoff"),
-    "N": ("n", "nitrogen", "totalnitrogen", "ntotal", "stickstoff"),
-    "S": ("s", "sulfur", "sulphur", "st", "totalsulfur", "totalsulphur", "stotal", "stot", "schwefel"),
-    "O": ("o", "oxygen", "sauerstoff"),
-    "Cl": ("cl", "chlorine", "chlor"),
-    "ash": ("ash", "a", "ashes", "asche"),
-    "VM": ("vm", "v", "volatilematter", "volatilematters", "volatiles", "volatile", "flüchtige"),
-    "FC": ("fc", "fixedcarbon", "fixedc", "fixc", "cfix"),
-    "moisture": (
-        "moisture",
-        "m",
-        "mc",
-        "w",
-        "mt",
-        "water",
-        "totalmoisture",
-        "moist",
-        "humidity",
-        "tm",
-        "im",
-        "feuchte",
-        "wassergehalt",
-        "wasser",
-    ),
+    "C": "c carbon totalcarbon ctotal ctot kohlenstoff carbono carbone",
+    "H": "h hydrogen wasserstoff hidrógeno hydrogène",
+    "N": "n nitrogen totalnitrogen ntotal stickstoff nitrógeno azote",
+    "S": "s sulfur sulphur st totalsulfur totalsulphur stotal stot schwefel azufre soufre",
+    "O": "o oxygen sauerstoff oxígeno oxygène",
+    "Cl": "cl chlorine chlor cloro chlore",
+    "ash": "ash a ashes asche aschegehalt ceniza cenizas cendres cinzas",
+    "VM": "vm v volatilematter volatilematters volatiles volatile flüchtige volátiles",
+    "FC": "fc fixedcarbon fixedc fixc cfix carbonofijo",
+    "moisture": "moisture m mc w mt water totalwater totalmoisture moist humidity tm im "
+    "feuchte feuchtigkeit wassergehalt gesamtwasser wasser humedad humidité umidade umidità",
 }
-PART_OF = {name: part for part, names in NAMES.items() for name in names}
+PART_OF = {name: part for part, names in NAMES.items() for name in names.split()}
 
 
 def by_part(named: Iterable[tuple[str, Any]]) -> dict[str, Any]:

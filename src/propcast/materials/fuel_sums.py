@@ -63,7 +63,7 @@ def tell_basis(contents: Contents, moisture: Floats, notes: Notes) -> Mask:
     notes.refuse(
         asked & ~moist & ~dry,
         "The basis cannot be told from the sum: is the analysis of the dry fuel, or of the fuel with its {:g} % "
-        "moisture? State the basis: dry, ar (as received) or ad (air-dried).",
+        "moisture? State the basis (--basis): dry, ar (as received) or ad (air-dried).",
         moisture,
     )
     notes.remark(asked & moist, "Taken as the analysis of the moist fuel: it sums to 100 with the moisture.")

@@ -20,6 +20,7 @@ from propcast.tables.headers import Header, fold, parse_header
 from propcast.tables.ilthermo import ilthermo_columns, is_ilthermo
 from propcast.tables.layout import Expected, usual_decimal
 from propcast.tables.table import Table
+from propcast.tables.thermoml_files import ARCHIVES
 from propcast.tables.workbook import OLE, ZIP, read_workbook
 
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[{\]])')
@@ -70,7 +71,7 @@ def read_table(
 
 def _read_path(path: Path, name: str, sheet: str | None, expected: Expected) -> Table:
     try:
-        if path.is_dir() or path.name.lower().endswith((".tgz", ".tar.gz", ".zip")):
+        if path.is_dir() or path.name.lower().endswith(ARCHIVES):
             return _read_thermoml(path, name)
         limits.check(path.stat().st_size, limits.FILE_BYTES, f"bytes in {name}", SPLIT)
         with path.open("rb") as stream:

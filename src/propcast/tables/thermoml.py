@@ -16,7 +16,7 @@ from propcast import limits
 from propcast.errors import InputError, MaterialError, TableError
 from propcast.materials.material import component, mixture
 from propcast.saving import FilePath
-from propcast.tables.thermoml_files import ARCHIVES, documents, read_document
+from propcast.tables.thermoml_files import documents, read_document
 
 COLUMNS = ["doi", "series", "name", "material", "property", "T", "P", "value", "note"]
 _NS = "{http://www.iupac.org/namespaces/ThermoML}"
@@ -61,11 +61,6 @@ class _Condition(NamedTuple):
     measure: str
     compound: str
     solvent: tuple[str, ...]
-
-
-def is_thermoml(path: FilePath) -> bool:
-    """Whether a path is of a kind that `read_thermoml` takes: XML, a folder or an archive."""
-    return Path(path).is_dir() or Path(path).name.lower().endswith((".xml", *ARCHIVES))
 
 
 def read_thermoml(source: FilePath | IO[bytes]) -> pd.DataFrame:

@@ -23,6 +23,8 @@ def predict(text, basis=None, columns=None):
         ("C (g/kg),H (g/kg),Ash (550 °C)\n500,60,2", None, 1),
         ("C,H,Ash,N,S\n50 ± 0.2,6%,2,n.d.,-", None, 1),
         ("C,H,Ash,Cd (mg/kg),A\n50,6,2,0.3,7", None, 1),
+        ("C,H,Ash,Dry matter (%)\n40,4.8,1.6,80", "ar", 0.8),
+        ("Carbono,Hidrógeno,Cenizas,Humedad\n40,4.8,1.6,20", "ar", 0.8),
         ("Cd,Hd,Ad\n50,6,2", None, 1),
         ("C,H,Ash,Moisture\n40,4.8,1.6,20", "ar", 0.8),
         ("C (ar),H (ar),Ash,Moisture\n40,4.8,1.6,20", None, 0.8),
@@ -119,3 +121,13 @@ def test_feed_and_char(data):
     table = read_table(path, roles=ROLES, columns={"C": "#23"})
     (char,), _ = predict_fuel_table(table)
     assert np.nanmedian(abs(char.value - table.numbers(17).values)) < 0.6
+
+
+def test_dry_matter_keeps_a_moist_analysis_from_passing_as_dry():
+    result, _ = predict("C,H,Ash,Dry matter (%)\n34.6,4.2,1,70")
+    assert "30 % moisture" in result.note[0] and np.isnan(result.value[0])
+
+
+def test_a_certificate_with_samples_in_columns_is_told_to_transpose():
+    with pytest.raises(InputError, match="Transpose"):
+        predict("Parameter,Unit,S1,S2\nAsh,%,1,1\nCarbon,%,49,48\nHydrogen,%,6,5.9")

@@ -10,7 +10,7 @@ from propcast.materials.fuel_bases import AIR_DRIED, BASES, UNSTATED
 from propcast.materials.fuel_sums import ELEMENTS, PROXIMATE
 from propcast.models.fuel.headers import DRY_OR_OTHER, MEASURED, Meaning, meaning, names_oven, stated_basis, title_basis
 from propcast.tables.columns import Column, Role, find_columns
-from propcast.tables.headers import Header, fold
+from propcast.tables.headers import Header, fold, parse_header
 from propcast.tables.table import Table
 
 SECOND_MOISTURE = "air-dried moisture"
@@ -67,6 +67,7 @@ def fuel_columns(table: Table, wanted: int) -> dict[str, FuelColumn]:
 
     columns = _columns(table, picks, {index for index, _ in chosen.values()})
     if not ({"C", "H"} <= set(columns) or len(set(PROXIMATE) & set(columns)) >= 2):
+        _check_not_transposed(table)
         raise TableError(
             f"{table.name} needs columns for C and H, or for two of ash, VM and FC. Its columns are {table.listing()}. "
             'Rename them, or choose them as in --column "C=HEADER".'
@@ -79,6 +80,16 @@ def fuel_columns(table: Table, wanted: int) -> dict[str, FuelColumn]:
         part: FuelColumn(column, _inherited(part, stated, wanted), stated[part] != UNSTATED)
         for part, column in columns.items()
     }
+
+
+def _check_not_transposed(table: Table) -> None:
+    """A laboratory's certificate often has a row for each part and a column for each sample."""
+    parts = {found.part for text in table.texts(0)[:50] if (found := meaning(parse_header(text)))}
+    if len(parts) > 2:
+        raise TableError(
+            f"{table.name} has the parts of the analysis in rows. Give each sample a row and each part a column: "
+            "in a spreadsheet, copy the table and use Paste Special, Transpose."
+        )
 
 
 def _check_no_moisture(table: Table) -> None:

@@ -19,6 +19,7 @@ DRY_OR_OTHER = ("cd", "nd", "md", "sd")  # contents of the dry fuel, or cadmium,
 _FORMULA_OR_RATIO = re.compile(r"\b[A-Za-z]{1,2}\d|[/:+]")  # H2O, C14, H/O
 _SUFFIX = re.compile(r"(.+?)(ad|ar|daf|db|dry|wet|wb|adb|arb|waf|wf|d)")
 _MOISTURE = {AIR_DRIED: r"inherent|residual|analytical|^im$", AS_RECEIVED: r"total|^mt$|^tm$"}
+_DRY_MATTER = re.compile(r"(?:drymatter|drysolids|totalsolids)(?:content)?|dm|ts|trocken(?:masse|substanz)")
 _IN_TITLE = re.compile(r"as.received|air.dr(?:y|ied)|dry,? (?:and )?ash.free|\bdaf\b|\b(?:dry|wet) basis", re.I)
 
 
@@ -37,6 +38,8 @@ def meaning(header: Header) -> Meaning | None:
     >>> [meaning(parse_header(text)) for text in ("St,ad", "Vdaf", "Carbon yield")]
     [Meaning(part='S', basis=2, doubtful=False), Meaning(part='VM', basis=3, doubtful=False), None]
     """
+    if is_dry_matter(header):
+        return Meaning("moisture", UNSTATED, doubtful=True)
     words = ["water"] if header.key == "h2o" else _words(header.name)
     named = None if header.key != "h2o" and _FORMULA_OR_RATIO.search(header.name) else _named(words)
     if named is None or _ANOTHER_QUANTITY.intersection(_words(header.qualifier)):
@@ -49,6 +52,12 @@ def meaning(header: Header) -> Meaning | None:
     basis = stated_basis(header, named.part) if named.basis == UNSTATED else named.basis
     bare = header.key in ("a", "v", "m", "w", "tm", "h2o") and basis == UNSTATED
     return Meaning(named.part, basis, named.doubtful or bare)
+
+
+def is_dry_matter(header: Header) -> bool:
+    """Whether a column gives the moisture by what is left without it, as farm and sludge laboratories do."""
+    in_percent = header.unit is None or header.unit.quantity == "percentage"
+    return in_percent and bool(_DRY_MATTER.fullmatch(header.key))
 
 
 def names_oven(header: Header) -> bool:

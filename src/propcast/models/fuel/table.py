@@ -21,7 +21,7 @@ from propcast.materials.fuel_bases import (
 from propcast.materials.fuel_notes import Notes
 from propcast.materials.fuel_sums import Floats
 from propcast.models.fuel.columns import BASIS_ROLES, ROLES, SECOND_MOISTURE, FuelColumn, fuel_columns
-from propcast.models.fuel.headers import MEASURED
+from propcast.models.fuel.headers import MEASURED, is_dry_matter
 from propcast.models.fuel.model import FuelModel
 from propcast.models.fuel.predict import SHARE_OF_LIMIT, HeatingValues, heating_values
 from propcast.models.result import Prediction
@@ -95,6 +95,8 @@ def _reported(table: Table, columns: dict[str, FuelColumn], moisture_included: b
 def _contents(column: Column, notes: Notes) -> Floats:
     numbers = column.numbers()
     notes.refuse(numbers.bad, "{}", numbers.reasons(numbers.bad))
+    if is_dry_matter(column.header):
+        return 100 - numbers.values
     return np.where(np.isnan(numbers.below), numbers.values, SHARE_OF_LIMIT * numbers.below)
 
 
@@ -110,6 +112,8 @@ def _row_bases(column: Column, notes: Notes) -> Codes:
 def _account(part: str, column: Column, basis: int, by_row: bool, with_moisture: bool) -> str:
     """How a column was understood: its unit and its basis."""
     unit = column.header.unit.symbol if column.header.unit else "MJ/kg" if part == MEASURED else "wt %"
+    if is_dry_matter(column.header):
+        return f"as what the dry matter in {unit} leaves"
     if by_row:
         return f"in {unit}, on each row's basis"
     if part in ("moisture", SECOND_MOISTURE):
