@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import propcast
+from propcast.tables.reader import read_table
 
 
 def materials(count, seed):
@@ -50,3 +51,13 @@ def test_status_follows_the_structure():
     assert list(result.status) == ["measured", "predicted", "extrapolated", ""]
     assert "substructure" in result.note[2] and "unobtainium" in result.note[3]
     assert result.inputs["resolved_smiles"][0] == propcast.resolve("[C4mim][BF4]").smiles
+
+
+def test_a_measured_material_is_known_however_rdkit_writes_its_metal():
+    names = [f"CC[n+]1ccn({'C' * chain})c1.Cl[Al-](Cl)(Cl)Cl" for chain in range(1, 6)]
+    table = pd.DataFrame({"material": np.repeat(names, 3), "T": [300, 320, 340] * 5, "y": np.arange(15.0)})
+    model = propcast.train(table, "y", "tree").model
+    rows = model.design.read(read_table(table))
+    for anion in ("Cl[Al-](Cl)(Cl)Cl", "[Cl][Al-]([Cl])([Cl])[Cl]"):
+        smiles = np.array([f"{text.split('.')[0]}.{anion}" for text in rows.smiles], dtype=object)
+        assert set(model.domain.assess(model.design, rows._replace(smiles=smiles))[1]) == {"measured"}

@@ -1,6 +1,7 @@
 """Where a trained model can be trusted, and how far: the status and 90 % interval of each row."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -27,6 +28,8 @@ FEWEST_ERRORS = 10
 # A leverage this many times the greatest in training marks a new combination of inputs.
 ODD = 1.25
 RIDGE = 0.01
+# Newer releases of RDKit bracket the neighbours of a metal: Cl[Al-] became [Cl][Al-]. A saved key must fit both.
+_BRACKETED = re.compile(r"\[(Cl|Br|[BCNOFPSI])\]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +137,8 @@ def _keys(values: Floats, smiles: NDArray[Any] | None) -> NDArray[np.uint64]:
     keys = np.zeros(len(values), np.uint64)
     if smiles is not None:
         codes, distinct = pd.factorize(smiles)
-        keys = np.array([int(hashlib.sha256(s.encode()).hexdigest()[:16], 16) for s in distinct], np.uint64)[codes]
+        digests = (hashlib.sha256(_BRACKETED.sub(r"\1", text).encode()).hexdigest() for text in distinct)
+        keys = np.array([int(digest[:16], 16) for digest in digests], np.uint64)[codes]
     for column in (values.T + 0.0).astype(np.float32):
         keys = (keys ^ column.view(np.uint32)) * np.uint64(0x100000001B3)
     return keys
