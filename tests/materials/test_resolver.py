@@ -104,6 +104,8 @@ REFUSED = {
     "1-ethoxyl-3-methylimidazolium chloride": "not a known cation",
     "[C4mim][SO4]": "hydrogen sulfate",
     "[N122102][BF4]": "not a known cation",
+    "[odmim]Br": "octadecyl.* or 1-octyl-2,3",
+    "[Py16]Cl": "pyrrolidinium chloride or 1-hexadecylpyridinium",
     "BPC:urea 1:2": "not a known",
     "InChI=1S/C6H11N2.4O.Re/c1-3-8-5-4-7(2)6-8;;;;;/h4-6H,3H2,1-2H3;;;;;/q+1;;;;-1;": "Give a SMILES",
     "InChI=1S/C6H11N2.C4F9O6S3/c1-3-8-5-4-7(2)6-8;5-2(6,7)20(14,15)1(21(16,17)3(8,9)10)22(18,19)4(11,12)13"
@@ -177,6 +179,7 @@ def test_a_refusal_names_its_cause(text):
         ("[P111i4]Cl", "C[P+](C)(C)CC(C)C.[Cl-]"),
         ("[apmim]Br", "NCCCn1cc[n+](C)c1.[Br-]"),
         ("[NCC3mim]Cl", "N#CCCCn1cc[n+](C)c1.[Cl-]"),
+        ("CCCCn1cc[n+](c1)C.[PF6-]", f"{BMIM}.F[P-](F)(F)(F)(F)F"),
         ("CPC", f"{'C' * 16}[n+]1ccccc1.[Cl-]"),
         ("choline trimethylacetate", "C[N+](C)(C)CCO.CC(C)(C)C(=O)[O-]"),
         ("choline phenylacetate", "C[N+](C)(C)CCO.c1ccccc1CC(=O)[O-]"),

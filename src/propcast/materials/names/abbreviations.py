@@ -53,7 +53,7 @@ _CATIONS = [
     (rf"({_SIDE})(?:{_METHYL}{{2}}|dm|m2)im?", ["1-{}-2,3-dimethylimidazolium"]),
     (rf"c1c1({_SIDE})im", ["1-{}-2,3-dimethylimidazolium"]),
     (rf"({_SIDE})mi", ["1-{}-3-methylimidazolium"]),
-    (r"h(c\d\d?)im|(c\d\d?)h?im", ["1-{}imidazolium"]),
+    (r"h(c\d\d?)im|(?!c21)(c\d\d?)h?im", ["1-{}imidazolium"]),
     (rf"({_SIDE})({_SIDE})im", ["1-{}-3-{}imidazolium"]),
     (r"\((c\d\d?)\)2im", ["1-{0}-3-{0}imidazolium"]),
     (rf"n?({_SIDE})py", ["1-{}pyridinium"]),
@@ -136,6 +136,8 @@ def _numbered(key: str) -> list[str]:
     if not names and centre in _RING_CENTRES and (centre != "p" or re.fullmatch(r"1,?[2-8]", lengths)):
         ring, readings = _RING_CENTRES[centre], _readings(lengths, 2)
         names = ["-".join(f"N-{side}" for side in reversed(sides) if side) + ring for sides in readings]
+        if key in ("py10", "pyr10", "py12", "py16", "py18"):
+            names.append(f"1-{_NUMBERED[lengths]}pyridinium")  # surfactants are named by their one chain
     return names
 
 

@@ -108,6 +108,8 @@ def _salt(text: str, source: Source | None) -> Iterator[Component]:
 
 def cuts(text: str) -> list[int]:
     """Where a cation's name may end and an anion's begin."""
+    if text.count(".") == 1 and "+]" in text.partition(".")[0]:  # a SMILES, then a name or a formula
+        return [text.index(".")]
     if text.count("ium ") == 1 and "ium (" not in text and "ium [" not in text:
         return [text.index("ium ") + 3]
     if len(text) <= _SHORT_SALT:
