@@ -2,7 +2,7 @@
 
     python benchmarks/liquids.py [il-viscosity des-density ...]
 
-Needs the public data and the `benchmark` extra. All models take about 20 minutes.
+Needs the public data and the `benchmark` extra. All models take about 12 minutes.
 """
 
 import sys
@@ -47,8 +47,7 @@ def compare(label, declared, rows):
 def held_out(data, frame, fold):
     rows = frame.assign(lightgbm=lightgbm_baseline.held_out_errors(data, fold), y=data.points.y, fold=fold)[fold >= 0]
     rows["mean"] = rows.fold.map({k: rows.y[rows.fold != k].mean() for k in set(rows.fold)}) - rows.y
-    results, trials = cross_validate(data, fold)
-    return rows.join(results), trials
+    return rows.join(cross_validate(data, fold)[0])
 
 
 def salts(declared, rows):
@@ -64,9 +63,12 @@ def salts(declared, rows):
 
 def one_point(label, rows):
     rows = rows.dropna(subset="sharp_error")
-    own = rows[rows.same_lab]
+    own = rows[rows.same_sample]
     print(f"  one point near 298 K, {label}: MAE of ln at other T {rows.error.abs().mean():.3f} ->", end=" ")
-    print(f"{own.sharp_error.abs().mean():.3f} in the same lab, {rows.sharp_error.abs().mean():.3f} in all;", end=" ")
+    print(
+        f"{own.sharp_error.abs().mean():.3f} in the same sound series, {rows.sharp_error.abs().mean():.3f} in all;",
+        end=" ",
+    )
     print(f"{coverage(own.sharp_error.abs() / own.sharp_width, own.family):.0f} % inside")
 
 
@@ -74,7 +76,7 @@ def pressure_effect(rows):
     """ln(η(P)/η(0.1)) against the same lab's point at ambient pressure and the same T."""
     rows = rows.assign(near=rows["T"].round())
     ambient = rows[rows.P < 1].groupby(["material", "lab", "near"])[["y", "error"]].mean()
-    rows = rows[rows.P > 1].join(ambient, on=ambient.index.names, rsuffix="0", how="inner")
+    rows = rows[rows.P > 1].join(ambient.add_suffix("0"), on=ambient.index.names, how="inner")
     effect, errors = rows.y - rows.y0, []
     for k in set(rows.fold):
         others = rows.fold != k
@@ -120,7 +122,7 @@ def own_vft(rows, test):
 def component_sets(data, frame):
     """DESignSolvents' rows in its authors' split, where a mixture with water is another set than the dry one."""
     sets = [" + ".join(part.smiles for part in material.components) for material in data.given]
-    rows = held_out(data, frame, assign_folds(data, 5, sets))[0].query("source == 'designsolvents-ml'")
+    rows = held_out(data, frame, assign_folds(data, 5, sets)).query("source == 'designsolvents-ml'")
     for label, part in (("all", rows), ("not doubtful", rows[~rows.doubtful])):
         y = part.y if data.declared.logarithmic else part.value
         errors = (part[e] if data.declared.logarithmic else np.expm1(part[e]) * y for e in ("error", "lightgbm"))
@@ -132,19 +134,18 @@ def sound_by_pair(data, frame):
     """Leave out each pair of components, with every mixture that contains both."""
     parts = pd.Series([frozenset(material.components) for material in data.given])
     binary = (parts.map(len) == 2).to_numpy()
-    errors = pd.concat(
-        Trial(data, parts.map(pair.issubset).to_numpy())
-        .results(Calibration.neutral())
-        .error[lambda e: parts[e.index] == pair]  # noqa: B023
-        for pair in parts[binary].unique()
-    )
+
+    def left_out(pair):
+        error = Trial(data, parts.map(pair.issubset).to_numpy()).results(Calibration.neutral()).error
+        return error[parts[error.index] == pair]
+
+    errors = pd.concat(map(left_out, parts[binary].unique()))
     rows, materials = frame[binary], data.given[binary]
     critical = [propcast.critical_properties(material) for material in materials]
     M, Vc, omega = np.array([(m.molar_mass, c.Vc, c.omega) for m, c in zip(materials, critical, strict=True)]).T
     correlation = percent(np.log(peyrovedin(rows["T"], M, Vc, omega) / rows.value))
-    print(
-        f"  each pair left out, {len(errors)} points: {percent(errors).mean():.2f} %, Peyrovedin {correlation.mean():.2f} %"
-    )
+    ours = percent(errors).mean()
+    print(f"  each pair left out, {len(errors)} points: {ours:.2f} %, Peyrovedin {correlation.mean():.2f} %")
     fitted = percent(np.log(propcast.predict(materials, "speed_of_sound", rows["T"]).value / rows.value))
     print(f"  the shipped model on these points: median {fitted.median():.3f} %")
 
@@ -158,7 +159,7 @@ def main():
             print(model, flush=True)
             frame = training_data(kind, name).frame
             data = Measurements.from_frame(declared, frame)
-            rows, _ = held_out(data, frame, assign_folds(data, 5))
+            rows = held_out(data, frame, assign_folds(data, 5))
             compare("all", declared, rows)
             if kind == "il":
                 salts(declared, rows)

@@ -23,7 +23,7 @@ HEADER = "model.json"
 HEADER_BYTES = 50_000_000
 
 # The module whose `restore(header, arrays)` rebuilds each kind of model.
-KINDS = {"liquid": "liquids.model", "fuel": "fuel.model", "table": "trained.model"}
+KINDS = {"liquid": "liquids.reading", "fuel": "fuel.model", "table": "trained.model"}
 
 Arrays = Mapping[str, NDArray[Any]]
 

@@ -10,7 +10,7 @@ from propcast.models.liquids.fit import fit_liquid_model
 from propcast.models.liquids.model import file_name
 
 # Few mixtures have been measured, so their models also learn from pure liquids of these kinds.
-PURE_LIQUIDS = {
+PURE_LIQUIDS: dict[str, list[str]] = {
     "viscosity": ["molecule"],
     "density": ["molecule"],
     "melting_point": ["molecule"],
@@ -18,7 +18,7 @@ PURE_LIQUIDS = {
     "surface_tension": ["molecule", "il"],
     "heat_capacity": ["molecule", "il"],
     "refractive_index": ["molecule", "il"],
-    "electrical_conductivity": ["il"],
+    "electrical_conductivity": [],
 }
 
 

@@ -84,6 +84,10 @@ def test_a_batch_gives_what_single_calls_give():
         assert (alone.value, alone.high) == pytest.approx((value, high), rel=1e-6)
 
 
+def test_water_that_a_metal_binds_does_not_dilute():
+    assert predict("ChCl:CrCl3:water 1:2:12").value > 500
+
+
 def test_a_solid_is_remarked_on():
     cold, hot = predict("[C2mim]Cl", "density", T=[298.15, 380]).note
     assert "may be solid" in cold

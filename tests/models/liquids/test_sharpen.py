@@ -16,6 +16,15 @@ def test_one_point_is_met_and_narrows_the_interval(material):
     assert (after.high / after.value < before.high / before.value).all()
 
 
+@pytest.mark.parametrize("material", [SALT, "[C4mim][NTf2]", "reline", "ChCl:1,5-pentanediol 1:3"])
+@pytest.mark.parametrize("name", ["viscosity", "density", "speed_of_sound", "surface_tension"])
+def test_an_expected_point_widens_the_interval_nowhere(material, name):
+    T = np.array([298.15, 285, 320, 340])
+    before = predict(material, name, T)
+    after = predict(material, name, T, measured={"T": T[0], "value": before.value[0]})
+    assert (after.high / after.value <= before.high / before.value).all()
+
+
 def test_a_series_sets_the_shape():
     T = np.array([290.0, 305, 320, 335, 350])
     result = predict(SALT, T=[297, 342], measured={"T": T, "value": np.exp(-2.2 + 800 / (T - 172))})
@@ -63,4 +72,4 @@ def test_measurements_leave_the_shipped_model_alone():
     before = predict("[C4mim][NTf2]")
     predict("[C4mim][NTf2]", measured=POINT)
     after = predict("[C4mim][NTf2]")
-    assert (after.value, after.high) == (before.value, before.high)
+    assert after.to_records() == before.to_records()

@@ -48,4 +48,4 @@ def _pressure(P: float) -> str:
         return "The pressure is missing."
     if P < 0:
         return f"Pressure {P:g} MPa is negative. Give the absolute pressure."
-    return f"Pressure {P:g} MPa is above {HIGHEST_PRESSURE:g} MPa. If it is in Pa or kPa, convert it: 1 atm is 0.101325 MPa."
+    return f"Pressure {P:g} MPa is above {HIGHEST_PRESSURE:g} MPa. Is it in Pa or kPa? One atmosphere is 0.101325 MPa."

@@ -6,6 +6,7 @@ that vote is settled, the curve moves closer to the most thorough of the labs th
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,7 +51,7 @@ class Scatter:
 
 
 def fit_curves(
-    form: Form, points: Points, prior: Floats, precision: Floats, scatter: Scatter, robust: bool = True
+    form: Form, points: Points, prior: Floats, precision: NDArray[Any], scatter: Scatter, robust: bool = True
 ) -> tuple[Floats, Floats]:
     """Each material's most probable parameters, and the information matrix that the points alone give on them.
 
@@ -99,4 +100,4 @@ def student_weight(standardised: Floats, freedom: float = DEGREES_OF_FREEDOM) ->
 def totals(group: Indices, values: Floats, count: int) -> Floats:
     """The sum of `values` over the rows of each group."""
     columns = values.reshape(len(values), -1).T
-    return np.stack([np.bincount(group, column, count) for column in columns], axis=1).reshape(count, *values.shape[1:])
+    return np.array([np.bincount(group, column, count) for column in columns], float).T.reshape(-1, *values.shape[1:])

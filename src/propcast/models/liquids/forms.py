@@ -100,7 +100,8 @@ class Form:
         gradient = np.zeros(parameters.shape, order="F")
         gradient[:, 0] = 1
         wet = self.water is not None and water.any()
-        for i in np.flatnonzero([wet, self.with_T, self.with_T, self.with_P and (P != P_AMBIENT).any(), wet]):
+        pressed = self.with_P and (P != P_AMBIENT).any()
+        for i in np.flatnonzero(np.array([wet, self.with_T, self.with_T, pressed, wet])):
             shifted = parameters + step * (np.arange(len(PARAMETERS)) == i)
             gradient[:, i] = (self.log_value(shifted, T, P, water) - value) / step
         return value, gradient

@@ -1,7 +1,8 @@
 """From what liquids are made of to the arrays that the models compare.
 
-A liquid is seen from two sides. For a salt they are its cation and its anion. For a mixture they are its groups per
-volume and its average molecule. Liquids that share a side share one row of it, so each ion is described once.
+A liquid is seen from two sides. For a salt they are its cation and its anion. For a mixture, one side has its ionic
+and its neutral part, and the other its groups per volume and its average molecule. Salts that share an ion share one
+row of that side, so each ion is described once.
 """
 
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from propcast.materials.features import describe, scramble
 from propcast.materials.material import Material
+from propcast.materials.salts import WATER
 from propcast.materials.structure import Species
 from propcast.models.liquids.curve_fit import Indices
 from propcast.models.liquids.forms import Floats
@@ -86,32 +88,51 @@ class Inputs:
         return Inputs(tuple(side[liquids] for side in self.sides), self.linear[liquids])
 
 
+def family(material: Material) -> str:
+    """A salt, or all mixtures of the same components at any ratio, wet or dry. A family is held out together."""
+    return " + ".join(part.smiles for part in material.components if part.smiles != WATER)
+
+
 def inputs_of(liquids: Compositions, kind: str) -> Inputs:
     """The inputs of the models for ionic liquids (kind "il") or for mixtures ("des")."""
     features = [describe(species.smiles) for species in liquids.species]
     counts = np.array([f.counts for f in features])
     descriptors = np.column_stack([np.log1p(counts), [f.shape for f in features]])
-    fragments = np.array([f.fragments for f in features])
+    fragments = np.array([f.fragments for f in features], float)
     sizes = np.array([(f.volume, f.mass, f.atoms) for f in features])
 
     linear = _mix(np.column_stack([sizes, counts]), liquids.slots, liquids.amounts)
     linear[:, SIZE_COLUMNS:] *= 100 / linear[:, :1]
     linear[:, :SIZE_COLUMNS] = np.log(linear[:, :SIZE_COLUMNS])
 
-    def average(amounts: Floats) -> Side:
-        shares = amounts / amounts.sum(axis=1, keepdims=True)
-        # One number per blend, which no two different blends share, is far quicker to sort than whole rows.
-        _, first, index = np.unique((shares * np.sin(liquids.slots + 1)).sum(axis=1), True, True)
-        slots, shares = liquids.slots[first], shares[first]
-        blend = _mix(descriptors, slots, shares), np.sqrt(_mix(fragments, slots, shares))
-        return Side(blend[0].astype(np.float16), blend[1].astype(np.float16), index)
-
     if kind == "il":
-        return Inputs(tuple(average(liquids.amounts * (sign * liquids.charges > 0)) for sign in (1, -1)), linear)
-    molecule = average(liquids.amounts)
-    per_volume = molecule.descriptors.copy()
-    per_volume[molecule.index, : counts.shape[1]] = np.log1p(linear[:, SIZE_COLUMNS:])
-    return Inputs((Side(per_volume, molecule.fragments, molecule.index), molecule), linear)
+        return Inputs(tuple(_ions(liquids, sign, descriptors, fragments) for sign in (1, -1)), linear)
+
+    slots, charged, each = liquids.slots, liquids.charges != 0, np.arange(len(liquids))
+    by_mole, by_volume = _shares(liquids.amounts), _shares(liquids.amounts * sizes[slots, 0])
+    ionic, neutral, whole, molecule = (
+        _mix(descriptors, slots, shares) for shares in (by_volume * charged, by_volume * ~charged, by_volume, by_mole)
+    )
+    whole[:, : counts.shape[1]] = np.log1p(linear[:, SIZE_COLUMNS:])
+    first = _side(np.hstack([ionic, neutral]), _mix(fragments, slots, by_mole), each)
+    second = _side(np.hstack([whole, molecule]), _mix(fragments, slots, by_volume), each)
+    return Inputs((first, second), linear)
+
+
+def _ions(liquids: Compositions, sign: int, descriptors: Floats, fragments: Floats) -> Side:
+    shares = _shares(liquids.amounts * (sign * liquids.charges > 0))
+    # One number per blend of ions, which no two blends share, is far quicker to sort than whole rows.
+    _, first, index = np.unique((shares * np.sin(liquids.slots + 1)).sum(axis=1), True, True)
+    slots, shares = liquids.slots[first], shares[first]
+    return _side(_mix(descriptors, slots, shares), _mix(fragments, slots, shares), index)
+
+
+def _side(descriptors: Floats, fragments: Floats, index: Indices) -> Side:
+    return Side(descriptors.astype(np.float16), np.sqrt(fragments).astype(np.float16), index)
+
+
+def _shares(amounts: Floats) -> Floats:
+    return amounts / amounts.sum(axis=1, keepdims=True)
 
 
 def _mix(table: Floats, slots: Indices, amounts: Floats) -> Floats:

@@ -1,23 +1,23 @@
 """A fitted model of one property for one kind of liquid, and its file."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from functools import cache, cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from propcast.errors import MaterialError, ModelFileError
+from propcast.errors import MaterialError
 from propcast.materials import features
-from propcast.materials.material import Material, mixture
-from propcast.materials.salts import WATER
-from propcast.models.file import SHIPPED, Arrays, load, write_model
+from propcast.materials.material import Material
+from propcast.models.file import SHIPPED, load, write_model
 from propcast.models.liquids.estimate import Curves
-from propcast.models.liquids.forms import PARAMETERS, Floats, Form
+from propcast.models.liquids.forms import Floats, Form
 from propcast.models.liquids.inputs import SIZE_COLUMNS, Compositions, Side, inputs_of
-from propcast.models.liquids.process import TERMS, Comparison, Process
+from propcast.models.liquids.process import Comparison, Process
 from propcast.models.liquids.properties import KIND_NAMES, PROPERTIES, Property
+from propcast.models.liquids.water import split_water
 from propcast.models.result import Prediction
 from propcast.saving import FilePath
 
@@ -34,8 +34,11 @@ class Population:
 
     def covariance(self, level_spread: Floats) -> Floats:
         """The covariance of the parameters when the level is known to within `level_spread`."""
-        along = np.outer(self.coupling, self.coupling)
-        return level_spread[:, None, None] ** 2 * along + np.diag(self.residual_variance)
+        return self.shift(level_spread**2) + np.diag(self.residual_variance)
+
+    def shift(self, level_variance: Floats) -> Floats:
+        """The covariance that comes of an uncertain level, which the other parameters follow."""
+        return level_variance[:, None, None] * np.outer(self.coupling, self.coupling)
 
 
 @dataclass
@@ -101,7 +104,14 @@ class LiquidModel:
         return np.array([self.header["T_range"], self.header["P_range"]], float).T
 
     def curves(self, materials: Sequence[Material]) -> Curves:
-        """The curve of each material."""
+        """The curve of each material. The result may be shared with other callers, so it is not to be changed."""
+        return self._remembered(tuple(materials)) if len(materials) == 1 else self._curves(materials)
+
+    @cached_property
+    def _remembered(self) -> Callable[[Sequence[Material]], Curves]:
+        return lru_cache(maxsize=1024)(self._curves)
+
+    def _curves(self, materials: Sequence[Material]) -> Curves:
         dry, water = split_water(self.form, materials)
         curves = self.curves_of(Compositions.of(dry))
         curves.water = water
@@ -117,10 +127,8 @@ class LiquidModel:
         """The parameters that structure predicts, the cues to their error, and any group that training lacked."""
         inputs = inputs_of(liquids, self.kind)
         comparison = Comparison(inputs, self.sides)
-        parameters = np.column_stack([process.predict(comparison) for process in self.processes])
-        level = self.form.unwarp(parameters[:, 0].copy())
-        parameters[:, 0] = 0
-        parameters += level[:, None] * self.population.coupling
+        parameters = parameters_of(self.form, self.processes, self.population, comparison)
+        level = parameters[:, 0]
         cues = np.column_stack([self.processes[0].strangeness(comparison), level / self.form.scatter[0]])
         new_group = np.full(len(liquids), "", object)
         for name in self.header["absent_groups"]:
@@ -187,45 +195,10 @@ class LiquidModel:
         write_model(path, "liquid", self.header | {"form": vars(self.form), "features": features.VERSION}, arrays)
 
 
-def restore(header: dict[str, Any], arrays: Arrays) -> LiquidModel:
-    """The model that a file holds."""
-    if header["features"] != features.VERSION:
-        raise ModelFileError("This model describes structures in a way that this release lacks. Upgrade propcast.")
-
-    def part(kind: Any, name: str) -> Any:
-        return kind(*(arrays[f"{name}/{field.name}"] for field in fields(kind)))
-
-    model = LiquidModel(
-        header,
-        Form(**header["form"]),
-        (part(Side, "side0"), part(Side, "side1")),
-        [part(Process, f"process{i}") for i in range(len(PARAMETERS))],
-        part(Population, "population"),
-        part(OwnCurves, "own"),
-        part(Calibration, "calibration"),
-    )
-    _check_shapes(model)
-    return model
-
-
-def _check_shapes(model: LiquidModel) -> None:
-    """Refuse a damaged model when it is opened, not at its first prediction."""
-    count, size, own = len(model.header["materials"]), len(PARAMETERS), model.own
-    (_, width), linear = model.sides[0].descriptors.shape, model.processes[0].trend.shape
-    expected = [
-        *((array, (count,)) for array in (own.identities, own.floor, own.doubtful, *(s.index for s in model.sides))),
-        *((own.parameters, (count, size)), (own.covariance, (count, size, size)), (own.measured, (count, 2, 3))),
-        *((array, (size,)) for array in vars(model.population).values()),
-        *zip(vars(model.calibration).values(), map(np.shape, vars(Calibration.neutral()).values()), strict=True),
-        *((side.fragments, (len(side.descriptors), features.FRAGMENT_BINS)) for side in model.sides),
-        (model.domain, (2, 2)),
-    ]
-    for process in model.processes:
-        shapes = linear, (2, width), (len(TERMS),), (count if process.dual.size else 0,)
-        expected += zip(vars(process).values(), shapes, strict=True)
-    in_range = all(0 <= side.index.min() <= side.index.max() < len(side.descriptors) for side in model.sides)
-    if model.kind not in model.declared.kinds or not in_range or any(a.shape != shape for a, shape in expected):
-        raise ValueError("its parts do not fit together")
+def parameters_of(form: Form, processes: list[Process], population: Population, comparison: Comparison) -> Floats:
+    """The first process gives the warped level; the others give what the level leaves of their parameter."""
+    warped, *remainders = (process.predict(comparison) for process in processes)
+    return np.outer(form.unwarp(warped), population.coupling) + np.column_stack([0 * warped, *remainders])
 
 
 @cache
@@ -238,13 +211,3 @@ def shipped(kind: str, name: str) -> LiquidModel:
 
 def file_name(kind: str, name: str) -> str:
     return f"{kind}-{name.replace('_', '-')}.propcast"
-
-
-def split_water(form: Form, materials: Sequence[Material]) -> tuple[list[Material], Floats]:
-    """Each material without its added water, and that water's mass fraction, if `form` has a term for water."""
-    dry, water = list(materials), np.zeros(len(materials))
-    for i, material in enumerate(materials if form.water else []):
-        if material.kind == "des" and material.components[-1].smiles == WATER:
-            dry[i] = mixture(material.components[:-1], material.mole_fractions[:-1])
-            water[i] = material.mole_fractions[-1] * material.components[-1].molar_mass / material.molar_mass
-    return dry, water

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from propcast import limits
 from propcast.errors import InputError, MaterialError
@@ -85,8 +85,8 @@ class Question:
             shape = np.broadcast_shapes(names.shape, T.shape, P.shape)
         except ValueError as error:
             raise InputError(
-                f"The materials, T and P have the shapes {names.shape}, {T.shape} and {P.shape}, which do not broadcast. "
-                "For every material at every temperature, give the materials as a column: [[a], [b]]."
+                f"The materials, T and P have the shapes {names.shape}, {T.shape} and {P.shape}, which do not "
+                "broadcast. For every material at every temperature, give the materials as a column: [[a], [b]]."
             ) from error
         limits.check(np.prod(shape, dtype=float), limits.PREDICTED_POINTS, "points", "Ask for them in parts.")
         numbers: dict[Any, int] = {}
@@ -99,7 +99,8 @@ class Question:
         texts = np.array([str(name) for name in numbers], object)
         smiles = np.array([getattr(found, "smiles", "") for found in liquids], object)
         inputs = {"material": texts[index], "resolved_smiles": smiles[index], "T": T, "P": P}
-        return cls(liquids, *(np.broadcast_to(a, shape).ravel() for a in (index, T, P)), shape, inputs)  # type: ignore[call-arg, arg-type]
+        flat: list[Any] = [np.broadcast_to(array, shape).ravel() for array in (index, T, P)]
+        return cls(liquids, flat[0], flat[1], flat[2], shape, inputs)
 
     @cached_property
     def kinds(self) -> dict[str, tuple[list[Material], Indices, Indices]]:
@@ -153,8 +154,8 @@ class Question:
 
         if errors == "raise" and (refused := note[status == REFUSED]).size:
             raise InputError(refused[0])
-        columns: list[NDArray[Any]] = [column.reshape(self.shape) for column in (*numbers, status, note)]
-        return Prediction(declared.name, declared.unit, *columns, inputs=self.inputs)  # type: ignore[misc, arg-type]
+        value, low, high, statuses, notes = (column.reshape(self.shape) for column in (*numbers, status, note))
+        return Prediction(declared.name, declared.unit, value, low, high, statuses, notes, self.inputs)
 
 
 def _liquid_or_error(name: Any) -> Material | InputError:

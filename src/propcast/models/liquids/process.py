@@ -80,7 +80,7 @@ class Process:
         )
         weighted = list(zip(self.amplitudes, TERMS, strict=True))
         for kernel, factor in second.items():
-            partner = sum(amplitude * first[term[0]] for amplitude, term in weighted if term[1] == kernel)
+            partner: Any = sum(amplitude * first[term[0]] for amplitude, term in weighted if term[1] == kernel)
             mean += comparison.weighted_sum(partner, factor, self.dual)
         return mean
 
@@ -101,5 +101,5 @@ class Process:
             (near @ np.bincount(known.index, minlength=near.shape[1]))[new.index]
             for near, (new, known) in zip(nearness, comparison.pairs, strict=True)
         ]
-        crowds.append(comparison.weighted_sum(nearness[0], nearness[1], np.ones(len(self.dual))))
-        return np.column_stack([*nearest, *(-np.log(crowd + 0.05) / 4 for crowd in crowds)])
+        both = comparison.weighted_sum(nearness[0], nearness[1], np.ones(len(self.dual)))
+        return np.column_stack([*nearest, *(-np.log(crowd + 0.05) / 4 for crowd in (*crowds, both))])

@@ -14,7 +14,7 @@ from propcast.models.liquids.process import TERMS, Process, distances, matern, t
 STEPS, STEP_SIZE = 16, 0.25
 NOISE_FREEDOM = 3.0
 SCALE_PRIOR = 0.7  # how far the log of one descriptor's scale may stray from the others
-ENOUGH_FOR_TREND = 30
+ENOUGH_FOR_TREND = 60
 
 Settings = dict[str, NDArray[Any]]
 
@@ -22,7 +22,7 @@ Settings = dict[str, NDArray[Any]]
 class _Kernel:
     """The kernel matrix of the training liquids, and the gradient of a function of it by the log settings."""
 
-    def __init__(self, inputs: Inputs, linear: Floats, precision: type) -> None:
+    def __init__(self, inputs: Inputs, linear: Floats, precision: type[np.floating[Any]]) -> None:
         self.precision = precision
         self.index, self.descriptors, self.tanimoto, self.membership = [], [], [], []
         for side in inputs.sides:
@@ -45,13 +45,14 @@ class _Kernel:
         scales = np.exp(settings["scales"]).astype(self.precision)
         self.scaled = [rows * scale for rows, scale in zip(self.descriptors, scales, strict=True)]
         self.distances = [distances(rows, rows) for rows in self.scaled]
-        self.factors = [
+        self.factors: list[dict[str, Any]] = [
             {"M": matern(distance).take(index, 0).take(index, 1), "T": fragment, "1": 1}
             for distance, index, fragment in zip(self.distances, self.index, self.tanimoto, strict=True)
         ]
         self.amplitudes = np.exp(2 * settings["amplitudes"]).tolist()
-        self.terms = [self.factors[0][first] * self.factors[1][second] for first, second in TERMS] + [self.linear]
-        return sum(amplitude * term for amplitude, term in zip(self.amplitudes, self.terms, strict=True)) + 1
+        self.terms = [self.factors[0][term[0]] * self.factors[1][term[1]] for term in TERMS] + [self.linear]
+        weighted = (amplitude * term for amplitude, term in zip(self.amplitudes, self.terms, strict=True))
+        return sum(weighted, np.ones_like(self.linear))
 
     def gradient(self, outer: NDArray[Any]) -> Settings:
         """`outer` is twice the function's derivative by the last matrix."""

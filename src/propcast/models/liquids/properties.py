@@ -73,7 +73,7 @@ _DECLARED = [
     Property(
         "thermal_conductivity", "W/(m·K)", (0.03, 1.0),
         Form(-1, +1, (-1.9, -2.2, 0.0, -2.0, 0), (0.4, 0.7, 0.1, 0.3, 1)),
-        Scatter(0.004, 0.025, 0.08), kinds=("il",),
+        Scatter(0.004, 0.012, 0.08), kinds=("il",),
     ),
     Property(
         "refractive_index", "1", (1.2, 2.2),

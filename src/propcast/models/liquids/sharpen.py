@@ -11,7 +11,7 @@ from propcast.materials.material import Material
 from propcast.models.liquids.conditions import as_numbers, refusals
 from propcast.models.liquids.curve_fit import Points, Scatter, fit_curves
 from propcast.models.liquids.estimate import Curves, evaluate
-from propcast.models.liquids.forms import P_AMBIENT, T_REFERENCE
+from propcast.models.liquids.forms import P_AMBIENT, T_REFERENCE, Floats
 from propcast.models.liquids.model import USER, LiquidModel
 from propcast.models.liquids.properties import Property
 
@@ -37,22 +37,20 @@ def with_measured(model: LiquidModel, material: Material, curves: Curves, measur
             f"The measured {found} is about {factor}× off the expected {expectation}, which looks like a unit slip. "
             f"Give the values in {declared.unit}, or state their true unit in the table's header."
         )
-    sharp = sharpen(model, curves, points)
-    sharp.remark[0] = f"fitted to your {len(miss)} point{'s' * (len(miss) > 1)}"
+    remark = f"fitted to your {len(miss)} point{'s' * (len(miss) > 1)}"
     if (miss > half_width).any():
-        sharp.remark[0] += f"; your {found} is outside the interval of the expected {expectation}"
-    return sharp
+        remark += f"; your {found} is outside the interval of the expected {expectation}"
+    return replace(sharpen(model, curves, points), remark=np.array([remark], object))
 
 
 def sharpen(model: LiquidModel, curves: Curves, points: Points) -> Curves:
     """`curves` given `points`, which are taken to be of the very sample that the user asks about."""
     form, usual = model.form, model.declared.scatter
     miss = points.y - form.log_value(curves.parameters[points.material], points.T, points.P, points.water)
-    # However far off the sample's level is, it is believed, and is not blamed on the slope.
+    # However far off the sample's level is, it is believed.
     surprise = np.zeros(len(curves.floor))
     np.maximum.at(surprise, points.material, miss**2)
-    prior = curves.covariance.copy()
-    prior[:, 0, 0] += curves.floor + surprise
+    prior = curves.covariance + model.population.shift(curves.floor + surprise)
     precision = np.linalg.inv(prior)
     scatter = Scatter(usual.point, usual.lab / 10, usual.tilt / 4)
     parameters, information = fit_curves(form, points, curves.parameters, precision, scatter, robust=False)
@@ -67,8 +65,15 @@ def sharpen(model: LiquidModel, curves: Curves, points: Points) -> Curves:
         measured[:, :, 0] = 0, np.inf
     covariance, floor = np.linalg.inv(precision + information), usual.point**2 + misfit
     sharp = replace(curves, parameters=parameters, covariance=covariance, floor=floor, measured=measured)
-    sharp.widen(model.calibration.factors[USER])
+    # Calibration may widen the interval, but not past what it was without the measurements.
+    room = np.min([_half_width(model, curves, T) / _half_width(model, sharp, T) for T in model.domain[:, 0]], axis=0)
+    sharp.widen(np.minimum(model.calibration.factors[USER], np.maximum(room, 1)))
     return sharp
+
+
+def _half_width(model: LiquidModel, curves: Curves, T: float) -> Floats:
+    count = len(curves.floor)
+    return evaluate(model.form, curves, model.domain, np.arange(count), np.full(count, T), np.full(count, P_AMBIENT))[1]
 
 
 def _points(declared: Property, material: Material, measured: Any, water: float) -> Points:

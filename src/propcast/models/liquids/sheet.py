@@ -11,6 +11,7 @@ from propcast.materials.material import Material
 from propcast.materials.resolver import read_material
 from propcast.models.liquids.estimate import Z, with_interval
 from propcast.models.liquids.forms import P_AMBIENT, T_ROOM
+from propcast.models.liquids.inputs import family
 from propcast.models.liquids.model import shipped
 from propcast.models.liquids.predict import Question, curves_for, liquid
 from propcast.models.liquids.properties import PROPERTIES, find_property
@@ -61,11 +62,15 @@ def sheet(
 
 
 def similar(material: str | Material, property: str = "viscosity", count: int = 5) -> list[Material]:
-    """The measured liquids that the model of `property` finds most like this one, the nearest first."""
+    """The measured liquids that the model of `property` finds most like this one, nearest first, one per family."""
     found = liquid(material)
-    others = (read_material(smiles) for smiles in shipped(found.kind, find_property(property).name).nearest(found))
-    alike = (other for other in others if other.kind == found.kind and other != found)
-    return [other for _, other in zip(range(count), alike, strict=False)]
+    alike: dict[str, Material] = {}
+    for other in map(read_material, shipped(found.kind, find_property(property).name).nearest(found)):
+        if len(alike) == count:
+            break
+        if other.kind == found.kind and other != found:
+            alike.setdefault(family(other), other)
+    return list(alike.values())
 
 
 def _by_property(material: Material, measured: Any) -> dict[str, Any]:

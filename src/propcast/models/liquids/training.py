@@ -11,12 +11,16 @@ from propcast import limits
 from propcast.materials.features import GROUPS
 from propcast.materials.material import Material
 from propcast.materials.resolver import read_material
+from propcast.models.liquids.conditions import HOTTEST
 from propcast.models.liquids.curve_fit import Indices, Points, fit_curves, totals
 from propcast.models.liquids.forms import P_AMBIENT, PARAMETERS, T_REFERENCE, Floats
 from propcast.models.liquids.inputs import SIZE_COLUMNS, Compositions, inputs_of
-from propcast.models.liquids.model import Calibration, LiquidModel, OwnCurves, Population, split_water
+from propcast.models.liquids.model import Calibration, LiquidModel, OwnCurves, Population, parameters_of
+from propcast.models.liquids.process import Comparison
 from propcast.models.liquids.process_fit import constant_process, fit_process
 from propcast.models.liquids.properties import Property
+from propcast.models.liquids.water import split_water
+from propcast.tables.ranges import COLDEST
 
 # A parameter counts as measured for a liquid once the data have cut its prior variance to this share.
 WELL_DETERMINED = 0.5
@@ -118,7 +122,7 @@ def train(data: Measurements) -> LiquidModel:
         population.residual_variance[i] = max(np.pi / 2 * np.abs(left_out).mean() ** 2, (form.scatter[i] / 6) ** 2)
 
     scope = data.points[data.in_scope]
-    present = inputs.linear[:, SIZE_COLUMNS:].any(axis=0)
+    present = inputs.linear[:, SIZE_COLUMNS:].max(axis=0)
     header = {
         "property": declared.name,
         "unit": declared.unit,
@@ -126,13 +130,11 @@ def train(data: Measurements) -> LiquidModel:
         "materials": [material.smiles for material in data.materials],
         "elements": sorted({element for species in liquids.species for element in species.elements}),
         "absent_groups": [name for name, found in zip(GROUPS, present, strict=False) if not found],
-        "T_range": _bulk(scope.T, scope.material) if form.with_T else [0, 1e4],
+        "T_range": _bulk(scope.T, scope.material) if form.with_T else [COLDEST, HOTTEST],
         "P_range": [0, max(_bulk(scope.P, scope.material)[1], P_AMBIENT)],
     }
-    none = OwnCurves(liquids.identities, *(np.zeros(0) for _ in range(5)))
-    model = LiquidModel(header, form, inputs.sides, processes, population, none, Calibration.neutral())
-    model.own = own_curves(data, model.from_structure(liquids)[0], population)
-    return model
+    own = own_curves(data, parameters_of(form, processes, population, Comparison(inputs, inputs.sides)), population)
+    return LiquidModel(header, form, inputs.sides, processes, population, own, Calibration.neutral())
 
 
 def own_curves(data: Measurements, prior: Floats, population: Population) -> OwnCurves:

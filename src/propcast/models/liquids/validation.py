@@ -8,8 +8,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from propcast.errors import InputError
-from propcast.materials.material import Material
-from propcast.materials.salts import WATER
 from propcast.models.liquids.curve_fit import Indices
 from propcast.models.liquids.estimate import (
     IN_MEASURED_RANGE,
@@ -20,10 +18,11 @@ from propcast.models.liquids.estimate import (
     evaluate,
 )  # fmt: skip
 from propcast.models.liquids.forms import T_ROOM, Floats
-from propcast.models.liquids.inputs import Compositions
-from propcast.models.liquids.model import NEW, ORDINARY, USER, Calibration, LiquidModel, split_water
+from propcast.models.liquids.inputs import Compositions, family
+from propcast.models.liquids.model import NEW, ORDINARY, USER, Calibration, LiquidModel
 from propcast.models.liquids.sharpen import sharpen
 from propcast.models.liquids.training import Measurements, own_curves, train, unseen_scatter
+from propcast.models.liquids.water import split_water
 from propcast.models.result import COVERAGE
 
 FEWEST_GROUPS = 10
@@ -32,18 +31,13 @@ USUAL_SHARE = 0.95  # of held-out liquids, on each side, that count as of a know
 SPREAD_RIDGE = 2.0
 
 
-def family(material: Material) -> str:
-    """What is held out together: a salt, or all mixtures of the same components at any ratio, wet or dry."""
-    return " + ".join(part.smiles for part in material.components if part.smiles != WATER)
-
-
 def assign_folds(data: Measurements, folds: int, groups: Sequence[str] | None = None) -> Indices:
     """A fold for each row; -1 for rows that only ever help in training."""
     scope = data.in_scope
     number, names = pd.factorize(np.array(groups or list(map(family, data.given)), object)[scope], sort=True)
     if len(set(number[data.fitted[scope]])) < FEWEST_GROUPS:
         raise InputError(
-            f"Found {len(names)} different liquids or sets of components; a model from structure needs {FEWEST_GROUPS}. "
+            f"Found {len(names)} different salts or sets of components; a model from structure needs {FEWEST_GROUPS}. "
             "Add the public data, or give a few points as measurements when you predict."
         )
     fold = np.full(len(scope), -1)
@@ -58,7 +52,8 @@ class Trial:
         self.model, self.rows = train(data.select(~held_out)), np.flatnonzero(held_out)
         number, materials = pd.factorize(data.given[held_out])
         self.points = replace(data.points[held_out], material=number)
-        self.trusted, self.families = data.fitted[held_out], np.array(list(map(family, materials)), object)[number]
+        self.doubtful = data.doubtful[held_out]
+        self.families = np.array(list(map(family, materials)), object)[number]
         dry, self.water = split_water(self.model.form, list(materials))
         self.liquids = Compositions.of(dry)
         self.structure = self.model.from_structure(self.liquids)
@@ -76,10 +71,11 @@ class Trial:
         sharp_error, sharp_width, _ = self._errors(sharpen(self.model, curves, points[given]))
         anchor = nearest[points.material]
         other_T = (distance.to_numpy()[anchor] < 5.5) & (np.abs(points.T - points.T[anchor]) > 1) & (points.P <= 1)
-        columns = {"family": self.families, "trusted": self.trusted, "error": error, "half_width": half_width}
+        columns = {"family": self.families, "error": error, "half_width": half_width}
         columns |= {"status": STATUS_BY_FLAGS[flags], "new": flags & NEW_STRUCTURE > 0}
         columns |= {"sharp_error": np.where(other_T, sharp_error, np.nan), "sharp_width": sharp_width}
-        return pd.DataFrame(columns | {"same_lab": points.series == points.series[anchor]}, index=self.rows)
+        same_sample = (points.series == points.series[anchor]) & ~self.doubtful
+        return pd.DataFrame(columns | {"same_sample": same_sample}, index=self.rows)
 
     def _errors(self, curves: Curves) -> tuple[Floats, Floats, NDArray[np.int64]]:
         model, points = self.model, self.points
@@ -89,9 +85,12 @@ class Trial:
 
 def calibrate(trials: Sequence[Trial]) -> Calibration:
     """Learn how large errors are from the cues, then scale the intervals until they hold (split conformal)."""
-    rows = pd.concat([trial.results(Calibration.neutral()) for trial in trials])
-    cues = np.concatenate([trial.structure[1][trial.points.material] for trial in trials])[rows.trusted]
-    rows = rows[rows.trusted]
+
+    def scored(calibration: Calibration) -> pd.DataFrame:
+        return pd.concat([trial.results(calibration) for trial in trials])
+
+    rows = scored(Calibration.neutral())
+    cues = np.concatenate([trial.structure[1][trial.points.material] for trial in trials])
     weights = _one_vote_each(rows.family)
     calibration = Calibration(
         _spread_weights(cues, rows.error.abs().to_numpy() * np.sqrt(np.pi / 2), weights),
@@ -99,17 +98,13 @@ def calibrate(trials: Sequence[Trial]) -> Calibration:
         np.quantile(cues[:, :2], USUAL_SHARE, axis=0, weights=weights, method="inverted_cdf"),
         np.ones(3),
     )
-
-    def scored() -> pd.DataFrame:
-        return pd.concat([trial.results(calibration) for trial in trials]).query("trusted")
-
-    rows = scored()
+    rows = scored(calibration)
     ratio, factors = rows.error.abs() / rows.half_width, calibration.factors
     factors[[ORDINARY, NEW]] = conformal_factor(ratio, rows.family)
     if rows.family[rows.new].nunique() >= ENOUGH_FOR_FACTOR:
         factors[ORDINARY] = conformal_factor(ratio[~rows.new], rows.family[~rows.new])
         factors[NEW] = conformal_factor(ratio[rows.new], rows.family[rows.new])
-    rows = scored().query("same_lab").dropna()
+    rows = scored(calibration).query("same_sample").dropna()
     factors[USER] = conformal_factor(rows.sharp_error.abs() / rows.sharp_width, rows.family)
     return calibration
 
