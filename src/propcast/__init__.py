@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from propcast.models.trained.workflow import compare as compare
     from propcast.models.trained.workflow import train as train
     from propcast.models.trained.workflow import tune as tune
+    from propcast.rebuild.own import train_property as train_property
 
 __version__ = "0.1.0"
 
@@ -38,6 +39,7 @@ _HOMES = {
     "screen": "models.liquids.screen",
     "sheet": "models.liquids.sheet",
     "train": "models.trained.workflow",
+    "train_property": "rebuild.own",
     "tune": "models.trained.workflow",
 }
 __all__ = list(_HOMES)

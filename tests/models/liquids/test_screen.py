@@ -29,6 +29,13 @@ def test_the_chance_of_lying_inside_the_interval_is_nine_in_ten():
     assert screen([f"viscosity<{result.value}"], **one).chance[0] == pytest.approx(0.5)
 
 
+def test_a_heat_capacity_can_be_asked_per_mass():
+    found = screen("heat_capacity>1.8 J/(g K)@60C", cations=["C2mim"], anions=["NTf2", "DCA"])
+    molar = predict("[C2mim][NTf2]", "heat_capacity", 333.15).value
+    assert found.specific_heat_capacity_pred[1] == pytest.approx(molar / 0.39131, rel=1e-4)
+    assert found.chance[1] < 0.01
+
+
 def test_the_built_in_lists_hold_no_unwanted_element():
     for kind in ("il", "des"):
         found = screen("density>1000", kind=kind, without=["fluorine", "Br"])

@@ -17,6 +17,7 @@ from propcast.materials.scope import check_liquid
 from propcast.materials.structure import Species
 from propcast.models.liquids.curve_fit import Indices
 from propcast.models.liquids.estimate import Curves
+from propcast.models.liquids.forms import Floats
 from propcast.models.liquids.inputs import Compositions
 from propcast.models.liquids.model import LiquidModel
 
@@ -56,6 +57,7 @@ class Candidates:
 
     curves: Callable[[LiquidModel], Curves]
     labels: Callable[[Indices], tuple[Sequence[str], Sequence[str]]]
+    molar_mass: Floats
 
 
 def salts(cations: Iterable[str] | None, anions: Iterable[str] | None, without: set[str]) -> Candidates:
@@ -71,6 +73,7 @@ def salts(cations: Iterable[str] | None, anions: Iterable[str] | None, without: 
     charges = np.array([abs(ion.charge) for ion in species])[slots]
     counts = charges[:, ::-1] // np.gcd(*charges.T)[:, None]
     liquids = Compositions(species, slots, counts.astype(float))
+    molar_mass = (np.array([ion.molar_mass for ion in species])[slots] * counts).sum(axis=1)
 
     def labels(rows: Indices) -> tuple[Sequence[str], Sequence[str]]:
         most = int(counts.max()) + 1
@@ -82,7 +85,7 @@ def salts(cations: Iterable[str] | None, anions: Iterable[str] | None, without: 
         )
         return cation + anion, cation_smiles + "." + anion_smiles
 
-    return Candidates(lambda model: model.curves_of(liquids), labels)
+    return Candidates(lambda model: model.curves_of(liquids), labels, molar_mass)
 
 
 def mixtures(
@@ -102,6 +105,7 @@ def mixtures(
     return Candidates(
         lambda model: model.curves(materials),
         lambda rows: ([materials[i].name for i in rows], [materials[i].smiles for i in rows]),
+        np.array([material.molar_mass for material in materials]),
     )
 
 

@@ -74,7 +74,8 @@ def evaluate(
             np.maximum(np.abs(x - x.clip(low, high)) - margin, 0) * ~inside / step
             for x, low, high, margin, step in zip(state, *domain, MARGINS, WIDENING_STEPS, strict=False)
         )
-        half_width[rows] = Z * np.sqrt(variance + curves.floor[i]) * (1 + T_excess + P_excess)
+        variance += curves.floor[i] * np.maximum(gradient[:, 0], 0.25) ** 2  # water dilutes the labs' scatter too
+        half_width[rows] = Z * np.sqrt(variance) * (1 + T_excess + P_excess)
         flags[rows] = IN_MEASURED_RANGE * inside + NEW_STRUCTURE * novel[i]
         flags[rows] += BEYOND_T * (T_excess > 0) + BEYOND_P * (P_excess > 0)
     return value, half_width, flags

@@ -33,6 +33,13 @@ def fit_liquid_model(
     An optional column `lab` tells who measured a row, and `doubtful` marks rows not to be trusted. The model is for
     mixtures if any row is of one; pure liquids among them then help it learn.
     """
+    return fit_and_test(property, frame, credits, hashes, folds)[0]
+
+
+def fit_and_test(
+    property: str, frame: pd.DataFrame, credits: Sequence[str], hashes: Mapping[str, str] | None, folds: int
+) -> tuple[LiquidModel, pd.DataFrame]:
+    """The model, and the held-out results behind its scores, indexed by position in the frame."""
     declared = find_property(property)
     if not (frame["value"] > 0).all():
         raise InputError(f"Every {declared.label} must be a positive number; found {frame['value'].min():g}.")
@@ -58,7 +65,7 @@ def fit_liquid_model(
         "data": dict(hashes or {}),
         "credits": list(credits),
     }
-    return model
+    return model, rows
 
 
 def _scores(data: Measurements, rows: pd.DataFrame, labs: pd.DataFrame, folds: int) -> dict[str, float | str]:

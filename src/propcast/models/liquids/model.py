@@ -17,7 +17,7 @@ from propcast.models.liquids.forms import Floats, Form
 from propcast.models.liquids.inputs import SIZE_COLUMNS, Compositions, Side, inputs_of
 from propcast.models.liquids.process import Comparison, Process
 from propcast.models.liquids.properties import KIND_NAMES, PROPERTIES, Property
-from propcast.models.liquids.water import split_water
+from propcast.models.liquids.water import split_water, water_refusal
 from propcast.models.result import Prediction
 from propcast.saving import FilePath
 
@@ -115,6 +115,8 @@ class LiquidModel:
         dry, water = split_water(self.form, materials)
         curves = self.curves_of(Compositions.of(dry))
         curves.water = water
+        for i, material in enumerate(materials):
+            curves.refusal[i] = curves.refusal[i] or water_refusal(self.declared, material)
         return curves
 
     def curves_of(self, liquids: Compositions) -> Curves:

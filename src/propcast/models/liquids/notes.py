@@ -63,7 +63,7 @@ def _note(model: LiquidModel, curves: Curves, melting: Melting | None, i: int, f
 
 def _ranges(measured: Floats, asked_water: float) -> str:
     def span(ends: Floats) -> str:
-        return " to ".join(dict.fromkeys(f"{end:.0f}" for end in ends))
+        return " to ".join(dict.fromkeys(f"{end:.3g}" for end in ends.round(1)))
 
     T, P, water = measured.T
     text = f"{span(T)} K and {f'{span(P)} MPa' if P[1] > 1 else 'ambient pressure'}"

@@ -20,6 +20,7 @@ class Property:
     scatter: Scatter
     logarithmic: bool = False
     needs_ions: bool = False
+    needs_dry: bool = False
     kinds: tuple[str, ...] = ("il", "des")
 
     @property
@@ -55,7 +56,7 @@ _DECLARED = [
     Property(
         "melting_point", "K", (130, 700),
         Form(0, 0, (5.8, 0.0, 0.0, 0.0, 0), (0.3, 1.0, 1.0, 1.0, 1)),
-        Scatter(0.005, 0.01, 1.0),
+        Scatter(0.005, 0.01, 1.0), needs_dry=True,
     ),
     Property(
         "heat_capacity", "J/(mol·K)", (40, 5000),

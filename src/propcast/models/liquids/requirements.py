@@ -1,16 +1,16 @@
 """Conditions of a screen, as typed: `viscosity<50@25C`, `melting point below 0 °C`, `density > 1.2 g/cm3`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from propcast.errors import InputError
 from propcast.models.liquids.conditions import refusals
 from propcast.models.liquids.forms import T_ROOM
-from propcast.models.liquids.properties import Property, find_property
+from propcast.models.liquids.properties import PROPERTIES, Property, find_property
 from propcast.tables.ranges import parse_temperatures
-from propcast.tables.units import convert
+from propcast.tables.units import convert, find_unit
 
 _CONDITION = re.compile(
     r"(?P<name>[a-z_ -]+?) ?(?P<relation>[<>]=?|[≤≥]|under|below|over|above) ?"
@@ -18,6 +18,8 @@ _CONDITION = re.compile(
     re.IGNORECASE,
 )
 _UPPER = ("<", "<=", "≤", "under", "below")
+
+PER_MASS = replace(PROPERTIES["heat_capacity"], name="specific_heat_capacity", unit="J/(kg·K)", plausible=(400, 5000))
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,9 @@ def parse_requirement(text: str) -> Requirement:
     match = _CONDITION.fullmatch(" ".join(str(text).replace("−", "-").split())[:200])
     if not match:
         raise InputError(f'{text!r} is not a condition. Write it like "viscosity<50@25C" or "melting_point<0C".')
-    declared = find_property(match["name"])
+    name, unit = match["name"].lower().replace("_", " "), find_unit(match["unit"])
+    per_mass = name == PER_MASS.label or (name == "heat capacity" and unit and unit.quantity == PER_MASS.label)
+    declared = PER_MASS if per_mass else find_property(name)
     if declared.unit == "K":
         bound = _temperature(match["bound"] + match["unit"])
     else:

@@ -11,7 +11,7 @@ from propcast.models.liquids.estimate import STATUS_BY_FLAGS, evaluate, with_int
 from propcast.models.liquids.forms import P_AMBIENT, Floats
 from propcast.models.liquids.model import shipped
 from propcast.models.liquids.notes import Melting
-from propcast.models.liquids.requirements import Requirement, parse_requirement
+from propcast.models.liquids.requirements import PER_MASS, Requirement, parse_requirement
 from propcast.models.result import COVERAGE, MEASURED, REFUSED
 
 if TYPE_CHECKING:
@@ -64,13 +64,16 @@ def screen(
         note[Melting.of(melting_model, melting_curves).point > min(temperatures)] = "may be solid"
 
     for declared in dict.fromkeys(asked.declared for asked in requirements):
-        model, own = shipped(kind, declared.name), [asked for asked in requirements if asked.declared == declared]
+        model = shipped(kind, "heat_capacity" if declared is PER_MASS else declared.name)
+        own = [asked for asked in requirements if asked.declared == declared]
         curves = melting_curves if model is melting_model else search.curves(model)
         refused, is_measured = curves.refusal != "", np.ones(count, bool)
         bounds, temperatures = [], sorted({asked.T for asked in own})
         for T in temperatures:
             conditions_at = np.full(count, T), np.full(count, P_AMBIENT)
             value, half_width, flags = evaluate(model.form, curves, model.domain, np.arange(count), *conditions_at)
+            if declared is PER_MASS:
+                value += np.log(1000 / search.molar_mass)
             value[refused], status = np.nan, np.where(refused, REFUSED, STATUS_BY_FLAGS[flags])
             bounds += [(asked, (np.log(asked.bound) - value) / half_width) for asked in own if asked.T == T]
             label = declared.name + f"_{T:g}K" * (len(temperatures) > 1)

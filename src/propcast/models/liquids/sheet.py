@@ -21,6 +21,7 @@ from propcast.models.result import EXTRAPOLATED, MEASURED, PREDICTED, REFUSED, P
 DERIVED: dict[str, tuple[str, float, int, dict[str, int]]] = {
     "kinematic_viscosity": ("mm²/s", 1e3, 0, {"viscosity": 1, "density": -1}),
     "molar_volume": ("cm³/mol", 1e3, 1, {"density": -1}),
+    "specific_heat_capacity": ("J/(kg·K)", 1e3, -1, {"heat_capacity": 1}),
     "isentropic_compressibility": ("1/GPa", 1e9, 0, {"density": -1, "speed_of_sound": -2}),
     "prandtl_number": ("1", 1.0, -1, {"viscosity": 1, "heat_capacity": 1, "thermal_conductivity": -1}),
 }

@@ -28,6 +28,7 @@ from propcast.models.result import COVERAGE
 FEWEST_GROUPS = 10
 ENOUGH_FOR_FACTOR = 20
 USUAL_SHARE = 0.95  # of held-out liquids, on each side, that count as of a known kind
+SMALL_GAP = 0.15  # is never new, even where every held-out salt had known ions
 SPREAD_RIDGE = 2.0
 
 
@@ -95,7 +96,7 @@ def calibrate(trials: Sequence[Trial]) -> Calibration:
     calibration = Calibration(
         _spread_weights(cues, rows.error.abs().to_numpy() * np.sqrt(np.pi / 2), weights),
         np.quantile(cues, [0.005, 1], axis=0),
-        np.quantile(cues[:, :2], USUAL_SHARE, axis=0, weights=weights, method="inverted_cdf"),
+        np.quantile(cues[:, :2], USUAL_SHARE, axis=0, weights=weights, method="inverted_cdf").clip(SMALL_GAP),
         np.ones(3),
     )
     rows = scored(calibration)
