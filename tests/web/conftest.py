@@ -38,7 +38,7 @@ def browser(chromium):
 def page(browser, server):
     """A browser tab. A script error, a breach of the content policy or a request to elsewhere fails the test."""
     tab, faults = browser.new_page(base_url=server), []
-    tab.on("pageerror", faults.append)
+    tab.on("pageerror", lambda error: faults.append(error))
     tab.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
     tab.on("request", lambda request: request.url.startswith((server, "data:")) or faults.append(request.url))
     yield tab

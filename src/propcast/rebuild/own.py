@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 
 from propcast.learn.base import check_number
-from propcast.models.liquids.fit import fit_liquid_model
+from propcast.models.liquids.fit import fit_and_test
 from propcast.models.liquids.properties import find_property
-from propcast.models.liquids.training import Measurements
-from propcast.models.liquids.validation import assign_folds, cross_validate
 from propcast.models.trained.measurements import Measured, PropertyTraining, read_measurements
 from propcast.rebuild.liquids import training_data
 
@@ -36,11 +34,8 @@ def train_property(
         public = training_data(own.kind, name)
         frame = pd.concat([frame, public.frame], ignore_index=True)
         hashes, credits = public.hashes | hashes, public.credits
-    model, data = (
-        fit_liquid_model(name, frame, credits, hashes, folds),
-        Measurements.from_frame(find_property(name), frame),
-    )
-    tested = cross_validate(data, assign_folds(data, folds))[0].loc[own.frame.index]
+    model, tested = fit_and_test(name, frame, credits, hashes, folds)
+    tested = tested.loc[own.frame.index]
     rows = own.frame.assign(
         held_out=own.frame["value"] * np.exp(tested["error"]), inside=tested["error"].abs() <= tested["half_width"]
     )
