@@ -36,7 +36,9 @@ def write_model(path: FilePath, kind: str, header: Mapping[str, Any], arrays: Ar
         for name, array in arrays.items():
             content = io.BytesIO()
             np.save(content, array, allow_pickle=False)
-            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), content.getvalue(), zipfile.ZIP_DEFLATED)
+            # Dense numbers shrink little, and unpacking them would slow every start.
+            packing = zipfile.ZIP_STORED if np.count_nonzero(array) > array.size / 4 else zipfile.ZIP_DEFLATED
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), content.getvalue(), packing)
         unpacked = sum(entry.file_size for entry in archive.infolist())
         limits.check(unpacked, limits.MODEL_UNPACKED_BYTES, "bytes in the model", "Fit a smaller one.")
 

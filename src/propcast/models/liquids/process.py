@@ -22,7 +22,7 @@ NEIGHBOURHOOD = 0.3  # in standard deviations of the property
 
 def distances(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
     """Euclidean distances between the rows of `a` and those of `b`."""
-    squared = (a * a).sum(axis=1)[:, None] + (b * b).sum(axis=1) - 2 * a @ b.T
+    squared = _squares(a)[:, None] + _squares(b) - 2 * a @ b.T
     return np.sqrt(np.maximum(squared, 0, out=squared), out=squared)
 
 
@@ -32,7 +32,11 @@ def matern(distance: NDArray[Any]) -> NDArray[Any]:
 
 def tanimoto(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
     shared = a @ b.T
-    return shared / ((a * a).sum(axis=1)[:, None] + (b * b).sum(axis=1) - shared)
+    return shared / (_squares(a)[:, None] + _squares(b) - shared)
+
+
+def _squares(rows: NDArray[Any]) -> NDArray[Any]:
+    return np.vecdot(rows, rows)
 
 
 class Comparison:
@@ -42,12 +46,16 @@ class Comparison:
         self.new, self.known = new, known
         self.pairs = list(zip(new.sides, known, strict=True))
         self.tanimoto = [tanimoto(a.fragments.astype(float), b.fragments.astype(float)) for a, b in self.pairs]
+        self._matern: dict[bytes, list[Floats]] = {}
 
     def matern(self, scales: Floats) -> list[Floats]:
-        return [
-            matern(distances(a.descriptors * scale, b.descriptors * scale))
-            for (a, b), scale in zip(self.pairs, scales, strict=True)
-        ]
+        """Each side's kernel. The level's is asked for twice, for its value and for its spread."""
+        if (key := scales.tobytes()) not in self._matern:
+            self._matern[key] = [
+                matern(distances(a.descriptors * scale, b.descriptors * scale))
+                for (a, b), scale in zip(self.pairs, scales, strict=True)
+            ]
+        return self._matern[key]
 
     def weighted_sum(self, first: Floats, second: Floats, weights: Floats) -> Floats:
         """Σⱼ weightⱼ · first(i, j) · second(i, j) over the training liquids j, for each new liquid i."""
