@@ -5,8 +5,8 @@ and its neutral part, and the other its groups per volume and its average molecu
 row of that side, so each ion is described once.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,7 @@ class Compositions:
     species: Sequence[Species]
     slots: Indices
     amounts: Floats
+    described: dict[str, "Inputs"] = field(default_factory=dict, init=False)  # one description serves every model
 
     @classmethod
     def of(cls, materials: Sequence[Material]) -> "Compositions":
@@ -48,10 +49,15 @@ class Compositions:
     def __len__(self) -> int:
         return len(self.slots)
 
-    def __getitem__(self, rows: slice) -> "Compositions":
-        used, slots = np.unique(self.slots[rows], return_inverse=True)
-        species = [self.species[i] for i in used]
-        return Compositions(species, slots.reshape(-1, self.slots.shape[1]), self.amounts[rows])
+    def blocks(self, most: int, most_species: int) -> Iterator["Compositions"]:
+        """The liquids in order, halved until no block has too many of them or of their species."""
+        if len(self) <= most and len(self.species) <= most_species:
+            yield self
+            return
+        for slots, amounts in zip(np.array_split(self.slots, 2), np.array_split(self.amounts, 2), strict=True):
+            used, renumbered = np.unique(slots, return_inverse=True)
+            half = Compositions([self.species[i] for i in used], renumbered.reshape(slots.shape), amounts)
+            yield from half.blocks(most, most_species)
 
     @cached_property
     def identities(self) -> NDArray[np.uint64]:
@@ -95,6 +101,12 @@ def family(material: Material) -> str:
 
 def inputs_of(liquids: Compositions, kind: str) -> Inputs:
     """The inputs of the models for ionic liquids (kind "il") or for mixtures ("des")."""
+    if kind not in liquids.described:
+        liquids.described[kind] = _describe(liquids, kind)
+    return liquids.described[kind]
+
+
+def _describe(liquids: Compositions, kind: str) -> Inputs:
     features = [describe(species.smiles) for species in liquids.species]
     counts = np.array([f.counts for f in features])
     descriptors = np.column_stack([np.log1p(counts), [f.shape for f in features]])

@@ -21,8 +21,8 @@ from propcast.models.liquids.water import split_water, water_refusal
 from propcast.models.result import Prediction
 from propcast.saving import FilePath
 
-# How many liquids are compared with the training set at once. Many more fit if they are salts of few ions.
-BLOCK, GRID_BLOCK, GRID_IONS = 1_000, 25_000, 5_000
+# How many liquids, and of how many species, are compared with the training set at once. Salts share their ions.
+BLOCK, SALT_BLOCK, BLOCK_SPECIES = 500, 100_000, 2_000
 
 
 @dataclass
@@ -121,8 +121,7 @@ class LiquidModel:
 
     def curves_of(self, liquids: Compositions) -> Curves:
         """The curve of each composition, for callers with too many to make materials of."""
-        size = GRID_BLOCK if self.kind == "il" and len(liquids.species) <= GRID_IONS else BLOCK
-        blocks = (liquids[start : start + size] for start in range(0, len(liquids), size))
+        blocks = liquids.blocks(BLOCK if self.kind == "des" else SALT_BLOCK, BLOCK_SPECIES)
         return Curves.joined([self.finish(block, *self.from_structure(block)) for block in blocks])
 
     def from_structure(self, liquids: Compositions) -> tuple[Floats, Floats, NDArray[Any]]:

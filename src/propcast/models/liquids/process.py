@@ -57,6 +57,11 @@ class Comparison:
             ]
         return self._matern[key]
 
+    def side_sum(self, side: int, kernel: Floats, weights: Floats | None = None) -> Floats:
+        """Σⱼ weightⱼ · kernel(i, j) over the training liquids j, for a kernel on one side alone."""
+        new, known = self.pairs[side]
+        return (kernel @ np.bincount(known.index, weights, kernel.shape[1]))[new.index]
+
     def weighted_sum(self, first: Floats, second: Floats, weights: Floats) -> Floats:
         """Σⱼ weightⱼ · first(i, j) · second(i, j) over the training liquids j, for each new liquid i."""
         (rows, columns), (known_rows, known_columns) = (
@@ -83,13 +88,16 @@ class Process:
         if not self.dual.any():
             return mean
         first, second = (
-            {"M": smooth, "T": fragment, "1": np.ones_like(smooth)}
+            dict[str, Any]({"M": smooth, "T": fragment, "1": 1.0})
             for smooth, fragment in zip(comparison.matern(self.scales), comparison.tanimoto, strict=True)
         )
         weighted = list(zip(self.amplitudes, TERMS, strict=True))
         for kernel, factor in second.items():
             partner: Any = sum(amplitude * first[term[0]] for amplitude, term in weighted if term[1] == kernel)
-            mean += comparison.weighted_sum(partner, factor, self.dual)
+            if kernel == "1":
+                mean += comparison.side_sum(0, partner, self.dual)
+            else:
+                mean += comparison.weighted_sum(partner, factor, self.dual)
         return mean
 
     def gaps(self, comparison: Comparison) -> list[Floats]:
@@ -105,9 +113,6 @@ class Process:
         gaps = self.gaps(comparison)
         nearness = [np.exp(-gap / NEIGHBOURHOOD) for gap in gaps]
         nearest = [gap.min(axis=1)[new.index] for gap, (new, _) in zip(gaps, comparison.pairs, strict=True)]
-        crowds = [
-            (near @ np.bincount(known.index, minlength=near.shape[1]))[new.index]
-            for near, (new, known) in zip(nearness, comparison.pairs, strict=True)
-        ]
+        crowds = [comparison.side_sum(side, near) for side, near in enumerate(nearness)]
         both = comparison.weighted_sum(nearness[0], nearness[1], np.ones(len(self.dual)))
         return np.column_stack([*nearest, *(-np.log(crowd + 0.05) / 4 for crowd in (*crowds, both))])
