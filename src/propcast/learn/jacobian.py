@@ -10,7 +10,7 @@ from propcast.learn.predictors import ACTIVATIONS, Floats, Network
 
 # Rows are taken in blocks that stay in the processor's cache, yet are long enough to outweigh NumPy's cost per call.
 BLOCK_ROWS = 2400
-JACOBIAN_ROWS = 600
+JACOBIAN_ROWS = 400
 # Up to this many numbers are kept of the factors of the Jacobian; those of further blocks are worked out anew.
 KEPT_CELLS = 8_000_000
 

@@ -51,6 +51,7 @@ def _process(owner: int) -> "subprocess.Popen[str]":
         encoding="utf-8",
         errors="replace",
     )
+    atexit.register(process.communicate)  # closes the pipes and reaps it; these run in reverse order
     atexit.register(process.kill)
     return process
 
