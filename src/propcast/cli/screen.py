@@ -1,12 +1,12 @@
 """propcast screen: the liquids most likely to meet the user's conditions."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from propcast.cli import layout
-from propcast.cli.table_options import check_table_output
+from propcast.cli.table_options import check_table_output, open_table, table_options
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,6 +32,7 @@ LIST_HELP = "A name, a .txt file with one per line, or a table with such a colum
 @click.option("--without", multiple=True, metavar="ELEMENTS", help="Elements to avoid, such as F or F,Cl.")
 @click.option("--top", type=click.IntRange(1), help=f"How many to keep. Default: {SHOWN} printed, or all in a file.")
 @click.option("-o", "--output", metavar="FILE", help="Write a .csv, .tsv, .xlsx or .json file.")
+@table_options
 def command(
     conditions: tuple[str, ...],
     kind: str | None,
@@ -39,6 +40,7 @@ def command(
     without: tuple[str, ...],
     top: int | None,
     output: str | None,
+    reading: dict[str, Any],
     **lists: tuple[str, ...],
 ) -> None:
     """Rank liquids by their chance of meeting every one of the CONDITIONS.
@@ -56,7 +58,7 @@ def command(
         ratios=_split(ratios) or None,
         without=_split(without),
         top=top or (None if output else SHOWN),
-        **{role: _names(role, entries) for role, entries in lists.items() if entries},
+        **{role: _names(role, entries, reading) for role, entries in lists.items() if entries},
     )
     if output:
         write_table(ranking, output)
@@ -73,19 +75,18 @@ def _is_file(entry: str) -> bool:
     return Path(entry).suffix.lower() in (".txt", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 
-def _names(role: str, entries: tuple[str, ...]) -> list[str]:
-    return [name for entry in entries for name in (_read_names(entry, role) if _is_file(entry) else [entry])]
+def _names(role: str, entries: tuple[str, ...], reading: dict[str, Any]) -> list[str]:
+    return [name for entry in entries for name in (_read_names(entry, role, reading) if _is_file(entry) else [entry])]
 
 
-def _read_names(path: str, role: str) -> list[str]:
+def _read_names(path: str, role: str, reading: dict[str, Any]) -> list[str]:
     from propcast.tables.columns import Role, find_columns
-    from propcast.tables.reader import read_table
 
     if path.lower().endswith(".txt"):
         with click.File(encoding="utf-8-sig", errors="replace")(path) as lines:
             return list(filter(None, map(str.strip, lines)))
     column = Role(role, (role, role.removesuffix("s"), "smiles", "name"), ranked=True)
-    return list(filter(None, find_columns(read_table(path, roles=[column]), [column])[role].texts()))
+    return list(filter(None, find_columns(open_table(path, reading, [column]), [column])[role].texts()))
 
 
 def _text(ranking: "pd.DataFrame") -> str:

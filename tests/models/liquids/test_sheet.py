@@ -31,6 +31,12 @@ def test_measurements_reach_the_derived_properties_and_the_remark_on_solids():
     assert "melting point is 330 K" in found["viscosity"].note.item()
 
 
+@pytest.mark.filterwarnings("error")
+def test_the_corners_of_the_accepted_conditions_give_finite_values():
+    found = sheet("[P66614][Cl]", T=[150, 700, 150, 700], P=[0, 0, 1000, 1000])
+    assert all(np.isfinite(result.high).all() for result in found.values() if result.status.all())
+
+
 def test_an_impossible_temperature_is_refused():
     with pytest.raises(InputError, match="25 K"):
         sheet("reline", T=25)

@@ -51,11 +51,12 @@ class Scatter:
 
 
 def fit_curves(
-    form: Form, points: Points, prior: Floats, precision: NDArray[Any], scatter: Scatter, robust: bool = True
+    form: Form, points: Points, prior: Floats, precision: NDArray[Any], scatter: Scatter, vote: bool = True
 ) -> tuple[Floats, Floats]:
     """Each material's most probable parameters, and the information matrix that the points alone give on them.
 
-    `prior` has a row of parameters for each material, and `precision` an inverse covariance.
+    `prior` has a row of parameters for each material, and `precision` an inverse covariance. Without `vote`,
+    no series can be set aside, though a single point still can.
     """
     count, series_count = len(prior), int(points.series.max()) + 1
     owner = np.zeros(series_count, np.intp)
@@ -68,7 +69,7 @@ def fit_curves(
     point_weight, bias_weight = full_weight, bias_scale**-2
 
     parameters = prior.copy()
-    for step in range(PLAIN_STEPS + VOTING_STEPS + FINAL_STEPS * robust):
+    for step in range(PLAIN_STEPS + VOTING_STEPS + FINAL_STEPS * vote):
         value, gradient = form.gradient(parameters[points.material], points.T, points.P, points.water)
         design = np.column_stack([bias_basis, gradient, points.y - value])
         moments = totals(points.series, np.einsum("ni,nj->nij", design * point_weight[:, None], design), series_count)
@@ -80,12 +81,13 @@ def fit_curves(
         pull = reduced[:, :-1, -1:] - precision @ (parameters - prior)[:, :, None]
         change = np.linalg.solve(reduced[:, :-1, :-1] + precision, pull)[:, :, 0]
         parameters += change / np.maximum(1, 2 * np.abs(change[:, 1:]).max(axis=1, keepdims=True))
-        if robust and step >= PLAIN_STEPS - 1:
+        if step >= PLAIN_STEPS - 1:
             bias = gain[:, :, -1] - np.einsum("sij,sj->si", gain[:, :, :-1], change[owner])
             fitted = (gradient * change[points.material]).sum(axis=1) + (bias_basis * bias[points.series]).sum(axis=1)
             point_weight = student_weight((design[:, -1] - fitted) / scatter.point) * full_weight
-            bias_weight = student_weight(bias / bias_scale) / bias_scale**2
-        if robust and step == PLAIN_STEPS + VOTING_STEPS - 1:
+            if vote:
+                bias_weight = student_weight(bias / bias_scale) / bias_scale**2
+        if vote and step == PLAIN_STEPS + VOTING_STEPS - 1:
             trust = 4 * np.bincount(points.series).clip(1, MOST_TRUSTED)[:, None]
             agreement = np.exp(-0.5 * (bias / (2 * bias_scale)) ** 2) + 0.005
             bias_weight, bias_scale = trust * agreement / bias_scale**2, bias_scale / np.sqrt(trust)

@@ -168,6 +168,8 @@ def _liquid_or_error(name: Any) -> Material | InputError:
 def _model(kind: str, name: str, own: LiquidModel | None) -> LiquidModel:
     if own is None:
         return shipped(kind, name)
+    if not isinstance(own, LiquidModel):
+        raise InputError("model must be a model of liquids that propcast.load has opened.")
     if own.declared.name != name:
         raise InputError(f"This model predicts {own.declared.name}, not {name}.")
     if own.kind != kind:

@@ -93,5 +93,8 @@ def find_property(name: str) -> Property:
     """
     key = str(name).strip().lower().replace(" ", "_").replace("-", "_")
     if key not in PROPERTIES:
-        raise InputError(f"There is no liquid property {name!r}. Choose from: {', '.join(PROPERTIES)}.")
+        raise InputError(
+            f"There is no liquid property {name!r}. Choose from: {', '.join(PROPERTIES)}. "
+            "Those that follow from them are on one liquid's whole sheet."
+        )
     return PROPERTIES[key]

@@ -9,7 +9,7 @@ import numpy as np
 from propcast.errors import InputError
 from propcast.materials.material import Material
 from propcast.models.liquids.conditions import as_numbers, refusals
-from propcast.models.liquids.curve_fit import Points, Scatter, fit_curves
+from propcast.models.liquids.curve_fit import Points, Scatter, fit_curves, student_weight
 from propcast.models.liquids.estimate import Curves, evaluate
 from propcast.models.liquids.forms import P_AMBIENT, T_REFERENCE, Floats
 from propcast.models.liquids.model import USER, LiquidModel
@@ -52,12 +52,13 @@ def sharpen(model: LiquidModel, curves: Curves, points: Points) -> Curves:
     np.maximum.at(surprise, points.material, miss**2)
     prior = curves.covariance + model.population.shift(curves.floor + surprise)
     precision = np.linalg.inv(prior)
-    scatter = Scatter(usual.point, usual.lab / 10, usual.tilt / 4)
-    parameters, information = fit_curves(form, points, curves.parameters, precision, scatter, robust=False)
+    # The first factor undoes the extra weight that a Student-t likelihood gives to a point that fits.
+    scatter = Scatter(usual.point * float(student_weight(np.zeros(1))[0]) ** 0.5, usual.lab / 10, usual.tilt / 4)
+    parameters, information = fit_curves(form, points, curves.parameters, precision, scatter, vote=False)
 
     residual = points.y - form.log_value(parameters[points.material], points.T, points.P, points.water)
     counts = np.bincount(points.material, minlength=len(prior))
-    misfit = np.bincount(points.material, residual**2, len(prior)) / np.maximum(counts, 1)
+    misfit = (np.bincount(points.material, np.abs(residual), len(prior)) / np.maximum(counts, 1)) ** 2
     measured, state = curves.measured.copy(), np.column_stack([points.T, points.P, points.water])
     np.fmin.at(measured[:, 0], points.material, state)
     np.fmax.at(measured[:, 1], points.material, state)

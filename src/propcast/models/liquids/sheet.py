@@ -57,8 +57,8 @@ def sheet(
     for name, (unit, constant, mass_power, powers) in DERIVED.items():
         if all(part in results and (results[part].status != REFUSED).all() for part in powers):
             results[name] = _product(name, unit, constant * found.molar_mass**mass_power, powers, results)
-    if (results["density"].status != REFUSED).all():
-        results["thermal_expansion"] = _expansion(found, question, measured.get("density"), results["density"])
+    if expansion := _expansion(found, question, measured.get("density"), results["density"]):
+        results[expansion.property] = expansion
     return results
 
 
@@ -98,8 +98,10 @@ def _product(name: str, unit: str, constant: float, powers: dict[str, int], know
     return Prediction(name, unit, *with_interval(log_value, half_width), status, note, parts[0][0].inputs)
 
 
-def _expansion(material: Material, question: Question, measured: Any, density: Prediction) -> Prediction:
-    """−∂ ln ρ/∂T, from the curve of the density."""
+def _expansion(material: Material, question: Question, measured: Any, density: Prediction) -> Prediction | None:
+    """−∂ ln ρ/∂T, from the curve of the density. Far beyond the data in P, the curve may no longer give one."""
+    if (density.status == REFUSED).any():
+        return None
     model = shipped(material.kind, "density")
     curves, points = curves_for(model, [material], measured), question.index
     (colder, by_colder), (warmer, by_warmer) = (
@@ -107,6 +109,8 @@ def _expansion(material: Material, question: Question, measured: Any, density: P
         for step in (-0.5, 0.5)
     )
     value, gradient = colder - warmer, by_colder - by_warmer
+    if (value <= 0).any():
+        return None
     variance = np.einsum("ni,ij,nj->n", gradient, curves.covariance[0], gradient)
     # One measured point fixes the level alone.
     has_slope = np.ptp(curves.measured[0, :, 0]) > 5
