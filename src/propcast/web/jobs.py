@@ -1,5 +1,6 @@
 """Training in a process of its own, so that the page stays responsive and a cancel really stops the work."""
 
+import atexit
 import multiprocessing
 import os
 import signal
@@ -36,6 +37,7 @@ class Job:
         sender.close()
         self._cancelled = False
         self._follower = threading.Thread(target=self._follow, daemon=True)
+        atexit.register(self.cancel)  # or the exit could halt the follower halfway through removing the folder
         self._follower.start()
 
     def cancel(self) -> None:
@@ -52,6 +54,7 @@ class Job:
             outcome = news
         self._process.join()
         self._folder.cleanup()
+        atexit.unregister(self.cancel)
         _places.release()
         died: dict[str, Any] = {
             "state": "failed",
