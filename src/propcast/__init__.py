@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from propcast.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from propcast.errors import InputError as InputError
     from propcast.materials.critical import critical_properties as critical_properties
@@ -20,8 +22,6 @@ if TYPE_CHECKING:
     from propcast.models.trained.workflow import train as train
     from propcast.models.trained.workflow import tune as tune
     from propcast.rebuild.own import train_property as train_property
-
-__version__ = "0.1.0"
 
 # Imported on first use, so that `propcast --help` does not wait for NumPy and RDKit.
 _HOMES = {

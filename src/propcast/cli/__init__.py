@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from propcast import __version__
 from propcast.errors import InputError
+from propcast.version import __version__
 
 COMMANDS = {
     "predict": "Properties of an ionic liquid or deep eutectic solvent, or of a table.",

@@ -11,10 +11,10 @@ import matplotlib.figure
 import pandas as pd
 from matplotlib.axes import Axes
 
-from propcast import __version__
 from propcast.report.figures import render
 from propcast.report.rounding import number
 from propcast.saving import FilePath, whole_file
+from propcast.version import __version__
 
 MOST_ROWS = 500
 MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png"}

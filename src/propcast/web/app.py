@@ -5,11 +5,11 @@ import math
 from flask import Flask, Response, jsonify, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from propcast import __version__
 from propcast.errors import InputError
 from propcast.report.palette import labelled
 from propcast.report.rounding import number
 from propcast.report.traces import heading
+from propcast.version import __version__
 from propcast.web import api, guard
 from propcast.web.forms import address_with
 from propcast.web.pages import fuel, liquid, screen, table, train
