@@ -19,11 +19,7 @@ def descriptors(smiles):
 
 def describe(material, kind):
     """A salt's cation and anion side by side; for a mixture, the sum over its parts by mole fraction."""
-    parts = [
-        (species, fraction * count)
-        for component, fraction in zip(material.components, material.mole_fractions, strict=True)
-        for species, count in component.species
-    ]
+    parts = material.species
     if kind == "il":
         return np.concatenate(
             [descriptors(next(s for s, _ in parts if s.charge * sign > 0).smiles) for sign in (1, -1)]

@@ -103,9 +103,8 @@ def substructure_counts(material: Material) -> dict[str, float]:
     {'cation -CH3': 1.0, 'cation -CH2-': 1.0, 'cation -NH3': 1.0, 'anion -NO2': 1.0, 'anion -O-': 1.0}
     """
     counts: dict[str, float] = {}
-    for component, fraction in zip(material.components, material.mole_fractions, strict=True):
-        for part, times in component.species:
-            role = "cation " if part.charge > 0 else "anion " if part.charge < 0 else ""
-            for group, count in groups(part).items():
-                counts[role + group] = counts.get(role + group, 0.0) + fraction * times * count
+    for part, moles in material.species:
+        role = "cation " if part.charge > 0 else "anion " if part.charge < 0 else ""
+        for group, count in groups(part).items():
+            counts[role + group] = counts.get(role + group, 0.0) + moles * count
     return counts

@@ -53,6 +53,15 @@ class Material:
         """The same for every way of naming, drawing, ordering and scaling this material."""
         return self.smiles
 
+    @property
+    def species(self) -> list[tuple[Species, float]]:
+        """Each component's ions and molecules in turn, with their moles in one mole of the material."""
+        return [
+            (part, fraction * count)
+            for component, fraction in zip(self.components, self.mole_fractions, strict=True)
+            for part, count in component.species
+        ]
+
     def __str__(self) -> str:
         return self.name
 

@@ -40,6 +40,22 @@ class Points:
     def __getitem__(self, rows: NDArray[np.bool_]) -> "Points":
         return Points(*(column[rows] for column in vars(self).values()))
 
+    @property
+    def owners(self) -> Indices:
+        """The material of each series."""
+        owners = np.zeros(self.series.max() + 1, np.intp)
+        owners[self.series] = self.material
+        return owners
+
+    def ranges(self, form: Form, count: int) -> Floats:
+        """The lowest and the highest T, P and water of each of `count` materials; NaN for one without points."""
+        ranges, state = np.full((count, 2, 3), np.nan), np.column_stack([self.T, self.P, self.water])
+        np.fmin.at(ranges[:, 0], self.material, state)
+        np.fmax.at(ranges[:, 1], self.material, state)
+        if not form.with_T:
+            ranges[:, :, 0] = 0, np.inf
+        return ranges
+
 
 @dataclass(frozen=True)
 class Scatter:
@@ -58,9 +74,8 @@ def fit_curves(
     `prior` has a row of parameters for each material, and `precision` an inverse covariance. Without `vote`,
     no series can be set aside, though a single point still can.
     """
-    count, series_count = len(prior), int(points.series.max()) + 1
-    owner = np.zeros(series_count, np.intp)
-    owner[points.series] = points.material
+    owner = points.owners
+    count, series_count = len(prior), len(owner)
     log_T = np.log(points.T / T_REFERENCE)
     middle = totals(points.series, log_T, series_count) / np.maximum(np.bincount(points.series), 1)
     bias_basis = np.column_stack([np.ones_like(log_T), log_T - middle[points.series]])

@@ -35,11 +35,7 @@ class Compositions:
     def of(cls, materials: Sequence[Material]) -> "Compositions":
         numbers: dict[Species, int] = {}
         rows = [
-            [
-                (numbers.setdefault(species, len(numbers)), fraction * count)
-                for component, fraction in zip(material.components, material.mole_fractions, strict=True)
-                for species, count in component.species
-            ]
+            [(numbers.setdefault(species, len(numbers)), moles) for species, moles in material.species]
             for material in materials
         ]
         width = max(map(len, rows))

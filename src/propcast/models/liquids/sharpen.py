@@ -59,11 +59,8 @@ def sharpen(model: LiquidModel, curves: Curves, points: Points) -> Curves:
     residual = points.y - form.log_value(parameters[points.material], points.T, points.P, points.water)
     counts = np.bincount(points.material, minlength=len(prior))
     misfit = (np.bincount(points.material, np.abs(residual), len(prior)) / np.maximum(counts, 1)) ** 2
-    measured, state = curves.measured.copy(), np.column_stack([points.T, points.P, points.water])
-    np.fmin.at(measured[:, 0], points.material, state)
-    np.fmax.at(measured[:, 1], points.material, state)
-    if not form.with_T:
-        measured[:, :, 0] = 0, np.inf
+    known, given = curves.measured, points.ranges(form, len(prior))
+    measured = np.stack([np.fmin(known[:, 0], given[:, 0]), np.fmax(known[:, 1], given[:, 1])], axis=1)
     covariance, floor = np.linalg.inv(precision + information), usual.point**2 + misfit
     sharp = replace(curves, parameters=parameters, covariance=covariance, floor=floor, measured=measured)
     # Calibration may widen the interval, but not past what it was without the measurements.

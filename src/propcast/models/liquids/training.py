@@ -146,13 +146,9 @@ def own_curves(data: Measurements, prior: Floats, population: Population) -> Own
     parameters, covariance = _fit_near(data, prior, population)
     residual = points.y - data.declared.form.log_value(parameters[points.material], points.T, points.P, points.water)
     strays = np.bincount(points.series, np.abs(residual)) / np.bincount(points.series)
-    owners = points.material[np.unique(points.series, return_index=True)[1]]
     # The mean of square roots is little moved by one wild lab.
-    floor = 2 * (totals(owners, np.sqrt(strays), count) / _labs(points)) ** 4 + data.doubt
-    state = pd.DataFrame(np.column_stack([points.T, points.P, points.water])).groupby(points.material)
-    measured = np.stack([state.min(), state.max()], axis=1)
-    if not data.declared.form.with_T:
-        measured[:, :, 0] = 0, np.inf
+    floor = 2 * (totals(points.owners, np.sqrt(strays), count) / _labs(points)) ** 4 + data.doubt
+    measured = points.ranges(data.declared.form, count)
     return OwnCurves(
         Compositions.of(data.materials).identities, parameters, covariance, floor, measured, data.doubt > 0
     )
@@ -186,7 +182,7 @@ def _relate_to_level(parameters: Floats, variance: Floats, fallback: Floats) -> 
 
 
 def _labs(points: Points) -> Indices:
-    return np.bincount(points.material[np.unique(points.series, return_index=True)[1]])
+    return np.bincount(points.owners)
 
 
 def _bulk(values: Floats, material: Indices) -> list[float]:

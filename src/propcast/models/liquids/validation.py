@@ -16,7 +16,7 @@ from propcast.models.liquids.estimate import (
     Curves,
     Z,
     evaluate,
-)  # fmt: skip
+)
 from propcast.models.liquids.forms import T_ROOM, Floats
 from propcast.models.liquids.inputs import Compositions, family
 from propcast.models.liquids.model import NEW, ORDINARY, USER, Calibration, LiquidModel
@@ -60,23 +60,30 @@ class Trial:
         self.structure = self.model.from_structure(self.liquids)
 
     def results(self, calibration: Calibration) -> pd.DataFrame:
-        """Per row: the error in ln y and the interval's half width; both again given one point of that liquid."""
-        self.model.calibration, points = calibration, self.points
-        curves = self.model.finish(self.liquids, *self.structure)
-        curves.water = self.water
-        error, half_width, flags = self._errors(curves)
+        """Per row: the error in ln y, the interval's half width and the status."""
+        error, half_width, flags = self._errors(self._curves(calibration))
+        columns = {"family": self.families, "error": error, "half_width": half_width}
+        columns |= {"status": STATUS_BY_FLAGS[flags], "new": flags & NEW_STRUCTURE > 0}
+        return pd.DataFrame(columns, index=self.rows)
 
+    def with_one_point(self, calibration: Calibration) -> pd.DataFrame:
+        """`results`, and the error and half width at other temperatures given that liquid's point near 298 K."""
+        curves, points = self._curves(calibration), self.points
         distance = pd.Series(np.abs(points.T - T_ROOM) + 100 * (points.P > 1))
         nearest = distance.groupby(points.material).idxmin().to_numpy()
-        given = np.isin(np.arange(len(error)), nearest)
+        given = np.isin(np.arange(len(self.rows)), nearest)
         sharp_error, sharp_width, _ = self._errors(sharpen(self.model, curves, points[given]))
         anchor = nearest[points.material]
         other_T = (distance.to_numpy()[anchor] < 5.5) & (np.abs(points.T - points.T[anchor]) > 1) & (points.P <= 1)
-        columns = {"family": self.families, "error": error, "half_width": half_width}
-        columns |= {"status": STATUS_BY_FLAGS[flags], "new": flags & NEW_STRUCTURE > 0}
-        columns |= {"sharp_error": np.where(other_T, sharp_error, np.nan), "sharp_width": sharp_width}
-        same_sample = (points.series == points.series[anchor]) & ~self.doubtful
-        return pd.DataFrame(columns | {"same_sample": same_sample}, index=self.rows)
+        return self.results(calibration).assign(
+            sharp_error=np.where(other_T, sharp_error, np.nan),
+            sharp_width=sharp_width,
+            same_sample=(points.series == points.series[anchor]) & ~self.doubtful,
+        )
+
+    def _curves(self, calibration: Calibration) -> Curves:
+        self.model.calibration = calibration
+        return replace(self.model.finish(self.liquids, *self.structure), water=self.water)
 
     def _errors(self, curves: Curves) -> tuple[Floats, Floats, NDArray[np.int64]]:
         model, points = self.model, self.points
@@ -105,7 +112,7 @@ def calibrate(trials: Sequence[Trial]) -> Calibration:
     if rows.family[rows.new].nunique() >= ENOUGH_FOR_FACTOR:
         factors[ORDINARY] = conformal_factor(ratio[~rows.new], rows.family[~rows.new])
         factors[NEW] = conformal_factor(ratio[rows.new], rows.family[rows.new])
-    rows = scored(calibration).query("same_sample").dropna()
+    rows = pd.concat([trial.with_one_point(calibration) for trial in trials]).query("same_sample").dropna()
     factors[USER] = conformal_factor(rows.sharp_error.abs() / rows.sharp_width, rows.family)
     return calibration
 
@@ -113,7 +120,7 @@ def calibrate(trials: Sequence[Trial]) -> Calibration:
 def cross_validate(data: Measurements, fold: Indices) -> tuple[pd.DataFrame, list[Trial]]:
     """Held-out results for each row that has a fold. A fold's intervals are calibrated on the other folds."""
     trials = [Trial(data, fold == k) for k in range(fold.max() + 1)]
-    results = [trial.results(calibrate([other for other in trials if other is not trial])) for trial in trials]
+    results = [trial.with_one_point(calibrate([other for other in trials if other is not trial])) for trial in trials]
     return pd.concat(results).sort_index(), trials
 
 

@@ -42,12 +42,11 @@ def water_refusal(declared: Property, material: Material) -> str:
         return ""
     if declared.needs_dry:
         return f"The {declared.label} data have no mixtures with added water, so there is nothing to predict from."
-    *others, water = zip(material.components, material.mole_fractions, strict=True)
-    parts = [(species, fraction * count) for component, fraction in others for species, count in component.species]
+    *parts, (water, moles) = material.species
     counts = dict(zip(GROUPS, np.sum([n * describe(s.smiles).counts for s, n in parts], axis=0), strict=False))
     polar = counts["nitrogen"] + counts["oxygen"] + counts["phosphorus"] + counts["halide"]
-    share = water[1] * water[0].molar_mass / material.molar_mass
-    if len(others) > 1 and counts["carbon"] >= HYDROPHOBIC * polar and share > SATURATED:
+    share = moles * water.molar_mass / material.molar_mass
+    if len(material.components) > 2 and counts["carbon"] >= HYDROPHOBIC * polar and share > SATURATED:
         return f"This mixture is hydrophobic; with {100 * share:.0f} wt% water it would split into two liquids."
     return ""
 
