@@ -3,8 +3,8 @@
 import pandas as pd
 
 from propcast.datasets import fuels
-from propcast.models.fuel.inputs import combustible
-from propcast.models.fuel.validation import held_out, summary
+from propcast.fuels.inputs import combustible
+from propcast.fuels.validation import held_out, summary
 from propcast.physics.heating_value import by_formula
 
 BASELINES = ("Channiwala–Parikh", "Boie", "Parikh")

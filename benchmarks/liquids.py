@@ -13,12 +13,12 @@ import pandas as pd
 from scipy.optimize import least_squares
 
 import propcast
-from propcast.models.liquids.estimate import evaluate
-from propcast.models.liquids.model import Calibration
-from propcast.models.liquids.properties import PROPERTIES
-from propcast.models.liquids.training import Measurements, train
-from propcast.models.liquids.validation import Trial, assign_folds, coverage, cross_validate
+from propcast.liquids.engine.estimate import evaluate
+from propcast.liquids.engine.model import Calibration
+from propcast.liquids.engine.training import Measurements, train
+from propcast.liquids.engine.validation import Trial, assign_folds, coverage, cross_validate
 from propcast.physics.sound import peyrovedin
+from propcast.properties import PROPERTIES
 from propcast.rebuild.liquids import training_data
 from propcast.studies.viscosity_liquids import LIQUIDS
 

@@ -14,8 +14,8 @@ from urllib.request import ProxyHandler, build_opener
 
 import propcast
 from propcast.cli.layout import columns
-from propcast.models.liquids.table import predict_table
-from propcast.models.trained.example import example_table
+from propcast.liquids.table import predict_table
+from propcast.training.example import example_table
 
 REPEATS = 15
 SALT, DES = "[C9mim][DCA]", "ChCl:glycerol 1:3"

@@ -20,8 +20,8 @@ import numpy as np
 from thermo import Chemical
 
 import propcast
-from propcast.models.liquids.properties import PROPERTIES
-from propcast.models.liquids.training import Measurements
+from propcast.liquids.engine.training import Measurements
+from propcast.properties import PROPERTIES
 from propcast.rebuild.liquids import training_data
 
 PROPCAST = str(Path(sys.executable).with_name("propcast"))

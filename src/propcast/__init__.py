@@ -7,40 +7,40 @@ from propcast.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from propcast.errors import InputError as InputError
+    from propcast.fuels.predict import hhv as hhv
+    from propcast.fuels.predict import lhv as lhv
+    from propcast.liquids.curve import curve as curve
+    from propcast.liquids.predict import predict as predict
+    from propcast.liquids.screening.screen import screen as screen
+    from propcast.liquids.sheet import sheet as sheet
+    from propcast.loading import load as load
     from propcast.materials.critical import critical_properties as critical_properties
     from propcast.materials.resolver import resolve as resolve
-    from propcast.models.file import load as load
-    from propcast.models.fuel.predict import hhv as hhv
-    from propcast.models.fuel.predict import lhv as lhv
-    from propcast.models.liquids.curve import curve as curve
-    from propcast.models.liquids.predict import predict as predict
-    from propcast.models.liquids.screen import screen as screen
-    from propcast.models.liquids.sheet import sheet as sheet
-    from propcast.models.result import Prediction as Prediction
-    from propcast.models.trained.example import example_table as example_table
-    from propcast.models.trained.workflow import compare as compare
-    from propcast.models.trained.workflow import train as train
-    from propcast.models.trained.workflow import tune as tune
+    from propcast.prediction import Prediction as Prediction
     from propcast.rebuild.own import train_property as train_property
+    from propcast.training.example import example_table as example_table
+    from propcast.training.workflow import compare as compare
+    from propcast.training.workflow import train as train
+    from propcast.training.workflow import tune as tune
 
 # Imported on first use, so that `propcast --help` does not wait for NumPy and RDKit.
 _HOMES = {
     "InputError": "errors",
-    "Prediction": "models.result",
-    "compare": "models.trained.workflow",
+    "Prediction": "prediction",
+    "compare": "training.workflow",
     "critical_properties": "materials.critical",
-    "curve": "models.liquids.curve",
-    "example_table": "models.trained.example",
-    "hhv": "models.fuel.predict",
-    "lhv": "models.fuel.predict",
-    "load": "models.file",
-    "predict": "models.liquids.predict",
+    "curve": "liquids.curve",
+    "example_table": "training.example",
+    "hhv": "fuels.predict",
+    "lhv": "fuels.predict",
+    "load": "loading",
+    "predict": "liquids.predict",
     "resolve": "materials.resolver",
-    "screen": "models.liquids.screen",
-    "sheet": "models.liquids.sheet",
-    "train": "models.trained.workflow",
+    "screen": "liquids.screening.screen",
+    "sheet": "liquids.sheet",
+    "train": "training.workflow",
     "train_property": "rebuild.own",
-    "tune": "models.trained.workflow",
+    "tune": "training.workflow",
 }
 __all__ = list(_HOMES)
 

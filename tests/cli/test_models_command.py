@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from propcast.models import file
+from propcast import model_file
 
 
 def test_every_model_shows_its_domain_scores_data_and_credits(run):
@@ -18,7 +18,7 @@ def test_a_rebuild_gives_the_shipped_scores(run, data, tmp_path, monkeypatch):
     name = "il-thermal-conductivity"
     before = json.loads(run("models", name, "--json").stdout)[name]
     (tmp_path / f"{name}.propcast").touch()
-    monkeypatch.setattr(file, "SHIPPED", tmp_path)
+    monkeypatch.setattr(model_file, "SHIPPED", tmp_path)
     after = json.loads(run("models", name, "--rebuild", "--json").stdout)[name]
     assert after["data"] == before["data"]
     assert after["scores"]["AARD %"] == pytest.approx(before["scores"]["AARD %"], rel=0.05)

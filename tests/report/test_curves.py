@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from propcast.errors import InputError
-from propcast.models.result import Prediction
+from propcast.prediction import Prediction
 from propcast.report.curves import curves_figure, save_curves
 
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from propcast.models.trained.example import example_table
-from propcast.models.trained.workflow import compare, train, tune
 from propcast.report.document import Figure, Table
 from propcast.report.training import training_report, verdict, write_report
+from propcast.training.example import example_table
+from propcast.training.workflow import compare, train, tune
 
 EVERY_MODEL = {
     "cross-plot", "error-by-value", "error-by-temperature", "error-histogram", "trend-temperature", "williams",

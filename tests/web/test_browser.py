@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import propcast
-from propcast.models.trained.example import example_table
+from propcast.training.example import example_table
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=60_000)

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from propcast.cli.wording import for_terminal
 from propcast.errors import InputError
 from propcast.version import __version__
 
@@ -41,7 +42,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(for_terminal(error)) from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

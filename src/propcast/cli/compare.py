@@ -21,6 +21,6 @@ def command(methods: tuple[str, ...], **options: Any) -> None:
     \b
     propcast compare example.csv --target viscosity --log-target --method lm,br,lssvm,tree
     """
-    from propcast.models.trained.workflow import compare
+    from propcast.training.workflow import compare
 
     carry_out(compare, comparison_text, methods=",".join(methods).replace(",", " ").split(), **options)

@@ -56,8 +56,8 @@ def _list() -> None:
 def _show(name: str, output: str | None) -> None:
     from propcast.cli.table_options import check_table_output
     from propcast.datasets.catalogue import describe, load, with_units
-    from propcast.models.trained.example import example_table
     from propcast.tables.writer import write_table
+    from propcast.training.example import example_table
 
     check_table_output(output)
     if name == EXAMPLE:

@@ -9,7 +9,7 @@ from propcast.cli import layout
 from propcast.cli.table_options import check_table_output, deliver, open_table, table_options
 
 if TYPE_CHECKING:
-    from propcast.models.fuel.sheet import FuelSheet
+    from propcast.fuels.sheet import FuelSheet
 
 
 @click.command("hhv")
@@ -53,8 +53,8 @@ def command(
     if bool(analysis) == (table is not None):
         raise click.UsageError("Give either an analysis, such as C=49.4 H=6.0 ash=1.5, or --table FILE.")
     if table is not None:
-        from propcast.models.fuel.columns import ROLES
-        from propcast.models.fuel.table import predict_fuel_table
+        from propcast.fuels.columns import ROLES
+        from propcast.fuels.table import predict_fuel_table
 
         check_table_output(output, table)
         fuels = open_table(table, reading, ROLES)
@@ -64,7 +64,7 @@ def command(
     if output or any(reading.values()):
         raise click.UsageError("-o, --sheet, --column and --decimal go with --table. For one analysis, try --json.")
 
-    from propcast.models.fuel.sheet import fuel_sheet
+    from propcast.fuels.sheet import fuel_sheet
 
     sheet = fuel_sheet(map(_pair, analysis), basis, moisture_included)
     if as_json:
@@ -83,7 +83,7 @@ def _pair(word: str) -> tuple[str, str]:
 
 
 def _text(sheet: "FuelSheet", formulas: bool) -> str:
-    from propcast.materials.fuel_bases import BASES
+    from propcast.fuels.bases import BASES
 
     rows = [
         [

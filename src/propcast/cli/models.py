@@ -19,7 +19,8 @@ def command(names: tuple[str, ...], as_json: bool, rebuild: bool) -> None:
 
     NAMES are model files, or parts of the shipped models' names, such as viscosity, des or hhv. Default: all.
     """
-    from propcast.models.file import SHIPPED, load
+    from propcast.loading import load
+    from propcast.model_file import SHIPPED
 
     paths = [path for name in names or [""] for path in _find(name, SHIPPED)]
     if rebuild:

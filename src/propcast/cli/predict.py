@@ -21,7 +21,7 @@ from propcast.saving import check_output
 
 if TYPE_CHECKING:
     from propcast.materials.material import Material
-    from propcast.models.result import Prediction
+    from propcast.prediction import Prediction
 
 Sheet = dict[str, "Prediction"]
 
@@ -71,7 +71,7 @@ def command(
         check_table_output(output, table, measured, model)
     if plot:
         check_output(plot, [measured, model, output])
-    from propcast.models.file import load
+    from propcast.loading import load
     from propcast.tables.ranges import parse_pressures, parse_temperatures
 
     names = [name.strip() for listed in properties for name in listed.split(",")]
@@ -113,7 +113,7 @@ def _resolve(texts: Sequence[str]) -> list["Material"]:
 def _predict_rows(
     path: str, reading: dict[str, Any], names: list[str], model: Any, T: Any, P: Any, output: str | None, as_json: bool
 ) -> None:
-    from propcast.models.liquids.table import ROLES, predict_table
+    from propcast.liquids.table import ROLES, predict_table
 
     if model and model.header["kind"] != "liquid":
         if T is not None or P is not None or set(names) - {model.header["property"]}:
@@ -135,7 +135,7 @@ def _grid(T: Any, P: Any) -> tuple[Any, Any]:
     import numpy as np
 
     from propcast import limits
-    from propcast.models.liquids.forms import P_AMBIENT, T_ROOM
+    from propcast.physics.curves import P_AMBIENT, T_ROOM
 
     T, P = [T_ROOM] if T is None else T, [P_AMBIENT] if P is None else P
     limits.check(len(T) * len(P), limits.RANGE_POINTS, "pairs of T and P", "Use larger steps, or --table.")
@@ -145,9 +145,9 @@ def _grid(T: Any, P: Any) -> tuple[Any, Any]:
 def _sheet(
     material: "Material", names: Sequence[str], T: Any, P: Any, measured: Mapping[str, Any], model: Any
 ) -> Sheet:
-    from propcast.models.liquids.predict import predict
-    from propcast.models.liquids.properties import PROPERTIES
-    from propcast.models.liquids.sheet import sheet
+    from propcast.liquids.predict import predict
+    from propcast.liquids.sheet import sheet
+    from propcast.properties import PROPERTIES
 
     asked = names or ([model.header["property"]] if model else [])
     whole = {} if model or (asked and set(asked) <= set(PROPERTIES)) else sheet(material, T, P, measured)
@@ -171,7 +171,7 @@ def _plot(path: str, requests: list[tuple[Any, ...]], T: Any, P: Any) -> None:
 def _write(sheets: list[Sheet], output: str) -> None:
     import pandas as pd
 
-    from propcast.models.output import sheet_table
+    from propcast.tables.results import sheet_table
     from propcast.tables.writer import write_table
 
     write_table(pd.concat(map(sheet_table, sheets), ignore_index=True), output)

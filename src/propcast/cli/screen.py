@@ -49,7 +49,7 @@ def command(
     """
     if output:
         check_table_output(output, *(entry for entries in lists.values() for entry in entries if _is_file(entry)))
-    from propcast.models.liquids.screen import screen
+    from propcast.liquids.screening.screen import screen
     from propcast.tables.writer import write_table
 
     ranking = screen(

@@ -7,7 +7,7 @@ from propcast.cli import layout
 
 if TYPE_CHECKING:
     from propcast.materials.material import Material
-    from propcast.models.result import Prediction
+    from propcast.prediction import Prediction
 
 Rows = list[list[str]]
 

@@ -12,7 +12,7 @@ from propcast.saving import FilePath, check_output
 
 if TYPE_CHECKING:
     from propcast.materials.material import Material
-    from propcast.models.result import Prediction
+    from propcast.prediction import Prediction
     from propcast.tables.columns import Role
     from propcast.tables.table import Table
 
@@ -68,8 +68,8 @@ def open_measured(
         return [{} for _ in materials]
     if len(materials) > 1:
         raise click.UsageError("--measured goes with one material.")
-    from propcast.models.liquids.properties import PROPERTIES
-    from propcast.models.liquids.table_measured import MEASURED_ROLES, read_measured
+    from propcast.liquids.reading.measured import MEASURED_ROLES, read_measured
+    from propcast.properties import PROPERTIES
 
     only = properties[0] if len(properties) == 1 and properties[0] in PROPERTIES else None
     table = open_table(path, reading, MEASURED_ROLES)
@@ -94,7 +94,7 @@ def deliver(
     as_json: bool = False,
 ) -> None:
     """Write or print the table with its results, sum up, and end with status 1 if a row was refused."""
-    from propcast.models.output import refused_rows, result_table, summary
+    from propcast.tables.results import refused_rows, result_table, summary
     from propcast.tables.writer import write_table
 
     report_columns(table)

@@ -34,15 +34,15 @@ def command(property: str | None, with_public: bool, **options: Any) -> None:
         return
     if with_public:
         raise click.UsageError("--with-public goes with --property.")
-    from propcast.models.trained.workflow import train
+    from propcast.training.workflow import train
 
     carry_out(train, training_text, **options)
 
 
 def _train_liquid(property: str, with_public: bool, *, path: str, output: str | None, **options: Any) -> None:
-    from propcast.models.liquids.table_measured import MEASURED_ROLES
-    from propcast.models.trained.measurements import read_measurements
+    from propcast.liquids.reading.measured import MEASURED_ROLES
     from propcast.rebuild.own import train_property
+    from propcast.training.measurements import read_measurements
 
     context, report, figures = click.get_current_context(), options["report"], options["figures"]
     for option in context.command.params:

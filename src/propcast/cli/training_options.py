@@ -119,8 +119,8 @@ def carry_out(
     **options: Any,
 ) -> None:
     """Read the table, say how it was understood, call `work`, print its result and write what was asked for."""
-    from propcast.models.trained.network_export import check_export
-    from propcast.models.trained.reading import read_problem, training_roles
+    from propcast.training.network_export import check_export
+    from propcast.training.reading import read_problem, training_roles
 
     if target is None:
         raise click.UsageError("Say which column to predict with --target.")

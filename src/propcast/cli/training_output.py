@@ -7,8 +7,8 @@ from propcast.report import phrases
 from propcast.report.rounding import number, setting
 
 if TYPE_CHECKING:
-    from propcast.models.trained.measurements import PropertyTraining
-    from propcast.models.trained.results import Comparison, Training, Tuning
+    from propcast.training.measurements import PropertyTraining
+    from propcast.training.results import Comparison, Training, Tuning
 
 SHOWN_TRIALS = 10
 

@@ -27,6 +27,6 @@ def command(**options: Any) -> None:
     \b
     propcast tune example.csv --target viscosity --log-target --method lm --search architectures
     """
-    from propcast.models.trained.workflow import tune
+    from propcast.training.workflow import tune
 
     carry_out(tune, tuning_text, **options)

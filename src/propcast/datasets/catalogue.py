@@ -10,7 +10,7 @@ import pandas as pd
 from propcast.datasets import eutectics, fuels, ionic_liquids, molecules, tidy
 from propcast.datasets.dataset import Dataset
 from propcast.errors import DataError
-from propcast.models.liquids.properties import find_property
+from propcast.properties import find_property
 
 
 class _Kind(NamedTuple):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from propcast.datasets.dataset import Dataset, drop, read_sheet
 from propcast.datasets.fetch import fetch
-from propcast.materials.fuel_sums import TOLERANCE
+from propcast.fuels.sums import TOLERANCE
 
 BINNS = "fuel/HHV.xlsx"
 PROXIMATE_BOOK, ULTIMATE_BOOK = "fuel/BiomassDataSetProximate.xlsx", "fuel/BiomassDataSetUltimate.xlsx"

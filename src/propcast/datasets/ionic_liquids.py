@@ -11,7 +11,7 @@ from propcast.datasets.dataset import Dataset, drop, read_sheet
 from propcast.datasets.fetch import fetch
 from propcast.errors import InputError
 from propcast.materials.structure import species
-from propcast.models.liquids.forms import P_AMBIENT
+from propcast.physics.curves import P_AMBIENT
 
 # For each property: the file, and its column of values.
 ILTHERMO = {

@@ -9,7 +9,7 @@ import pandas as pd
 from propcast.datasets import tidy
 from propcast.datasets.dataset import drop
 from propcast.datasets.fetch import fetch
-from propcast.models.liquids.forms import P_AMBIENT
+from propcast.physics.curves import P_AMBIENT
 from propcast.tables.thermoml import read_documents
 from propcast.tables.thermoml_files import documents
 

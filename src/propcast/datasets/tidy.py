@@ -13,7 +13,7 @@ from propcast.datasets.dataset import drop
 from propcast.errors import InputError
 from propcast.materials.material import Component, Material, component, mixture
 from propcast.materials.resolver import read_material
-from propcast.models.liquids.forms import P_AMBIENT
+from propcast.physics.curves import P_AMBIENT
 
 COLUMNS = ["material", "T", "P", "value", "series", "lab", "source", "doubtful"]
 UNREAD = "structure unknown, unreadable or charged"

@@ -12,12 +12,12 @@ from numpy.typing import ArrayLike
 from propcast.errors import InputError
 from propcast.export import coolprop, dippr, dwsim, thermo
 from propcast.export.liquid import Liquid, identifier, source
+from propcast.liquids.sheet import sheet
 from propcast.materials.material import Material
 from propcast.materials.names.naming import named
 from propcast.materials.resolver import resolve
-from propcast.models.liquids.forms import P_AMBIENT
-from propcast.models.liquids.sheet import sheet
-from propcast.models.output import sheet_table
+from propcast.physics.curves import P_AMBIENT
+from propcast.tables.results import sheet_table
 from propcast.tables.writer import table_text
 
 FORMATS = {

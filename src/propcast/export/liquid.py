@@ -10,14 +10,15 @@ from typing import Any
 
 import numpy as np
 
+from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.export import refit
-from propcast.export.refit import Floats, Refit
+from propcast.export.refit import Refit
+from propcast.liquids.curve import curve
+from propcast.liquids.sheet import sheet
 from propcast.materials.material import Material
-from propcast.models.liquids.curve import curve
-from propcast.models.liquids.forms import P_AMBIENT
-from propcast.models.liquids.sheet import sheet
-from propcast.models.result import REFUSED
+from propcast.physics.curves import P_AMBIENT
+from propcast.prediction import REFUSED
 
 EXPORTED = ("viscosity", "density", "heat_capacity", "thermal_conductivity", "surface_tension")
 POINTS = 101

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.polynomial import Polynomial
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from propcast.arrays import Floats
 
 CLOSE_ENOUGH = 2e-4  # no more terms than this needs: each one makes the equation wilder outside its range
 

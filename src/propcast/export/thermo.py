@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
+from propcast.arrays import Floats
 from propcast.export.liquid import Liquid
-from propcast.export.refit import Floats
 
 POLYNOMIALS = {
     "heat_capacity": ("HeatCapacityLiquid", "J/(mol K)"),

@@ -11,8 +11,9 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from propcast.arrays import Floats
 from propcast.errors import InputError
-from propcast.learn.predictors import Floats, Integers, Predictor, Scaled
+from propcast.learn.predictors import Integers, Predictor, Scaled
 from propcast.learn.threads import serial_blas
 from propcast.learn.validation import group_codes
 

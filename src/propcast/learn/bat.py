@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
-from propcast.learn.predictors import Floats
+from propcast.arrays import Floats
 
 HIGHEST_FREQUENCY = 1.0
 LOUDNESS_DECAY = 0.6

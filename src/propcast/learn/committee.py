@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import nnls
 
+from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.learn.base import Rows, ScaledRegressor, check_choice, check_number
-from propcast.learn.predictors import Blend, Floats
+from propcast.learn.predictors import Blend
 from propcast.learn.registry import METHODS, configured, make
 from propcast.learn.validation import fit_rows, fold_predictions, held_out, make_folds
 

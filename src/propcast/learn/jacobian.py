@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from propcast.learn.predictors import ACTIVATIONS, Floats, Network
+from propcast.arrays import Floats
+from propcast.learn.predictors import ACTIVATIONS, Network
 
 # Rows are taken in blocks that stay in the processor's cache, yet are long enough to outweigh NumPy's cost per call.
 BLOCK_ROWS = 2400

@@ -8,9 +8,10 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 from propcast import limits
+from propcast.arrays import Floats
 from propcast.learn.base import Rows, ScaledRegressor, check_number
 from propcast.learn.bat import bat_search
-from propcast.learn.predictors import Floats, KernelSum, rbf_kernel
+from propcast.learn.predictors import KernelSum, rbf_kernel
 from propcast.learn.spectrum import Spectrum, groups_by_size, spread_out
 
 # The bats fly over log10(σ² / the inputs' total variance) and log10 γ. They are scored at the nearest point of a

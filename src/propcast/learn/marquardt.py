@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs, dtrtri
 
+from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.learn.jacobian import Linearisation, SquaredError
-from propcast.learn.predictors import Floats
 
 # A cautious first step lets a network learn the broad trend before it can fit noise.
 FIRST_DAMPING, LEAST_DAMPING, MOST_DAMPING = 0.1, 1e-12, 1e10

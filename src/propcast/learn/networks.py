@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
 from propcast import limits
+from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.learn.base import Rows, ScaledRegressor, check_choice, check_number
 from propcast.learn.jacobian import Architecture, SquaredError, as_signal
 from propcast.learn.marquardt import Descent, EvidenceDescent
-from propcast.learn.predictors import ACTIVATIONS, Floats, Network, in_blocks
+from propcast.learn.predictors import ACTIVATIONS, Network, in_blocks
 from propcast.learn.threads import serial_blas
 from propcast.learn.validation import split
 

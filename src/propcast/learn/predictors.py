@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from propcast.arrays import Floats
 from propcast.errors import import_extra
 
-Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 Predictor = Callable[[Floats], Floats]
 

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from propcast import limits
+from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.learn.base import ScaledRegressor, check_choice, check_number
 from propcast.learn.bat import bat_search
 from propcast.learn.metrics import fit_error, scores
 from propcast.learn.parallel import Workers
-from propcast.learn.predictors import Floats
 from propcast.learn.registry import Space, configured
 from propcast.learn.validation import Fold, fold_predictions, held_out, trained_on
 

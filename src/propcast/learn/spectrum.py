@@ -4,8 +4,9 @@ import numpy as np
 from scipy.linalg import eigh, solve_triangular
 from scipy.linalg.lapack import dpstrf
 
+from propcast.arrays import Floats
 from propcast.learn.base import Rows
-from propcast.learn.predictors import Floats, Integers, rbf_kernel
+from propcast.learn.predictors import Integers, rbf_kernel
 
 
 def spread_out(X: Floats, count: int) -> Integers:

@@ -11,9 +11,10 @@ from sklearn.base import clone
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import has_fit_parameter
 
+from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.learn.parallel import Workers
-from propcast.learn.predictors import Floats, Integers
+from propcast.learn.predictors import Integers
 
 Fold = tuple[Integers, Integers]
 

@@ -7,9 +7,9 @@ sources quote them.
 from collections.abc import Callable, Mapping
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats = NDArray[np.float64]
+from propcast.arrays import Floats
 
 
 def _sum(*terms: tuple[float, ArrayLike]) -> Floats:

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from propcast.datasets import fuels
+from propcast.fuels.fit import fit_fuel_model
+from propcast.fuels.inputs import INPUT_SETS
+from propcast.fuels.model import BOTH, FILE_NAME
+from propcast.fuels.predict import UNIT
+from propcast.fuels.validation import CLASS_SCORE, held_out, summary
 from propcast.learn.metrics import r2
-from propcast.models.fuel.fit import fit_fuel_model
-from propcast.models.fuel.inputs import INPUT_SETS
-from propcast.models.fuel.model import BOTH, FILE_NAME
-from propcast.models.fuel.predict import UNIT
-from propcast.models.fuel.validation import CLASS_SCORE, held_out, summary
 
 
 def rebuild(folder: Path) -> None:

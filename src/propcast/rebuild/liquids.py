@@ -6,8 +6,8 @@ import pandas as pd
 
 from propcast import datasets
 from propcast.datasets.dataset import Dataset
-from propcast.models.liquids.fit import fit_liquid_model
-from propcast.models.liquids.model import file_name
+from propcast.liquids.engine.fit import fit_liquid_model
+from propcast.liquids.engine.model import file_name
 
 # Few mixtures have been measured, so their models also learn from pure liquids of these kinds.
 PURE_LIQUIDS: dict[str, list[str]] = {

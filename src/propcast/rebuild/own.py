@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from propcast.learn.base import check_number
-from propcast.models.liquids.fit import fit_and_test
-from propcast.models.liquids.properties import find_property
-from propcast.models.trained.measurements import Measured, PropertyTraining, read_measurements
+from propcast.liquids.engine.fit import fit_and_test
+from propcast.properties import find_property
 from propcast.rebuild.liquids import training_data
+from propcast.training.measurements import Measured, PropertyTraining, read_measurements
 
 # Each fold's intervals are calibrated on the others, so the work grows with the square of the folds.
 MOST_FOLDS = 20

@@ -8,16 +8,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.learn import diagnostics
-from propcast.learn.predictors import Floats, Integers
-from propcast.models.trained.problem import Problem
-from propcast.models.trained.results import Training, Tuning
+from propcast.learn.predictors import Integers
 from propcast.report import plots
 from propcast.report.document import Figure, Section, Table
 from propcast.report.palette import labelled, spans_decades
 from propcast.report.rounding import setting
 from propcast.report.sections import Parts
+from propcast.training.problem import Problem
+from propcast.training.results import Training, Tuning
 
 # The refits for a report take about as long as the training itself.
 REFIT_FOLDS = 3

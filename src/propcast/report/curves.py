@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from propcast.errors import InputError
-from propcast.models.result import Prediction
+from propcast.prediction import Prediction
 from propcast.report.figures import TIMELESS, render
 from propcast.report.palette import COLOURS, colour, labelled, spans_decades
 from propcast.report.plots.style import entry, finish

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from propcast.report.rounding import number
 
 if TYPE_CHECKING:
-    from propcast.models.trained.results import Training
+    from propcast.training.results import Training
 
 USELESS = "Do not rely on it: the mean of the measurements does as well."
 

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from propcast.models.trained.measurements import PropertyTraining
 from propcast.report import phrases, sections
 from propcast.report.document import Report, Section, Table
 from propcast.report.palette import labelled
 from propcast.report.rounding import number
 from propcast.report.traces import heading
+from propcast.training.measurements import PropertyTraining
 
 
 def property_report(result: PropertyTraining) -> Report:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from propcast.models.result import EXTRAPOLATED, Prediction
+from propcast.prediction import EXTRAPOLATED, Prediction
 
 AXES = {"T": "K", "P": "MPa"}
 

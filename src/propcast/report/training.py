@@ -6,8 +6,6 @@ import numpy as np
 import pandas as pd
 
 from propcast.learn.diagnostics.residuals import is_relative
-from propcast.models.trained.measurements import PropertyTraining
-from propcast.models.trained.results import Comparison, Training, Tuning
 from propcast.report import phrases, plots, sections
 from propcast.report.behaviour import fitting_section, input_frame, search_section, trend_section
 from propcast.report.document import Figure, Report, Section, Table
@@ -15,6 +13,8 @@ from propcast.report.palette import labelled
 from propcast.report.property_training import property_report
 from propcast.report.rounding import number, setting
 from propcast.saving import FilePath
+from propcast.training.measurements import PropertyTraining
+from propcast.training.results import Comparison, Training, Tuning
 
 Result = Training | Comparison | Tuning
 

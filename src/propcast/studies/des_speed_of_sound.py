@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from propcast import datasets
+from propcast.arrays import Floats
 from propcast.datasets.tidy import materials
 from propcast.learn import diagnostics
 from propcast.learn.metrics import aard
 from propcast.learn.parallel import Workers
-from propcast.learn.predictors import Floats
 from propcast.learn.registry import available, make
 from propcast.learn.validation import Fold, fit_rows, split
-from propcast.models.liquids.model import shipped
+from propcast.liquids.engine.model import shipped
 from propcast.report import plots, sections
 from propcast.report.document import Figure, Report, Section, Table
 from propcast.studies import descriptors, sound_correlations

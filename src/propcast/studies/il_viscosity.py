@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from propcast.arrays import Floats
 from propcast.learn import diagnostics
 from propcast.learn.metrics import aard
 from propcast.learn.parallel import Workers
-from propcast.learn.predictors import Floats
 from propcast.learn.validation import Fold, fit_rows, held_out, make_folds, split
+from propcast.liquids.predict import predict
 from propcast.materials.groups import substructure_counts
-from propcast.models.liquids.predict import predict
 from propcast.physics.viscosity import GENERAL_INPUTS, eyring, fit_general_correlation, general_correlation
 from propcast.report import plots, sections
 from propcast.report.document import Figure, Report, Section, Table

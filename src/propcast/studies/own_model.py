@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from propcast.learn.predictors import Floats, Integers
-from propcast.models.liquids.fit import fit_liquid_model
-from propcast.models.liquids.model import shipped
-from propcast.models.liquids.predict import predict
-from propcast.models.result import REFUSED
+from propcast.arrays import Floats
+from propcast.learn.predictors import Integers
+from propcast.liquids.engine.fit import fit_liquid_model
+from propcast.liquids.engine.model import shipped
+from propcast.liquids.predict import predict
+from propcast.prediction import REFUSED
 
 METHOD, SHIPPED = "propcast's method", "propcast's shipped model"
 

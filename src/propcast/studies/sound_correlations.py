@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from propcast import datasets
-from propcast.learn.predictors import Floats
-from propcast.models.liquids.predict import predict
-from propcast.models.result import MEASURED
+from propcast.arrays import Floats
+from propcast.liquids.predict import predict
 from propcast.physics import sound
+from propcast.prediction import MEASURED
 from propcast.studies import descriptors
 
 

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from propcast.arrays import Floats
 from propcast.learn.committee import blend
-from propcast.learn.predictors import Floats, Integers
+from propcast.learn.predictors import Integers
 from propcast.learn.registry import make
 from propcast.physics.viscosity import fit_eyring
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from propcast.errors import TableError
-from propcast.tables.units import Unit, find_unit
+from propcast.units import Unit, find_unit
 
 NUMBER, MISSING, BELOW, BAD = range(4)
 

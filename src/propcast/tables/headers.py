@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from propcast.tables.units import Unit, find_unit
+from propcast.units import Unit, find_unit
 
 LONGEST = 120  # characters; a longer header is a sentence, and no unit is sought in it
 

@@ -15,7 +15,7 @@ from propcast.errors import TableError
 from propcast.tables.cells import BAD, BELOW, NUMBER, decimal_marks, parse_cell
 from propcast.tables.headers import Header, parse_header
 from propcast.tables.table import Table
-from propcast.tables.units import find_unit
+from propcast.units import find_unit
 
 TOP_ROWS = 100  # the header is sought among this many filled rows
 MARK_CELLS = 5000  # and the decimal mark among this many cells

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from propcast import limits
 from propcast.errors import InputError
-from propcast.tables.units import convert, parse_unit
+from propcast.units import convert, parse_unit
 
 COLDEST = 150.0  # K; a bare temperature below this was meant as °C
 HIGHEST_BARE_PRESSURE = 1000.0  # MPa

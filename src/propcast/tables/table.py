@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from propcast.errors import TableError
 from propcast.tables.cells import BAD, BELOW, MISSING, NUMBER, Cell, Numbers, describe_problem, parse_cell, settle
 from propcast.tables.headers import Header, fold, parse_header
-from propcast.tables.units import Unit, convert, find_unit, parse_unit
+from propcast.units import Unit, convert, find_unit, parse_unit
 
 LISTED_COLUMNS = 30
 

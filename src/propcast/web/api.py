@@ -7,10 +7,10 @@ from flask import Blueprint, Response, jsonify, render_template, request
 
 from propcast import limits
 from propcast.errors import InputError
-from propcast.models.fuel.sheet import fuel_sheet
-from propcast.models.liquids.forms import P_AMBIENT
-from propcast.models.liquids.predict import predict
-from propcast.models.liquids.sheet import sheet
+from propcast.fuels.sheet import fuel_sheet
+from propcast.liquids.predict import predict
+from propcast.liquids.sheet import sheet
+from propcast.physics.curves import P_AMBIENT
 from propcast.tables.ranges import parse_pressures, parse_temperatures
 
 routes = Blueprint("api", __name__)

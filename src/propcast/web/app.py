@@ -41,7 +41,9 @@ def _cell(value: object) -> str:
 
 
 def _explain(error: HTTPException | InputError) -> tuple[Response | str, int]:
-    status, message = (error.code or 500, error.description) if isinstance(error, HTTPException) else (400, str(error))
+    status, message = (
+        (error.code or 500, error.description) if isinstance(error, HTTPException) else (400, for_page(error))
+    )
     if isinstance(error, RequestEntityTooLarge):
         message = f"The page takes up to {UPLOAD_BYTES // 10**6} MB. For a larger table, use the propcast command."
     if request.path.startswith("/api/"):

@@ -39,7 +39,7 @@ class Form:
         try:
             yield
         except InputError as error:
-            self.errors[name] = str(error)
+            self.errors[name] = error.remark
 
     def page(self, template: str, **shown: Any) -> Page:
         """The page, with the input kept."""

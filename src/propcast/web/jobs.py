@@ -70,9 +70,9 @@ def _train(news: Any, upload: Upload, reading: Mapping[str, Any], choices: Mappi
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends this process
     if hasattr(os, "nice"):
         os.nice(5)
-    from propcast.models.trained.workflow import compare, train
     from propcast.report.training import training_report
     from propcast.tables.reader import read_table
+    from propcast.training.workflow import compare, train
 
     def progress(stage: str, done: int, total: int) -> None:
         news.send({"progress": (stage, done, total)})

@@ -2,6 +2,11 @@
 
 import re
 
+from propcast.errors import Hint, InputError, worded
+
+# The label of the field for each of the library's settings.
+_LABELS = {"sheet": "Sheet of a workbook", "decimal": "Decimal mark", "basis": "Basis", "columns": "Columns"}
+
 _FIELDS = {
     r', (?:as in|or write|or choose \w+ with) --column(?: "[^"]*")?': "",
     r'write --column "([^"=]*)=[^"]*"': r"choose it as \1",
@@ -19,12 +24,17 @@ _FIELDS = {
 }
 
 
-def for_page(message: str) -> str:
+def for_page(message: str | InputError) -> str:
     """A message with the page's words for the options that it names.
 
     >>> for_page("For 25 °C, write -T 25C.")
     'For 25 °C, write 25C.'
     """
+    message = worded(message, _as_field)
     for option, field in _FIELDS.items():
         message = re.sub(option, field, message)
     return message
+
+
+def _as_field(hint: Hint) -> str:
+    return f"under “{_LABELS.get(hint.setting, hint.setting.replace('_', ' ').capitalize())}”"

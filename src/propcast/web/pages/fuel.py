@@ -2,9 +2,9 @@
 
 from flask import Blueprint
 
-from propcast.materials.fuel import PARTS
-from propcast.materials.fuel_bases import BASES
-from propcast.models.fuel.sheet import fuel_sheet
+from propcast.fuels.analysis import PARTS
+from propcast.fuels.bases import BASES
+from propcast.fuels.sheet import fuel_sheet
 from propcast.web.forms import Form, Page
 
 routes = Blueprint("fuel", __name__)

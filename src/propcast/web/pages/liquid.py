@@ -11,13 +11,13 @@ from rdkit import Chem
 from propcast import limits
 from propcast.errors import InputError
 from propcast.export.formats import FORMATS, export
+from propcast.liquids.conditions import refusals
+from propcast.liquids.reading.measured import MEASURED_ROLES, read_measured
+from propcast.liquids.sheet import sheet, similar
 from propcast.materials.material import Material, component
 from propcast.materials.names.naming import named
 from propcast.materials.resolver import resolve, suggest
-from propcast.models.liquids.conditions import refusals
-from propcast.models.liquids.forms import P_AMBIENT, T_ROOM
-from propcast.models.liquids.sheet import sheet, similar
-from propcast.models.liquids.table_measured import MEASURED_ROLES, read_measured
+from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.report.palette import COLOURS, colour, labelled
 from propcast.report.traces import Trace, heading, traces
 from propcast.tables.ranges import parse_pressures, parse_temperatures

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from flask import Blueprint
 
-from propcast.models.liquids.candidates import element_symbols
-from propcast.models.liquids.properties import PROPERTIES
-from propcast.models.liquids.requirements import parse_requirement
-from propcast.models.liquids.screen import screen
+from propcast.liquids.screening.candidates import element_symbols
+from propcast.liquids.screening.requirements import parse_requirement
+from propcast.liquids.screening.screen import screen
+from propcast.properties import PROPERTIES
 from propcast.tables.writer import table_bytes
 from propcast.web.forms import Form, Page, download
 

@@ -8,17 +8,17 @@ from typing import Any
 from flask import Blueprint, redirect, request, url_for
 
 from propcast.errors import InputError, ModelFileError
-from propcast.materials.fuel_bases import BASES
-from propcast.models.file import load
-from propcast.models.fuel import columns as fuel_columns
-from propcast.models.fuel.table import predict_fuel_table
-from propcast.models.liquids import table as liquid_table
-from propcast.models.liquids.properties import PROPERTIES
-from propcast.models.output import result_table, summary
-from propcast.models.result import Prediction
+from propcast.fuels import columns as fuel_columns
+from propcast.fuels.bases import BASES
+from propcast.fuels.table import predict_fuel_table
+from propcast.liquids import table as liquid_table
+from propcast.loading import load
+from propcast.prediction import Prediction
+from propcast.properties import PROPERTIES
 from propcast.tables.columns import check_overrides
 from propcast.tables.headers import parse_header
 from propcast.tables.reader import read_table
+from propcast.tables.results import result_table, summary
 from propcast.tables.table import Table
 from propcast.tables.writer import table_bytes
 from propcast.web.forms import Form, Page, download

@@ -7,10 +7,10 @@ from flask import Blueprint, Response, abort, jsonify, redirect, request, url_fo
 
 from propcast.errors import InputError
 from propcast.learn.registry import METHODS, available
-from propcast.models.trained.leaks import derives_from, is_uncertainty
 from propcast.tables.reader import read_table
 from propcast.tables.table import Table
 from propcast.tables.writer import table_bytes
+from propcast.training.leaks import derives_from, is_uncertainty
 from propcast.web.forms import Form, Page, address_with, download
 from propcast.web.jobs import Job
 from propcast.web.uploads import Upload, reading_choice, sent_table, shelf
@@ -82,7 +82,7 @@ def _finished(token: str) -> Job:
 
 
 def _example() -> Upload:
-    from propcast.models.trained.example import example_table
+    from propcast.training.example import example_table
 
     return Upload("synthetic example.csv", table_bytes(example_table(), ".csv"))
 

@@ -1,0 +1,1 @@
+"""Solid fuels: analyses, their bases and their heating values."""

@@ -1,0 +1,116 @@
+"""What a column's header says about a fuel: which content it holds, and on which basis."""
+
+import re
+from typing import NamedTuple
+
+from propcast.fuels.bases import AIR_DRIED, AS_RECEIVED, UNSTATED, find_basis
+from propcast.fuels.parts import PART_OF
+from propcast.tables.headers import Header
+
+MEASURED = "HHV"
+# Qgr is the gross value, and Qb the bomb value, which is within about 0.1 MJ/kg of it.
+_MEASURED = r"hhv|gcv|cv|qgrv?|qb|ho|brennwert|(higher|high|gross|upper)?(heating|calorific|heat)value"
+_FILLER = {
+    "content", "contents", "wt", "pct", "perc", "percent", "percentage", "mass", "basis", "in", "of", "on", "by",
+    "diff", "difference", "ultimate", "elemental", "proximate", "analysis", "measured", "exp", "experimental", "mean",
+}  # fmt: skip
+_ANOTHER_QUANTITY = {"mol", "molar", "atomic", "sd", "std", "stdev", "error", "ratio", "yield", "g", "mg", "kg", "net"}
+DRY_OR_OTHER = ("cd", "nd", "md", "sd")  # contents of the dry fuel, or cadmium, a standard deviation and so on
+_FORMULA_OR_RATIO = re.compile(r"\b[A-Za-z]{1,2}\d|[/:+]")  # H2O, C14, H/O
+_SUFFIX = re.compile(r"(.+?)(ad|ar|daf|db|dry|wet|wb|adb|arb|waf|wf|d)")
+_MOISTURE = {AIR_DRIED: r"inherent|residual|analytical|^im$", AS_RECEIVED: r"total|^mt$|^tm$"}
+_DRY_MATTER = re.compile(r"(?:drymatter|drysolids|totalsolids)(?:content)?|dm|ts|trocken(?:masse|substanz)")
+_IN_TITLE = re.compile(r"as.received|air.dr(?:y|ied)|dry,? (?:and )?ash.free|\bdaf\b|\b(?:dry|wet) basis", re.I)
+
+
+class Meaning(NamedTuple):
+    """`part` is a key of PARTS, or MEASURED. A `doubtful` header may be something else: Cd, A, M."""
+
+    part: str
+    basis: int
+    doubtful: bool = False
+
+
+def meaning(header: Header) -> Meaning | None:
+    """What a header holds, if that is part of a fuel analysis.
+
+    >>> from propcast.tables.headers import parse_header
+    >>> [meaning(parse_header(text)) for text in ("St,ad", "Vdaf", "Carbon yield")]
+    [Meaning(part='S', basis=2, doubtful=False), Meaning(part='VM', basis=3, doubtful=False), None]
+    """
+    if is_dry_matter(header):
+        return Meaning("moisture", UNSTATED, doubtful=True)
+    words = ["water"] if header.key == "h2o" else _words(header.name)
+    named = None if header.key != "h2o" and _FORMULA_OR_RATIO.search(header.name) else _named(words)
+    if named is None or _ANOTHER_QUANTITY.intersection(_words(header.qualifier)):
+        return None
+    if "basis" in words and named.basis == UNSTATED:  # "Moisture basis" gives each row's basis
+        return None
+    quantities = ("heating value",) if named.part == MEASURED else ("percentage", "pure number")
+    if header.unit and header.unit.quantity not in quantities and not names_oven(header):
+        return None
+    basis = stated_basis(header, named.part) if named.basis == UNSTATED else named.basis
+    bare = header.key in ("a", "v", "m", "w", "tm", "h2o") and basis == UNSTATED
+    return Meaning(named.part, basis, named.doubtful or bare)
+
+
+def is_dry_matter(header: Header) -> bool:
+    """Whether a column gives the moisture by what is left without it, as farm and sludge laboratories do."""
+    in_percent = header.unit is None or header.unit.quantity == "percentage"
+    return in_percent and bool(_DRY_MATTER.fullmatch(header.key))
+
+
+def names_oven(header: Header) -> bool:
+    """Whether the header's unit is that of the oven's temperature, as in "Ash (815 °C)"."""
+    return bool(re.search(r"\d{3} ?°C", header.text)) and header.unit is not None and header.unit.symbol == "°C"
+
+
+def stated_basis(header: Header, part: str) -> int:
+    """The basis in a header's brackets or above it. For the moisture, DRY means that it is per dry mass."""
+    basis = basis_in(header.qualifier)
+    if basis != UNSTATED:
+        return basis
+    above = basis_in(header.group)
+    if part != "moisture":
+        return above
+    implied = [code for code, words in _MOISTURE.items() if re.search(words, header.key)]
+    return next((code for code in (*implied, above) if code in _MOISTURE), UNSTATED)
+
+
+def basis_in(text: str) -> int:
+    """The basis that a header's words name. The longest run of words counts, so "dry ash free" is not "dry"."""
+    words = _words(text)[:30]
+    runs = ("".join(words[i : i + size]) for size in (4, 3, 2, 1) for i in range(len(words) - size + 1))
+    found = (find_basis(run) for run in runs if len(run) > 1 or len(words) == 1)
+    return next((code for code in found if code is not None), UNSTATED)
+
+
+def title_basis(title: str) -> int:
+    """The basis that the text above a table names, if it names just one."""
+    named = {basis_in(phrase) for phrase in _IN_TITLE.findall(title)}
+    return named.pop() if len(named) == 1 else UNSTATED
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", text.casefold())
+
+
+def _named(words: list[str]) -> Meaning | None:
+    """A name, with a basis after it, before it or joined to it."""
+    words = [word for word in words if word not in _FILLER] or words
+    for cut in range(len(words), 0, -1):
+        for name, rest in ((words[:cut], words[cut:]), (words[-cut:], words[:-cut])):
+            part, basis = _part("".join(name)), find_basis("".join(rest)) if rest else UNSTATED
+            if part and basis is not None:
+                return Meaning(part, basis)
+    joined = _SUFFIX.fullmatch("".join(words))
+    if joined and (part := _part(joined[1])):
+        return Meaning(part, basis_in(joined[2]), doubtful=joined[0] in DRY_OR_OTHER)
+    # A moisture that went unnoticed would make a moist analysis pass for a dry one.
+    if "moisture" in words and not {"free", "surface", "loss"}.intersection(words):
+        return Meaning("moisture", basis_in(" ".join(words)), doubtful=not {"inherent", "residual"}.intersection(words))
+    return None
+
+
+def _part(name: str) -> str | None:
+    return MEASURED if re.fullmatch(_MEASURED, name) else PART_OF.get(name)

@@ -1,0 +1,1 @@
+"""A curve for each liquid, from its structure and its measurements: fitting, storing and evaluating."""

@@ -1,0 +1,180 @@
+"""Hold out whole liquids, to score a model and to size its intervals."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from propcast.arrays import Floats, Indices
+from propcast.errors import InputError
+from propcast.liquids.engine.conditioning import sharpen
+from propcast.liquids.engine.estimate import (
+    IN_MEASURED_RANGE,
+    NEW_STRUCTURE,
+    STATUS_BY_FLAGS,
+    Curves,
+    Z,
+    evaluate,
+)
+from propcast.liquids.engine.inputs import Compositions, family
+from propcast.liquids.engine.model import NEW, ORDINARY, USER, Calibration, LiquidModel
+from propcast.liquids.engine.training import Measurements, own_curves, train, unseen_scatter
+from propcast.liquids.engine.water import split_water
+from propcast.physics.curves import T_ROOM
+from propcast.prediction import COVERAGE
+
+FEWEST_GROUPS = 10
+ENOUGH_FOR_FACTOR = 20
+USUAL_SHARE = 0.95  # of held-out liquids, on each side, that count as of a known kind
+SMALL_GAP = 0.15  # is never new, even where every held-out salt had known ions
+SPREAD_RIDGE = 2.0
+
+
+def assign_folds(data: Measurements, folds: int, groups: Sequence[str] | None = None) -> Indices:
+    """A fold for each row; -1 for rows that only ever help in training."""
+    scope = data.in_scope
+    number, names = pd.factorize(np.array(groups or list(map(family, data.given)), object)[scope], sort=True)
+    if len(set(number[data.fitted[scope]])) < FEWEST_GROUPS:
+        raise InputError(
+            f"Found {len(names)} different salts or sets of components; a model from structure needs {FEWEST_GROUPS}. "
+            "Add the public data, or give a few points as measurements when you predict."
+        )
+    fold = np.full(len(scope), -1)
+    fold[scope] = (np.random.default_rng(0).permutation(len(names)) % folds)[number]
+    return fold
+
+
+class Trial:
+    """A model fitted without some rows, and what it makes of them."""
+
+    def __init__(self, data: Measurements, held_out: NDArray[np.bool_]) -> None:
+        self.model, self.rows = train(data.select(~held_out)), np.flatnonzero(held_out)
+        number, materials = pd.factorize(data.given[held_out])
+        self.points = replace(data.points[held_out], material=number)
+        self.doubtful = data.doubtful[held_out]
+        self.families = np.array(list(map(family, materials)), object)[number]
+        dry, self.water = split_water(self.model.form, list(materials))
+        self.liquids = Compositions.of(dry)
+        self.structure = self.model.from_structure(self.liquids)
+
+    def results(self, calibration: Calibration) -> pd.DataFrame:
+        """Per row: the error in ln y, the interval's half width and the status."""
+        error, half_width, flags = self._errors(self._curves(calibration))
+        columns = {"family": self.families, "error": error, "half_width": half_width}
+        columns |= {"status": STATUS_BY_FLAGS[flags], "new": flags & NEW_STRUCTURE > 0}
+        return pd.DataFrame(columns, index=self.rows)
+
+    def with_one_point(self, calibration: Calibration) -> pd.DataFrame:
+        """`results`, and the error and half width at other temperatures given that liquid's point near 298 K."""
+        curves, points = self._curves(calibration), self.points
+        distance = pd.Series(np.abs(points.T - T_ROOM) + 100 * (points.P > 1))
+        nearest = distance.groupby(points.material).idxmin().to_numpy()
+        given = np.isin(np.arange(len(self.rows)), nearest)
+        sharp_error, sharp_width, _ = self._errors(sharpen(self.model, curves, points[given]))
+        anchor = nearest[points.material]
+        other_T = (distance.to_numpy()[anchor] < 5.5) & (np.abs(points.T - points.T[anchor]) > 1) & (points.P <= 1)
+        return self.results(calibration).assign(
+            sharp_error=np.where(other_T, sharp_error, np.nan),
+            sharp_width=sharp_width,
+            same_sample=(points.series == points.series[anchor]) & ~self.doubtful,
+        )
+
+    def _curves(self, calibration: Calibration) -> Curves:
+        self.model.calibration = calibration
+        return replace(self.model.finish(self.liquids, *self.structure), water=self.water)
+
+    def _errors(self, curves: Curves) -> tuple[Floats, Floats, NDArray[np.int64]]:
+        model, points = self.model, self.points
+        value, half_width, flags = evaluate(model.form, curves, model.domain, points.material, points.T, points.P)
+        return value - points.y, half_width, flags
+
+
+def calibrate(trials: Sequence[Trial]) -> Calibration:
+    """Learn how large errors are from the cues, then scale the intervals until they hold (split conformal)."""
+
+    def scored(calibration: Calibration) -> pd.DataFrame:
+        return pd.concat([trial.results(calibration) for trial in trials])
+
+    rows = scored(Calibration.neutral())
+    cues = np.concatenate([trial.structure[1][trial.points.material] for trial in trials])
+    weights = _one_vote_each(rows.family)
+    calibration = Calibration(
+        _spread_weights(cues, rows.error.abs().to_numpy() * np.sqrt(np.pi / 2), weights),
+        np.quantile(cues, [0.005, 1], axis=0),
+        np.quantile(cues[:, :2], USUAL_SHARE, axis=0, weights=weights, method="inverted_cdf").clip(SMALL_GAP),
+        np.ones(3),
+    )
+    rows = scored(calibration)
+    ratio, factors = rows.error.abs() / rows.half_width, calibration.factors
+    factors[[ORDINARY, NEW]] = conformal_factor(ratio, rows.family)
+    if rows.family[rows.new].nunique() >= ENOUGH_FOR_FACTOR:
+        factors[ORDINARY] = conformal_factor(ratio[~rows.new], rows.family[~rows.new])
+        factors[NEW] = conformal_factor(ratio[rows.new], rows.family[rows.new])
+    rows = pd.concat([trial.with_one_point(calibration) for trial in trials]).query("same_sample").dropna()
+    factors[USER] = conformal_factor(rows.sharp_error.abs() / rows.sharp_width, rows.family)
+    return calibration
+
+
+def cross_validate(data: Measurements, fold: Indices) -> tuple[pd.DataFrame, list[Trial]]:
+    """Held-out results for each row that has a fold. A fold's intervals are calibrated on the other folds."""
+    trials = [Trial(data, fold == k) for k in range(fold.max() + 1)]
+    results = [trial.with_one_point(calibrate([other for other in trials if other is not trial])) for trial in trials]
+    return pd.concat(results).sort_index(), trials
+
+
+def held_out_labs(data: Measurements, model: LiquidModel) -> pd.DataFrame:
+    """Predict one lab from the others, within their range. `ratio` is the root of the `unseen_scatter` it needs."""
+    prior = model.from_structure(Compositions.of(data.materials))[0]
+    results = [pd.DataFrame({"family": np.zeros(0, int), "ratio": np.zeros(0)})]
+    for held_out in _one_lab_each(data):
+        others, points = data.select(~held_out), data.points[held_out]
+        own, i = own_curves(others, prior, model.population), points.material
+        blank = np.full(len(i), "", object)
+        curves = Curves(own.parameters[i], own.covariance[i], own.floor[i], points.water, own.measured[i], *[blank] * 3)
+        value, half_width, flags = evaluate(model.form, curves, model.domain, np.arange(len(i)), points.T, points.P)
+        shortfall = np.maximum((value - points.y) ** 2 - half_width**2, 0) / Z**2
+        rows = pd.DataFrame({"family": i, "ratio": np.sqrt(shortfall / unseen_scatter(others)[i])})
+        results.append(rows[(flags & IN_MEASURED_RANGE > 0) & data.in_scope[held_out]])
+    return pd.concat(results, ignore_index=True)
+
+
+def conformal_factor(ratio: pd.Series, families: pd.Series) -> float:
+    """The factor on the intervals that makes them hold, with one vote per family. Few families never narrow them."""
+    count = families.nunique()
+    if count < 3:
+        return 1.0
+    level, weights = min(COVERAGE * (count + 1) / count, 0.95), _one_vote_each(families)
+    factor = float(np.quantile(ratio.to_numpy(), level, weights=weights, method="inverted_cdf"))
+    return max(factor, 0.3 if count >= ENOUGH_FOR_FACTOR else 1.0)
+
+
+def coverage(ratio: pd.Series, families: pd.Series) -> float:
+    """The percentage of errors that lie within their intervals, with one vote per family."""
+    return 100 * float((ratio <= 1).groupby(families).mean().mean())
+
+
+def _one_lab_each(data: Measurements, rounds: int = 4) -> Iterator[NDArray[np.bool_]]:
+    shuffled = pd.Series(np.random.default_rng(0).permutation(data.points.series.max() + 1)[data.points.series])
+    by_liquid = shuffled.groupby(data.points.material)
+    rank, several = by_liquid.rank("dense").to_numpy(), by_liquid.transform("nunique").to_numpy() > 1
+    return filter(np.any, ((rank == turn) & several for turn in range(1, rounds + 1)))
+
+
+def _one_vote_each(families: pd.Series) -> Floats:
+    return 1 / families.groupby(families).transform("size").to_numpy()
+
+
+def _spread_weights(cues: Floats, size: Floats, weights: Floats) -> Floats:
+    """Regress the size of errors on the cues, with a log link (a gamma model, by Fisher scoring)."""
+    centre = np.average(cues, axis=0, weights=weights)
+    design = np.column_stack([np.ones(len(cues)), cues - centre])
+    ridge = np.diag([0, *np.full(cues.shape[1], SPREAD_RIDGE)])
+    information = (design.T * weights) @ design + ridge
+    coefficients = np.r_[np.log(np.average(size, weights=weights) + 1e-9), np.zeros(cues.shape[1])]
+    for _ in range(20):
+        # Capping keeps a few wrong measurements from setting the spread.
+        surplus = np.minimum(size / np.exp(design @ coefficients), 5) - 1
+        coefficients += np.linalg.solve(information, design.T @ (weights * surplus) - ridge @ coefficients) / 2
+    return np.r_[coefficients[0] - centre @ coefficients[1:], coefficients[1:]]

@@ -1,0 +1,1 @@
+"""Searching many liquids for those that meet conditions."""

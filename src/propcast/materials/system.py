@@ -1,0 +1,57 @@
+"""What a liquid is made of, apart from the state that it is in. A material is a system with one composition."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from propcast.arrays import Floats, Indices, Mask, Texts
+from propcast.materials.material import Component, Material, mixture
+
+
+@dataclass(frozen=True)
+class System:
+    """Components without amounts, in the order that `mixture` gives them."""
+
+    components: tuple[Component, ...]
+
+    @property
+    def name(self) -> str:
+        return " + ".join(part.name for part in self.components)
+
+    @property
+    def smiles(self) -> str:
+        return " + ".join(part.smiles for part in self.components)
+
+    def at(self, mole_fractions: Iterable[float]) -> Material:
+        """The material of one composition. Fractions past the last component are padding."""
+        return mixture(self.components, list(mole_fractions)[: len(self.components)])
+
+
+@dataclass(frozen=True)
+class State:
+    """Points, one a row: T in K, P in MPa, the mole fractions `x`, and the SMILES of a solute or "".
+
+    Column j of `x` is of component j of the row's system. Where systems differ in size, the rest is zero.
+    """
+
+    T: Floats
+    P: Floats
+    x: Floats
+    solute: Texts
+
+    def __len__(self) -> int:
+        return len(self.T)
+
+    def __getitem__(self, rows: Mask | Indices | slice) -> "State":
+        return State(self.T[rows], self.P[rows], self.x[rows], self.solute[rows])
+
+
+def systems_of(materials: Sequence[Material]) -> tuple[list[System], Indices, Floats]:
+    """The different systems among materials, which one each material is of, and each material's mole fractions."""
+    numbers: dict[tuple[Component, ...], int] = {}
+    index = np.array([numbers.setdefault(material.components, len(numbers)) for material in materials], np.intp)
+    x = np.zeros((len(materials), max(map(len, numbers), default=1)))
+    for row, material in zip(x, materials, strict=True):
+        row[: len(material.mole_fractions)] = material.mole_fractions
+    return list(map(System, numbers)), index, x

@@ -1,1 +1,0 @@
-"""Property models, their intervals and domains, and the model file."""

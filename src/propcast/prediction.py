@@ -1,0 +1,70 @@
+"""The one result type: values with their 90 % intervals, statuses and notes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from propcast.units import convert
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COVERAGE = 0.9
+MEASURED, PREDICTED, EXTRAPOLATED = "measured", "predicted", "extrapolated"
+REFUSED = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """Values of one property. All arrays share the shape that the inputs broadcast to.
+
+    `low` and `high` bound the 90 % interval. `status` is "measured", "predicted" or "extrapolated", and
+    `note` holds any remark. In a refused row the numbers are NaN, the status is empty and the note says why.
+    `inputs` holds what the values belong to, such as the material, T and P.
+    """
+
+    property: str
+    unit: str
+    value: NDArray[np.float64]
+    low: NDArray[np.float64]
+    high: NDArray[np.float64]
+    status: NDArray[Any]
+    note: NDArray[Any]
+    inputs: Mapping[str, ArrayLike] = field(default_factory=dict)
+
+    def to(self, unit: str) -> "Prediction":
+        """The same result in another unit, such as "Pa s" or "Btu/lb"."""
+        value, low, high = (np.asarray(convert(v, self.unit, unit)) for v in (self.value, self.low, self.high))
+        return replace(self, unit=unit, value=value, low=low, high=high)
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """The inputs and results as flat columns of one length."""
+        results = {name: getattr(self, name) for name in ("value", "low", "high", "unit", "status", "note")}
+        return {name: np.broadcast_to(v, self.value.shape).ravel() for name, v in {**self.inputs, **results}.items()}
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """One dictionary of plain Python values per point, fit for JSON: a missing number is None."""
+        columns = self.columns()
+        rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+        return [
+            {"property": self.property} | {name: None if v != v else v for name, v in zip(columns, row, strict=True)}
+            for row in rows
+        ]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row per point."""
+        import pandas as pd
+
+        return pd.DataFrame(self.columns())
+
+    def __repr__(self) -> str:
+        shown = [
+            f"{self.value.flat[i]:.5g} {self.unit} [{self.low.flat[i]:.5g}, {self.high.flat[i]:.5g}] "
+            f"{self.status.flat[i]}"
+            for i in range(min(self.value.size, 6))
+        ]
+        more = f"; … {self.value.size:,} points" if self.value.size > len(shown) else ""
+        return f"<{self.property}: {'; '.join(shown)}{more}>"

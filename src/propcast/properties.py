@@ -1,0 +1,167 @@
+"""The liquid properties. All that is particular to one is in its declaration; nothing else tests its name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from propcast.errors import InputError
+from propcast.physics.curves import Form
+
+KIND_NAMES = {"il": "ionic liquids", "des": "deep eutectic solvents"}
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """Usual errors in ln y: of a point within its series, of a laboratory's level, and of its slope against ln T."""
+
+    point: float
+    lab: float
+    tilt: float
+
+
+@dataclass(frozen=True, eq=False)
+class Property:
+    """One property of liquids.
+
+    `plausible` bounds what any liquid could show; public values outside `usual` are taken for slips. `form` is its
+    curve in T and P. A `logarithmic` property spans decades. `headers` are its other names in a table, and `symbols`
+    mean it only beside a unit of its kind. `thermoml` gives the factor from each of ThermoML's names to `unit`.
+    `rounding` is how far two compilers' copies of one value can differ, as a share of it. A property with a
+    `wavelength` (nm) holds at that one alone, and a molar one may also be given `per_mass`, in that unit.
+    """
+
+    name: str
+    unit: str
+    plausible: tuple[float, float]
+    form: Form
+    scatter: Scatter
+    usual: tuple[float, float] | None = None
+    headers: tuple[str, ...] = ()
+    symbols: tuple[str, ...] = ()
+    thermoml: Mapping[str, float] = field(default_factory=dict)
+    rounding: float = 1e-4
+    digits: int = 4
+    wavelength: float | None = None
+    per_mass: str | None = None
+    logarithmic: bool = False
+    needs_ions: bool = False
+    needs_dry: bool = False
+    kinds: tuple[str, ...] = ("il", "des")
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ")
+
+    @property
+    def scalar(self) -> bool:
+        """Whether a liquid has one value of it, whatever T and P."""
+        return not self.form.with_T
+
+
+PROPERTIES: dict[str, Property] = {}
+
+
+def declare(property: Property) -> Property:
+    """Make a property known to every reader, model and front end."""
+    PROPERTIES[property.name] = property
+    return property
+
+
+def find_property(name: str) -> Property:
+    """The property of this name, in any case and with spaces or hyphens for underscores.
+
+    >>> find_property("Speed of sound").unit
+    'm/s'
+    """
+    key = str(name).strip().lower().replace(" ", "_").replace("-", "_")
+    if key not in PROPERTIES:
+        raise InputError(
+            f"There is no liquid property {name!r}. Choose from: {', '.join(PROPERTIES)}. "
+            "Those that follow from them are on one liquid's whole sheet."
+        )
+    return PROPERTIES[key]
+
+
+# fmt: off
+VISCOSITY = declare(Property(
+    "viscosity", "mPa·s", plausible=(0.1, 1e9), usual=(0.9, 1e5), logarithmic=True, rounding=5e-3,
+    form=Form(
+        with_T=-1, with_P=+1, typical=(4.6, 2.7, 0.35, 0.1, 1.2), spread=(2.0, 0.4, 0.25, 0.3, 0.5),
+        vft=True, stiffness=800, heating=1.1, limit=-2.5, water=(-0.4265, 1.765, 0.09),
+    ),
+    scatter=Scatter(point=0.015, lab=0.06, tilt=0.3),
+    headers=("dynamic viscosity", "visc", "viskosität", "η", "eta", "μ", "mu"),
+    thermoml={"Viscosity, Pa*s": 1000.0},
+))
+DENSITY = declare(Property(
+    "density", "kg/m³", plausible=(500, 3500),
+    form=Form(
+        with_T=-1, with_P=+1, typical=(7.1, -1.65, 0.0, -3.0, 0), spread=(0.3, 0.2, 0.15, 0.3, 1),
+        stiffness=200, heating=0.9,
+    ),
+    scatter=Scatter(point=0.0002, lab=0.002, tilt=0.008),
+    headers=("specific density", "mass density", "dichte", "ρ", "rho"), symbols=("d",),
+    thermoml={"Mass density, kg/m3": 1.0},
+))
+SPEED_OF_SOUND = declare(Property(
+    "speed_of_sound", "m/s", plausible=(400, 4000), usual=(400, 3500),
+    form=Form(
+        with_T=-1, with_P=+1, typical=(7.35, -0.65, 0.0, -1.6, 0), spread=(0.3, 0.35, 0.3, 0.3, 1),
+        stiffness=170, heating=1.0,
+    ),
+    scatter=Scatter(point=0.0005, lab=0.003, tilt=0.03),
+    headers=("sound speed", "sound velocity", "ultrasonic velocity"), symbols=("u", "c", "w", "v"),
+    thermoml={"Speed of sound, m/s": 1.0},
+))
+SURFACE_TENSION = declare(Property(
+    "surface_tension", "mN/m", plausible=(8, 150), usual=(5, 150), rounding=2e-3,
+    form=Form(with_T=-1, with_P=0, typical=(3.6, -0.6, 0.15, 0.0, 0), spread=(0.5, 0.5, 0.15, 1.0, 1)),
+    scatter=Scatter(point=0.003, lab=0.025, tilt=0.1),
+    headers=("surface tension liquid-gas",), symbols=("σ", "sigma", "γ", "gamma", "st"),
+    thermoml={"Surface tension liquid-gas, N/m": 1000.0},
+))
+MELTING_POINT = declare(Property(
+    "melting_point", "K", plausible=(130, 700), usual=(120, 700), rounding=1e-3, needs_dry=True,
+    form=Form(with_T=0, with_P=0, typical=(5.8, 0.0, 0.0, 0.0, 0), spread=(0.3, 1.0, 1.0, 1.0, 1)),
+    scatter=Scatter(point=0.005, lab=0.01, tilt=1.0),
+    headers=("melting temperature", "normal melting temperature", "tm", "mp", "tfus"),
+    thermoml={
+        "Normal melting temperature, K": 1.0, "Triple point temperature, K": 1.0,
+        "Solid-liquid equilibrium temperature, K": 1.0,
+    },
+))
+HEAT_CAPACITY = declare(Property(
+    "heat_capacity", "J/(mol·K)", plausible=(40, 5000), usual=(30, 3000), per_mass="J/(kg·K)",
+    form=Form(with_T=+1, with_P=0, typical=(6.0, -0.9, 0.0, 0.0, 0), spread=(1.0, 0.5, 0.3, 1.0, 1)),
+    scatter=Scatter(point=0.003, lab=0.02, tilt=0.1),
+    headers=(
+        "molar heat capacity", "heat capacity at constant pressure", "specific heat", "specific heat capacity",
+        "cp", "cpm",
+    ),
+    thermoml={"Molar heat capacity at constant pressure, J/K/mol": 1.0},
+))
+ELECTRICAL_CONDUCTIVITY = declare(Property(
+    "electrical_conductivity", "S/m", plausible=(1e-9, 100), usual=(1e-6, 15), logarithmic=True, rounding=5e-3,
+    needs_ions=True,
+    form=Form(
+        with_T=+1, with_P=-1, typical=(-1.2, 2.5, 0.35, 0.0, 0), spread=(2.5, 0.45, 0.25, 0.3, 1),
+        vft=True, stiffness=800, heating=1.1, limit=4.6,
+    ),
+    scatter=Scatter(point=0.015, lab=0.07, tilt=0.5),
+    headers=("ionic conductivity", "electric conductivity"), symbols=("conductivity", "σ", "sigma", "κ", "kappa", "k"),
+    thermoml={"Electrical conductivity, S/m": 1.0},
+))
+THERMAL_CONDUCTIVITY = declare(Property(
+    "thermal_conductivity", "W/(m·K)", plausible=(0.03, 1.0), kinds=("il",),
+    form=Form(with_T=-1, with_P=+1, typical=(-1.9, -2.2, 0.0, -2.0, 0), spread=(0.4, 0.7, 0.1, 0.3, 1)),
+    scatter=Scatter(point=0.004, lab=0.012, tilt=0.08),
+    symbols=("conductivity", "λ", "lambda", "κ", "kappa", "k"),
+    thermoml={"Thermal conductivity, W/m/K": 1.0},
+))
+REFRACTIVE_INDEX = declare(Property(
+    "refractive_index", "1", plausible=(1.2, 2.2), usual=(1.2, 2.0), wavelength=589.3,
+    form=Form(with_T=-1, with_P=0, typical=(0.38, -2.8, 0.0, 0.0, 0), spread=(0.06, 0.3, 0.1, 1.0, 1)),
+    scatter=Scatter(point=0.0001, lab=0.0008, tilt=0.005),
+    headers=("refraction index", "index of refraction", "nd", "ri"), symbols=("n",),
+    thermoml={"Refractive index (Na D-line)": 1.0},
+))
+# fmt: on

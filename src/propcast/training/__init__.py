@@ -1,0 +1,1 @@
+"""Models of a user's own table: trained, compared, tuned and saved."""

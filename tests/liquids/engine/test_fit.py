@@ -1,0 +1,66 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from propcast import InputError, load, predict
+from propcast.liquids.engine.fit import fit_liquid_model
+from propcast.liquids.engine.training import Measurements
+from propcast.liquids.engine.validation import assign_folds
+from propcast.properties import PROPERTIES
+
+ANIONS = {"BF4": 4.2, "PF6": 5.0, "NTf2": 3.6, "DCA": 3.0, "OTf": 4.0}
+
+
+def truth(length, anion, T):
+    return np.exp(-2 + (ANIONS[anion] + 0.12 * length + 2) * 128 / (T - 170))
+
+
+def made_up_rows():
+    random = np.random.default_rng(0)
+    rows = [
+        (f"[C{n}mim][{anion}]", T, 0.1, truth(n, anion, T) * random.lognormal(0, 0.01))
+        for n in (2, 3, 4, 6, 7, 8, 10)
+        for anion in ANIONS
+        for T in (290, 305, 320, 335, 350)
+    ]
+    return pd.DataFrame(rows, columns=["material", "T", "P", "value"])
+
+
+@pytest.fixture(scope="module")
+def model():
+    return fit_liquid_model("viscosity", made_up_rows())
+
+
+def test_an_unseen_salt_is_predicted(model):
+    result = predict("[C5mim][PF6]", T=[300, 340], model=model)
+    assert result.value == pytest.approx(truth(5, "PF6", np.array([300, 340])), rel=0.08)
+    assert "measured" not in result.status
+
+
+def test_a_saved_model_gives_the_same(model, tmp_path):
+    model.save(tmp_path / "mine.propcast")
+    table = {"material": ["[C5mim][DCA]", "[C4mim][BF4]", "reline"], "T": [300, 310, 320]}
+    before, after = model.predict(table), load(tmp_path / "mine.propcast").predict(table)
+    pd.testing.assert_frame_equal(before.to_frame(), after.to_frame())
+    assert "is for ionic liquids" in after.note[2]
+
+
+def test_a_file_of_format_1_opens():
+    result = predict("[C5mim][PF6]", T=300, model=load(Path(__file__).with_name("format-1.propcast")))
+    assert result.value == pytest.approx(truth(5, "PF6", 300), rel=0.08)
+
+
+def test_folds_keep_every_ratio_and_water_content_of_a_pair_together():
+    donors = [f"O{'C' * n}O" for n in range(2, 14)]
+    names = [f"ChCl:{donor}{rest}" for donor in donors for rest in (" 1:2", " 1:3", ":water 1:2:1")] + ["CCO"]
+    frame = pd.DataFrame({"material": names, "T": 300.0, "P": 0.1, "value": 1100.0})
+    fold = assign_folds(Measurements.from_frame(PROPERTIES["density"], frame), 5)
+    assert (np.ptp(fold[:-1].reshape(-1, 3), axis=1) == 0).all()
+    assert fold[-1] == -1
+
+
+def test_too_few_liquids_are_refused():
+    with pytest.raises(InputError, match="needs 10"):
+        fit_liquid_model("viscosity", made_up_rows().head(25))

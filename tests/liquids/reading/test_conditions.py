@@ -1,0 +1,32 @@
+import pytest
+
+from propcast.errors import TableError
+from propcast.liquids.reading.conditions import row_pressures, row_temperatures
+from propcast.tables.reader import read_table
+
+
+def test_units_are_converted_and_an_empty_pressure_is_one_atmosphere():
+    table = read_table({"Temp (C)": [20, 80], "p / bar": [100, None]})
+    assert row_temperatures(table)[0] == pytest.approx([293.15, 353.15])
+    assert row_pressures(table)[0] == pytest.approx([10, 0.101325])
+
+
+@pytest.mark.parametrize(
+    ("read", "columns", "message"),
+    [
+        (row_temperatures, {"T": [20, 80]}, "Is it °C"),
+        (row_temperatures, {"T (R)": [540]}, "not a known unit of temperature"),
+        (row_temperatures, {"bath": [300, 320]}, "If 'bath' is the temperature"),
+        (row_temperatures, {"oven (°C)": [40]}, "is the temperature"),
+        (row_pressures, {"P": [101.325, 500]}, "Is it kPa"),
+        (row_pressures, {"P (barg)": [3]}, "not a known unit of pressure"),
+        (row_pressures, {"load (bar)": [300]}, "is the pressure"),
+    ],
+)
+def test_no_default_hides_a_doubtful_column(read, columns, message):
+    with pytest.raises(TableError, match=message):
+        read(read_table(columns))
+
+
+def test_one_cold_row_does_not_put_the_column_in_doubt():
+    assert row_temperatures(read_table({"T": [25, 300]}))[0].tolist() == [25, 300]

@@ -1,0 +1,61 @@
+import datetime
+
+import pytest
+
+from propcast.errors import TableError
+from propcast.liquids.reading.materials import row_materials
+from propcast.materials.resolver import resolve
+from propcast.tables.reader import read_table
+
+CHCL, UREA = "C[N+](C)(C)CCO.[Cl-]", "NC(N)=O"
+RELINE = f"{CHCL} + {UREA} 1:2"
+PAIR = {"HBA": "choline chloride", "HBD": "urea"}
+
+
+@pytest.mark.parametrize(
+    ("row", "meant"),
+    [
+        ({"name": "batch 7", "SMILES": CHCL}, CHCL),
+        ({"cation": "[Ch]", "anion": "[Cl-]"}, CHCL),
+        ({"cation": "[Ch]", "anion": "[O-]S([O-])(=O)=O"}, "C[N+](C)(C)CCO.C[N+](C)(C)CCO.[O-]S([O-])(=O)=O"),
+        ({"DES": "ChCl:urea 1:2", "ratio": "01:02:00"}, RELINE),
+        ({"DES": "ChCl:urea", "molar ratio": "1:2"}, RELINE),
+        ({"name": "DES 1", **PAIR, "ratio": "1:2"}, RELINE),
+        ({**PAIR, "ratio": datetime.time(1, 2)}, RELINE),
+        ({**PAIR, "ratio": "01:02:00"}, RELINE),
+        ({**PAIR, "HBD:HBA ratio": "2:1"}, RELINE),
+        ({**PAIR, "mass ratio": "1:2"}, "ChCl:urea 1:2 w/w"),
+        ({**PAIR, "x_HBA": 0.333}, RELINE),
+        ({**PAIR, "X#1 (molar fraction)": 0.333}, RELINE),
+        ({**PAIR, "w1": 0.25, "w2": 0.75}, "ChCl:urea 1:3 w/w"),
+        ({"Component#1": UREA, "Component#2": CHCL, "Component#3": "", "X#1": 0.667, "X#2": 0.333, "X#3": ""}, RELINE),
+        ({"material": "reline", "water (wt%)": 5}, "reline + 5 wt% water"),
+        ({"material": "reline", "x_water": 0.25}, f"{CHCL} + {UREA} + O 1:2:1"),
+        ({"material": CHCL, "water content (ppm)": 200}, CHCL),
+    ],
+)
+def test_ways_to_name_a_liquid(row, meant):
+    texts, reasons = row_materials(read_table([row]))
+    assert reasons[0] == ""
+    assert resolve(texts[0]) == resolve(meant)
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        ({"material": "", "T": 300}, "empty"),
+        ({**PAIR, "ratio": 2}, "1:2"),
+        ({"material": "ChCl:urea 1:2", "ratio": "1:3"}, "another"),
+        ({**PAIR, "x1": 0.5, "x2": 0.9}, "sum to 1"),
+        ({**PAIR, "x1": "n.d."}, "missing"),
+        ({"HBA": "ChCl", "HBD": "", "x1": 0.5, "x2": 0.5}, "no name"),
+    ],
+)
+def test_a_doubtful_row_has_its_reason(row, reason):
+    assert reason in row_materials(read_table([row]))[1][0]
+
+
+@pytest.mark.parametrize(("row", "message"), [(PAIR, "amounts"), ({"material": "reline", "water": 5}, "no unit")])
+def test_a_doubtful_table_gets_a_message(row, message):
+    with pytest.raises(TableError, match=message):
+        row_materials(read_table([row]))
