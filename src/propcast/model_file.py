@@ -16,7 +16,7 @@ from propcast import limits
 from propcast.errors import InputError, ModelFileError
 from propcast.saving import FilePath, whole_file
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parent / "shipped"
 HEADER = "model.json"
 HEADER_BYTES = 50_000_000
