@@ -28,7 +28,7 @@ def test_the_user_chooses(choice, expected):
 @pytest.mark.parametrize(
     ("content", "chosen", "message"),
     [
-        (b"T,temperature\n300,310", {}, r"'T' \(#1\) and 'temperature' \(#2\).*--column"),
+        (b"T,temperature\n300,310", {}, r"'T' \(#1\) and 'temperature' \(#2\).*columns="),
         (b"a,b\n1,2", {}, "no column for T. Its columns are 'a', 'b'"),
         (b"T,b\n1,2", {"T": "c"}, "no column 'c'"),
         (b"T,b\n1,2", {"Temp": "b"}, "role 'Temp'"),

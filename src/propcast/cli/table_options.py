@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from propcast.cli import layout
+from propcast.cli.wording import for_terminal
 from propcast.saving import FilePath, check_output
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ measured_option = click.option(
 
 
 def table_options(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Add --sheet, --column and --decimal, and pass them on as one argument, `reading`, for `open_table`."""
+    """Add the options that describe a table, and pass them on as one argument, `reading`, for `open_table`."""
 
     @click.option("--sheet", metavar="NAME", help="The workbook's sheet, by name or number.")
     @click.option(
@@ -34,10 +35,12 @@ def table_options(function: Callable[..., Any]) -> Callable[..., Any]:
         callback=_parse_columns,
         help='Choose a column by header or as #3; a unit may be added: "T=Temp (C)". Repeatable.',
     )
+    @click.option("--ignore", metavar="HEADER", multiple=True, help="A column that does not matter. Repeatable.")
     @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1,234 leaves it open.")
     @wraps(function)
-    def gather(*args: Any, sheet: str | None, columns: dict[str, str], decimal: str | None, **others: Any) -> Any:
-        return function(*args, reading={"sheet": sheet, "columns": columns, "decimal": decimal}, **others)
+    def gather(*args: Any, **options: Any) -> Any:
+        reading = {name: options.pop(name) for name in ("sheet", "columns", "ignore", "decimal")}
+        return function(*args, reading=reading, **options)
 
     return gather
 
@@ -64,7 +67,7 @@ def open_measured(
     """Each material's measurements by property, from the file given to --measured."""
     if path is None:
         if any(reading.values()):
-            raise click.UsageError("--sheet, --column and --decimal describe a table, and none was given.")
+            raise click.UsageError("--sheet, --column, --ignore and --decimal describe a table, and none was given.")
         return [{} for _ in materials]
     if len(materials) > 1:
         raise click.UsageError("--measured goes with one material.")
@@ -83,7 +86,7 @@ def report_columns(table: "Table") -> None:
     from propcast.tables.columns import check_overrides
 
     check_overrides(table)
-    click.echo(table.describe(), err=True)
+    click.echo(table.describe(for_terminal), err=True)
 
 
 def deliver(
@@ -104,7 +107,7 @@ def deliver(
     else:
         write_table(frame, output or "-", ".json" if as_json and output in (None, "-") else None)
     click.echo(f"Wrote {output}: " * (output not in (None, "-")) + summary(table, predictions), err=True)
-    if refused_rows(predictions).any():
+    if refused_rows(table, predictions).any():
         raise click.exceptions.Exit(1)
 
 

@@ -26,7 +26,6 @@ Expected = Callable[[Header], bool]
 _BASIS = r"a\.?r\.?|a\.?d\.?b?|d\.?b?\.?|w\.?b\.?|daf|dry|wet|as.received|air.dr(y|ied)"
 _ANNOTATION = re.compile(rf"[(\[][^\[\]]*[)\]]|units?:?|{_BASIS}", re.I)
 _NOTHING = re.compile(r"\s*|```\w*")  # the fence around a table pasted from Markdown
-_TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe|gesamt", re.I)
 
 
 def find_table(grid: Grid, name: str, expected: Expected) -> Table:
@@ -50,15 +49,13 @@ def find_table(grid: Grid, name: str, expected: Expected) -> Table:
     frame = pd.DataFrame(
         grid[np.ix_(body, np.array(used))], columns=[headers[i].text for i in used], dtype=object, copy=False
     )
-    table = Table(name, frame, [headers[i] for i in used], body + 1)
+    table = Table(name, frame, [headers[i] for i in used], body + 1, on_sheet=True)
     table.title = " ".join(cell for row in top[:first] for cell in row if cell)
     table.usual_decimal = usual_decimal(frame)
     if first:
         table.remarks.append(f"The header is in row {kept[first] + 1}; the rows above it are not data.")
     if last > first:
         table.remarks.append(f"Row {kept[last] + 1} was read as part of the header.")
-    if _TOTAL.fullmatch(next((str(cell).strip() for cell in grid[body[-1]] if cell != ""), "")):
-        table.flaws[len(body) - 1] = "this is a row of totals, not of data."
     return table
 
 

@@ -19,7 +19,8 @@ from propcast.tables.delimited import SPLIT, read_delimited
 from propcast.tables.headers import Header, fold, parse_header
 from propcast.tables.ilthermo import ilthermo_columns, is_ilthermo
 from propcast.tables.layout import Expected, usual_decimal
-from propcast.tables.table import Table
+from propcast.tables.summaries import summary_rows
+from propcast.tables.table import Table, listed_rows
 from propcast.tables.thermoml_files import ARCHIVES
 from propcast.tables.workbook import OLE, ZIP, read_workbook
 
@@ -33,14 +34,15 @@ def read_table(
     *,
     roles: Iterable[Role] = (),
     columns: Mapping[str, str] | None = None,
+    ignore: Iterable[str] = (),
     decimal: str | None = None,
     name: str | None = None,
 ) -> Table:
     """Read a path, "-" for standard input, bytes, a file object, a DataFrame, or columns or records in memory.
 
     The format is told from the content. `roles` are the columns that will be sought, which helps to find the
-    sheet and the header row. `columns` maps roles to the headers that the user chose, and `decimal` is the
-    decimal mark, where the table leaves it open.
+    sheet and the header row. `columns` maps roles to the headers that the user chose, `ignore` names columns
+    that do not matter, and `decimal` is the decimal mark, where the table leaves it open.
 
     >>> table = read_table(b"material;T (K)\\nreline;298,15")
     >>> table.texts(0), table.numbers(1, "°C").values
@@ -66,7 +68,19 @@ def read_table(
         table = _from_memory(source, name or "the table")
     limits.check(len(table), limits.TABLE_ROWS, f"rows in {table.name}", SPLIT)
     table.overrides, table.decimal = dict(columns or {}), decimal
+    for text in [ignore] if isinstance(ignore, str) else ignore:
+        table.ignore(text)
+    _mark_summaries(table)
     return table
+
+
+def _mark_summaries(table: Table) -> None:
+    found = summary_rows(table.frame)
+    table.summary_rows = list(found)
+    table.flaws |= {row: f"{label!r} sums up other rows, and is left out." for row, label in found.items()}
+    if found:
+        words = ", ".join(map(repr, list(dict.fromkeys(found.values()))[:5]))
+        table.remarks.append(f"Left out as a summary of other rows ({words}): {listed_rows(table.rows[list(found)])}.")
 
 
 def _read_path(path: Path, name: str, sheet: str | None, expected: Expected) -> Table:

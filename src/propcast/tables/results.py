@@ -28,6 +28,8 @@ def result_table(
     if "resolved_smiles" in predictions[0].inputs:
         added["resolved_smiles"] = predictions[0].inputs["resolved_smiles"]
     added |= {**(extra or {}), "note": notes(predictions)}
+    if table.summary_rows:
+        added["note"] = np.where(table.summaries, "A summary of other rows, so not predicted.", added["note"])
     frame = table.frame.copy(deep=False)
     frame.attrs["quantities"] = [index for index, _ in table.understood.values()]
     for name, values in added.items():
@@ -59,16 +61,16 @@ def notes(predictions: Sequence[Prediction]) -> NDArray[Any]:
     return np.array(list(map(merge, *(prediction.note.tolist() for prediction in predictions))), dtype=object)
 
 
-def refused_rows(predictions: Sequence[Prediction]) -> NDArray[np.bool_]:
-    """The rows that got no value at all."""
-    return np.logical_and.reduce([prediction.status == REFUSED for prediction in predictions])
+def refused_rows(table: Table, predictions: Sequence[Prediction]) -> NDArray[np.bool_]:
+    """The rows of data that got no value at all."""
+    return np.logical_and.reduce([prediction.status == REFUSED for prediction in predictions]) & ~table.summaries
 
 
 def summary(table: Table, predictions: Sequence[Prediction]) -> str:
     """One line on how many rows got a value, and why the first of the others did not."""
-    refused = refused_rows(predictions)
+    refused, asked = refused_rows(table, predictions), len(table) - len(table.summary_rows)
     beyond = np.logical_or.reduce([prediction.status == EXTRAPOLATED for prediction in predictions]).sum()
-    line = f"{(~refused).sum():,} of {len(table):,} rows predicted" + f" ({beyond:,} extrapolated)" * bool(beyond)
+    line = f"{asked - refused.sum():,} of {asked:,} rows predicted" + f" ({beyond:,} extrapolated)" * bool(beyond)
     if not refused.any():
         return f"{line}."
     first = int(refused.argmax())

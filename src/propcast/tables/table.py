@@ -1,7 +1,7 @@
 """A user's table: its cells as they were, and what was understood of them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from propcast.arrays import Mask
 from propcast.errors import TableError
 from propcast.tables.cells import BAD, BELOW, MISSING, NUMBER, Cell, Numbers, describe_problem, parse_cell, settle
 from propcast.tables.headers import Header, fold, parse_header
@@ -22,7 +23,9 @@ LISTED_COLUMNS = 30
 class Table:
     """Cells under one row of headers. Headers may repeat, so columns go by position.
 
-    `rows` numbers the rows as a spreadsheet shows them. `flaws` says, by position, why a whole row is unusable.
+    `rows` numbers the rows, as a spreadsheet shows them if `on_sheet`. `flaws` says, by position, why a whole row is
+    unusable; the `summary_rows`, such as Average, are among them. `hidden_rows` are hidden or filtered in a workbook.
+    `overrides` are the user's choices of column by role, and `ignored` the columns that the user dismissed.
     `usual_decimal` is the decimal mark that the table shows, if any; `decimal` is one that the user stated.
     """
 
@@ -37,9 +40,48 @@ class Table:
     overrides: dict[str, str] = field(default_factory=dict)
     understood: dict[str, tuple[int, str]] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
+    applied: set[str] = field(default_factory=set)
+    ignored: set[int] = field(default_factory=set)
+    on_sheet: bool = False
+    summary_rows: Sequence[int] = ()
+    hidden_rows: Sequence[int] = ()
 
     def __len__(self) -> int:
         return len(self.frame)
+
+    @property
+    def summaries(self) -> Mask:
+        """Which rows hold a statistic of other rows."""
+        return np.isin(np.arange(len(self)), self.summary_rows)
+
+    def for_fitting(self) -> "Table":
+        """The table without its summary rows and hidden rows. What is understood of it is recorded in both."""
+        if not (len(self.summary_rows) or len(self.hidden_rows)):
+            return self
+        kept = np.setdiff1d(np.arange(len(self)), [*self.summary_rows, *self.hidden_rows])
+        if not kept.size:
+            raise TableError(f"Every row of {self.name} is hidden or a summary. Show the rows that are to be used.")
+        if len(self.hidden_rows):
+            self.remarks.append("The hidden rows are left out. To use them, show them and save the workbook.")
+        flaws = {new: self.flaws[old] for new, old in enumerate(kept.tolist()) if old in self.flaws}
+        return replace(
+            self, frame=self.frame.iloc[kept], rows=self.rows[kept], flaws=flaws, summary_rows=(), hidden_rows=()
+        )
+
+    def ignore(self, text: str) -> None:
+        """Dismiss a column: it plays no role and gets no question, but stays in the output."""
+        index, header = self.locate(text)
+        self.ignored.add(index)
+        self.headers[index] = Header(header.text, "")
+
+    def unused(self) -> list[int]:
+        """The columns that have no role so far, and that the user did not dismiss."""
+        return sorted(set(range(len(self.headers))) - {index for index, _ in self.understood.values()} - self.ignored)
+
+    def address(self, index: int) -> str:
+        """What the user can write to name a column."""
+        text = self.headers[index].text
+        return text if self._named(text) == [index] and not re.search(r"[=\n]", text) else f"#{index + 1}"
 
     def label(self, index: int) -> str:
         """A column as messages name it."""
@@ -71,6 +113,10 @@ class Table:
         """A column as stripped text, with "" for an empty cell."""
         codes, distinct = self._distinct(index)
         return np.array([str(cell).strip() for cell in distinct], dtype=object)[codes]
+
+    def is_empty(self, index: int) -> bool:
+        """Whether every cell of a column is empty or marks a missing value."""
+        return all(parse_cell(cell).kind == MISSING for cell in self._distinct(index)[1])
 
     def is_numeric(self, index: int) -> bool:
         """Whether most cells that hold anything hold a number."""
@@ -116,15 +162,15 @@ class Table:
         """Record how a column was understood."""
         self.understood[role] = (index, text)
 
-    def describe(self) -> str:
-        """How the table and each column were understood."""
+    def describe(self, wording: Callable[[str], str] = str) -> str:
+        """How the table and each column were understood. `wording` puts a remark into a front end's words."""
         lines = [f"Read {len(self):,} row{'s' * (len(self) != 1)} from {self.name}."]
         width = max((len(self.label(index)) for index, _ in self.understood.values()), default=0)
         for role, (index, text) in sorted(self.understood.items(), key=lambda item: item[1][0]):
             lines.append(f"  {self.label(index):{width}}  ->  {role}{', ' * bool(text)}{text}")
-        if unused := sorted(set(range(len(self.headers))) - {index for index, _ in self.understood.values()}):
+        if unused := sorted([*self.unused(), *self.ignored]):
             lines.append(f"  Not used: {self.listing(unused)}.")
-        return "\n".join([*lines, *(f"  {remark}" for remark in dict.fromkeys(self.remarks))])
+        return "\n".join([*lines, *(f"  {wording(remark)}" for remark in dict.fromkeys(self.remarks))])
 
     def _named(self, text: str) -> list[int]:
         if (number := re.fullmatch(r"#([0-9]{1,6})", text.strip())) and 0 < int(number[1]) <= len(self.headers):
@@ -150,6 +196,17 @@ class Table:
             with suppress(ValueError, TypeError, OverflowError):
                 values[filled] = cells[filled].astype(float)
         return values
+
+
+def listed_rows(rows: NDArray[Any]) -> str:
+    """Rows for a message.
+
+    >>> listed_rows(np.array([4])), listed_rows(np.arange(2, 9))
+    ('row 4', '7 rows (2, 3, 4, 5, 6, …)')
+    """
+    if len(rows) == 1:
+        return f"row {rows[0]}"
+    return f"{len(rows):,} rows ({', '.join(map(str, rows[:5]))}{', …' * (len(rows) > 5)})"
 
 
 def _shared_unit(cells: list[Cell], wanted: str | None) -> Unit | None:

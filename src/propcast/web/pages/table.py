@@ -1,7 +1,7 @@
 """The Table page: predictions for every row of an upload, with the columns' meanings shown and open to correction."""
 
 import tempfile
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,6 @@ from propcast.loading import load
 from propcast.prediction import Prediction
 from propcast.properties import PROPERTIES
 from propcast.tables.columns import check_overrides
-from propcast.tables.headers import parse_header
 from propcast.tables.reader import read_table
 from propcast.tables.results import result_table, summary
 from propcast.tables.table import Table
@@ -87,10 +86,10 @@ def _sent_model() -> tuple[Any, int]:
 
 def _correct(table: Table, form: Form) -> None:
     """Apply the meanings and units that the user gave to columns."""
-    for index, header in enumerate(table.headers[:SHOWN_COLUMNS]):
+    for index in range(min(len(table.headers), SHOWN_COLUMNS)):
         role, unit = form.text(f"role-{index}"), form.text(f"unit-{index}")
         if role == UNUSED:
-            table.headers[index] = replace(parse_header(""), text=header.text)
+            table.ignore(f"#{index + 1}")
         elif role in table.overrides:
             raise InputError(f"Two columns are chosen as {role}. Choose one.")
         elif role:

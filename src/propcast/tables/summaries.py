@@ -1,0 +1,78 @@
+"""Rows such as Average and SD, which describe the other rows and are no samples themselves."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from propcast.tables.cells import BAD, parse_cell
+
+LABEL_COLUMNS = 4  # the word is sought in so many leading columns
+
+_WORD = (
+    r"(?:grand |sub-?|overall |arithmetic |weighted )?(?:totals?|averages?|means?)(?: values?)?|avg|ave|aver|median|"
+    r"sum|min(?:imum)?|max(?:imum)?|range|count|variance|"
+    r"(?:rel(?:ative)?\.? )?st(?:an)?d(?:ard)?\.? ?(?:dev\w*|err\w*)|"
+    r"st\.? ?dev\w*|std|r?s\.?d|s\.e\.?m?|sem|cv|σ|ø|x̄|summe|gesamt|mittel(?:wert)?|durchschnitt|stabw|standardabw\w*|"
+    r"moyenne|[ée]cart.type|m[eé]dia|promedio|desviaci[óo]n \w+|平均值?|标准差|合计"
+)
+_SUMMARY = re.compile(
+    rf"[±(\[ ]*(?P<word>{_WORD})\.?(?: ?(?:±|\+/-|/|and) ?(?:{_WORD})\.?)?"
+    r"(?: (?:of|for) .+| ?\(.*\)|,? ?n ?= ?\d+)?[ :%)\]]*",
+    re.I,
+)
+# These may be a sample's own code, as SD is for sawdust. They count only beside a plainer word.
+_DOUBTFUL = re.compile(r"r?s\.?d|std|sem|s\.e\.?m?|cv|ave|σ|ø|count|range|media", re.I)
+
+
+def summary_rows(frame: pd.DataFrame) -> dict[int, str]:
+    """By position, the label of each row that holds a statistic of other rows.
+
+    >>> summary_rows(pd.DataFrame({"sample": ["SD", "oak", "pine", "Mean", "SD"], "C": [49, 50, 51, 50, 1]}))
+    {3: 'Mean', 4: 'SD'}
+    """
+    found: dict[int, str] = {}
+    for index in range(min(frame.shape[1], LABEL_COLUMNS)):
+        column = frame.iloc[:, index]
+        if column.dtype.kind == "O" and (labels := _labels(column)):
+            rows = np.flatnonzero(column.isin(labels).to_numpy()).tolist()
+            found = {row: column.iloc[row].strip() for row in rows if _leads(frame, row, index)} | found
+    if 0 in found and not _is_doubtful(found[0]):
+        # A table that starts with a mean gives each sample as its mean, perhaps with its deviation below.
+        return {row: found[row] for row in sorted(found) if found[row] != found[0]}
+    sure = {row for row, label in found.items() if not _is_doubtful(label)}
+    for step in (1, -1):
+        for row in sorted(found)[::step]:
+            if row - step in sure:
+                sure.add(row)
+    last = len(frame) - 1
+    if last in found and last > 1 and _is_spread(frame):
+        sure.add(last)
+    return {row: found[row] for row in sorted(sure)}
+
+
+def _labels(column: pd.Series) -> list[str]:
+    try:
+        distinct = pd.unique(column.to_numpy())
+    except TypeError:  # cells that hold lists
+        return []
+    worded = (cell for cell in distinct if isinstance(cell, str) and len(cell) < 60 and not cell[:1].isdigit())
+    return list(filter(_SUMMARY.fullmatch, worded))
+
+
+def _leads(frame: pd.DataFrame, row: int, index: int) -> bool:
+    """Whether the word labels its row. After a row's number or another value it is only a remark on that row."""
+    before = frame.iloc[row, :index].tolist()
+    return all(pd.isna(cell) or cell == "" or parse_cell(cell).kind == BAD for cell in before)
+
+
+def _is_doubtful(label: str) -> bool:
+    return bool(_DOUBTFUL.fullmatch(label.partition("(")[0].strip(" ±.:%)[]")))
+
+
+def _is_spread(frame: pd.DataFrame) -> bool:
+    """Whether most numbers of the last row are far below all the others of their column, as a deviation is."""
+    values = np.array([[parse_cell(cell).value for cell in row] for row in frame.iloc[-50:, :50].to_numpy(object)])
+    least = np.where(np.isnan(values[:-1]), np.inf, values[:-1]).min(axis=0)
+    compared = np.isfinite(values[-1]) & np.isfinite(least)
+    return bool(compared.any() and np.mean(values[-1, compared] < least[compared] / 2) >= 0.5)
