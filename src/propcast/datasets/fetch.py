@@ -1,6 +1,7 @@
 """Finding a public file: in the folder that PROPCAST_DATA names, or else in a cache of checked downloads."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 import pooch
@@ -35,9 +36,24 @@ def fetch(name: str) -> Path:
             f"This needs the public data, and {name} has not been downloaded. Run: propcast data --download "
             "(or set PROPCAST_DATA to a folder that holds a copy)."
         )
-    if pooch.file_hash(path) != SOURCES[name].sha256:
+    if _sha256(path) != SOURCES[name].sha256:
         raise DataError(f"The downloaded file {path} is damaged. To fetch it again, run: propcast data --download")
     return path
+
+
+def file_hash(name: str) -> str:
+    """The SHA-256 of the local copy of a public file."""
+    return _sha256(fetch(name))
+
+
+def _sha256(path: Path) -> str:
+    status = path.stat()
+    return _hashed(path, status.st_size, status.st_ctime_ns)
+
+
+@cache
+def _hashed(path: Path, _size: int, _changed: int) -> str:
+    return pooch.file_hash(path)
 
 
 def download(name: str) -> Path:

@@ -9,9 +9,11 @@ class Source(NamedTuple):
     credit: str
 
 
-def _pin(credit: str, base: str, folder: str, files: dict[str, str]) -> dict[str, Source]:
+def _pin(credit: str, base: str, folder: str, files: dict[str, str], prefix: str = "") -> dict[str, Source]:
     """The files under one address, each by its path in the data folder."""
-    return {f"{folder}/{path.split('/')[-1]}": Source(base + path, sha256, credit) for path, sha256 in files.items()}
+    return {
+        f"{folder}/{prefix}{path.split('/')[-1]}": Source(base + path, sha256, credit) for path, sha256 in files.items()
+    }
 
 
 _GITHUB = "https://raw.githubusercontent.com/"
@@ -43,6 +45,9 @@ SOURCES = {
             "ST/Norm_surface.csv": "8b1afcc392804cbc18a50f5966aac81b5be132a22531081cf2fc090b3f980946",
             "HC/Norm_HC.csv": "88c7104ff90121e2d80a811b8b37010c8220d47a5d5ef4e63ce7043427319570",
             "MP/MP.csv": "420cc656363605782872167592f8b7198eac245ff1153ea98e68778d72c2cf37",
+            "TDT/Norm_TDT.csv": "a9ce64528e2e1518286b5ec3b1555936a2f567ce2e957550778304c88268c1d3",
+            "GTT/Norm_GTT.csv": "b54dbc5d768112aecdec8029453147e63ff23a8ed7db2557ab6bfaf6b837f781",
+            "C/Norm_C.csv": "dd594edae2f3a63bbe9e3c8be5cff64bfe3179e7928e28d832e4a8d284c17a24",
             "TC/TC_Norm.csv": "b30916e291f2fac2728571aaab6c3f20692654f067c96a7371faa25f6b0e5614",
         },
     ),
@@ -100,5 +105,33 @@ SOURCES = {
         {
             "ThermoML.v2020-09-30.tgz": "231161b5e443dc1ae0e5da8429d86a88474cb722016e5b790817bb31c58d7ec2",
         },
+    ),
+    **_pin(
+        "CO2 in ionic liquids, compiled by Chen et al. in github.com/MrPiegon/RBVAE-FNN-PSO (Apache-2.0 licence)",
+        _GITHUB + "MrPiegon/RBVAE-FNN-PSO/6e4a9f1583c3501986f11c1a9ac322d8a52c2e73/Modeldata/",
+        "il",
+        {"CO2ModelData.xlsx": "a78e420bcc94cb7d33df62586b5f35708289a1e05538bbd5f7596cd4e3621cd5"},
+    ),
+    **_pin(
+        "CO2 in DESs, by Mohan et al., as used in doi:10.1016/j.compchemeng.2024.108750 (no licence stated)",
+        _GITHUB + "zavalab/ML/f5ddea500f49428a61180e2e22aa700270f6e404/DES-ML/raw_data/",
+        "des",
+        {
+            "data.csv": "aa4d8fdb3fc4ea38251d07bb2dad804a5534d78ad8bbbbae998ab996168c7b93",
+            "HBA_smiles.csv": "3a6b5d687ff5b0b4872e0bf326d0386216dcc7c9f1b570a540677f27b1e8d2c6",
+            "HBD_smiles.csv": "86902a393601ad670d200176f2e2d71256588196840867e968ad3f8eb616cfcc",
+        },
+        prefix="co2_",
+    ),
+    "des/liquidus.xlsx": Source(
+        _GITHUB + "qshao/DES-ML/1a19428e5786c8232fe8e1bd1228f940db34d443/sc3c05207_si_002.xlsx",
+        "5811cc021d577b749e088b9eb81456b65111b51fcf459c452dbfd1aa2ebe70e6",
+        "Phase diagrams of DESs, by Lavrinenko et al., doi:10.1021/acssuschemeng.3c05207 (no licence stated)",
+    ),
+    "fuel/phyllis2_names.json": Source(
+        _GITHUB + "lucazullo/biomass-iq/ce18fea9d6ba057da7915aca8d5ea64a063864d4/"
+        "backend/app/adapters/phylis/raw_data/tree.json",
+        "5314078a82014ef207f9617af8b7703a0a05e6ef894d84d9e3c9853902044594",
+        "Names and classes of Phyllis2 records, TNO, as listed in github.com/lucazullo/biomass-iq (no licence stated)",
     ),
 }
