@@ -189,15 +189,6 @@ def test_names_that_are_easily_misread(name, smiles):
     assert resolve(name) == resolve(smiles)
 
 
-@pytest.mark.parametrize(
-    "text", ["ChCl:fumaric acid 1:1", "choline hydrogen fumarate", "ChCl:mannitol 1:1", "ChCl:OC(=O)/C=C/C(=O)O 1:1"]
-)
-def test_the_name_shows_that_stereochemistry_was_dropped(text):
-    material = resolve(text)
-    assert "stereochemistry ignored" in material.name and resolve(material.name) == material
-    assert "stereo" not in resolve("ChCl:maleic acid 1:1").name
-
-
 def test_what_is_no_name():
     with pytest.raises(LimitError):
         resolve("C" * 5000)

@@ -5,9 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+import numpy as np
+
 from propcast import limits
+from propcast.arrays import Floats
 from propcast.errors import MaterialError
 from propcast.materials.salts import WATER, usual_ions
+from propcast.materials.speciation import Formula, is_plain, speciated
 from propcast.materials.structure import CACHED, Species, fragments, species
 
 _MILLION = 1_000_000
@@ -21,7 +25,12 @@ class Component:
     name: str = field(compare=False)
     smiles: str
     molar_mass: float = field(compare=False)
-    species: tuple[tuple[Species, int], ...] = field(compare=False, repr=False)
+    species: Formula = field(compare=False, repr=False)
+
+    @property
+    def flat_smiles(self) -> str:
+        """The SMILES without stereo marks, which stereoisomers share."""
+        return ".".join(part.smiles for part, count in self.species for _ in range(count))
 
     @property
     def is_salt(self) -> bool:
@@ -50,8 +59,20 @@ class Material:
 
     @property
     def key(self) -> str:
-        """The same for every way of naming, drawing, ordering and scaling this material."""
-        return self.smiles
+        """The same for every way of naming, drawing, ordering, scaling and mixing this liquid."""
+        return self.canonical().smiles
+
+    @property
+    def flat_smiles(self) -> str:
+        """The SMILES without stereo marks. Model files of format 1 know their materials by it."""
+        return mixture([component(part.flat_smiles) for part in self.components], self.mole_fractions).smiles
+
+    def canonical(self) -> "Material":
+        """The same liquid in terms of the salts and molecules that it holds: [emim][AlCl4] for EMIMCl:AlCl3 1:1."""
+        if is_plain(part.species for part in self.components):
+            return self
+        held = held_compounds(self.components, np.array(self.mole_fractions))
+        return mixture(held, map(float, held.values()))
 
     @property
     def species(self) -> list[tuple[Species, float]]:
@@ -91,8 +112,12 @@ def compound(parts: list[Species], name: str = "") -> Component:
             f"Add the missing {'anion' if charge > 0 else 'cation'}, or correct the number of each ion."
         )
     counts = sorted(usual_ions(parts).items(), key=lambda item: (item[0].charge <= 0, item[0].charge == 0, item[0]))
-    smiles = ".".join([part.smiles for part, count in counts for _ in range(count)])
-    return Component(name or smiles, smiles, sum(part.molar_mass * count for part, count in counts), tuple(counts))
+    return _as_counted(tuple(counts), name)
+
+
+def _as_counted(counts: Formula, name: str = "") -> Component:
+    smiles = ".".join([part.isomeric_smiles for part, count in counts for _ in range(count)])
+    return Component(name or smiles, smiles, sum(part.molar_mass * count for part, count in counts), counts)
 
 
 def pure(only: Component) -> Material:
@@ -114,7 +139,7 @@ def mixture(components: Iterable[Component], amounts: Iterable[float]) -> Materi
             moles[part] = moles.get(part, 0.0) + float(amount)
     if not moles:
         raise MaterialError("Every amount in the mixture is zero. Give a ratio such as 1:2.")
-    ordered = sorted(moles, key=_place)
+    ordered = in_order(moles)
     if len(ordered) == 1:
         return pure(ordered[0])
     total = math.fsum(moles.values())
@@ -127,14 +152,28 @@ def mixture(components: Iterable[Component], amounts: Iterable[float]) -> Materi
         f"{' + '.join(part.smiles for part in ordered)} {ratio}",
         "des",
         sum(part.molar_mass * x for part, x in zip(ordered, fractions, strict=True)),
-        tuple(ordered),
+        ordered,
         fractions,
     )
 
 
-def _place(part: Component) -> tuple[bool, bool, bool, str]:
-    """Organic salts, other salts, molecules, water."""
-    return not part.is_organic_salt, not part.is_salt, part.smiles == WATER, part.smiles
+def in_order(components: Iterable[Component]) -> tuple[Component, ...]:
+    """Components as a mixture lists them: organic salts, other salts, molecules, water."""
+    return tuple(
+        sorted(
+            components, key=lambda c: (not c.is_organic_salt, not c.is_salt, c.smiles == WATER, c.flat_smiles, c.smiles)
+        )
+    )
+
+
+def held_compounds(components: Sequence[Component], x: Floats) -> dict[Component, Floats]:
+    """The salts and molecules in mixtures of these components, in order, with their moles."""
+    written = {part: part for part in components}  # these have the user's names
+    held = {}
+    for formula, moles in speciated([part.species for part in components], x).items():
+        part = _as_counted(formula)
+        held[written.get(part, part)] = moles
+    return {part: held[part] for part in in_order(held)}
 
 
 @lru_cache(maxsize=CACHED)

@@ -6,19 +6,18 @@ The readers of mixtures, ILThermo's table, OPSIN and the suggestions are importe
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from typing import TypeVar
 
 from propcast import limits
-from propcast.errors import MaterialError
+from propcast.errors import InputError, MaterialError
 from propcast.materials.material import Component, Material, component, mixture, pure
 from propcast.materials.names.compounds import compounds
 from propcast.materials.names.ions import Ion, ions
 from propcast.materials.names.spelling import tidy
 from propcast.materials.scope import check_liquid
-from propcast.materials.structure import CACHED, Species, is_smiles
+from propcast.materials.structure import CACHED, Species, has_isomers, is_smiles
 
 _OWN_MIXTURE = re.compile(r"(\S+(?: \+ \S+)+) (\d[\d.]*(?::\d[\d.]*)+)")
 _MIXTURE_MARK = re.compile(r"[:/%]|\+ ?\w|\w ?\+| \+ |line(?: ?200)?$| (?:and|with|in) ", re.IGNORECASE)
@@ -26,10 +25,7 @@ _MIXTURE_MARK = re.compile(r"[:/%]|\+ ?\w|\w ?\+| \+ |line(?: ?200)?$| (?:and|wi
 _INITIALS = re.compile(r"[BCFPS]|[BCPS][BCFPSN]|[NS]O|CCl|CCC")
 _ACRONYM = re.compile(r"(?=.*[BP])(?=.*C)[A-Z]{3,5}")  # CPC is no phosphine, and BPC no borane
 _NOT_ONE_COMPOUND = r"(?i)\b(?:PE?P?G[ -]?\d{3,}|PEG\b|poly ?\(?(?:ethylene|propylene)|petroleum ether|Tween|Triton)"
-# Structures hold no stereochemistry, so each of these shares its values with a commoner isomer.
-_RARER_ISOMER = re.compile(r"fumar|mannit|galact|mannose|ribose|arabinose|lactose|elaid|nerol|\btrans[- ]|\(\d*e\)-")
-_DRAWN_STEREO = re.compile(r"[/\\].*=|@[^@]+@")  # a double bond, or two centres
-_NO_STEREO = " (stereochemistry ignored)"
+_STEREO_MARKS = re.compile(r"^InChI=.*/[bt]\d+(?:-\d+)?[+-]|^(?!InChI=).*[@/\\]")
 _COLON = re.compile(r":(?!\d+])")  # parts a mixture, though SMILES allows it for an aromatic bond
 _SUGGESTIONS = 10
 
@@ -66,6 +62,28 @@ def resolve_component(text: str) -> Component:
     return _component(_checked(text))
 
 
+def read_part(text: str) -> Material:
+    """Like `read_material`, for one entry in a list of components, where "CC" is likelier initials than ethane."""
+    _check_not_initials(_checked(text))
+    return read_material(text)
+
+
+@lru_cache(maxsize=CACHED)
+def identify(structure: str, name: str) -> Component:
+    """The compound that a data set gives by a SMILES or an InChI. If that has no stereo marks, its name supplies them.
+
+    >>> identify("OC(=O)C=CC(=O)O", "Fumaric acid").smiles
+    'O=C(O)/C=C/C(=O)O'
+    """
+    drawn = component(structure)
+    if not _STEREO_MARKS.search(structure) and any(has_isomers(part) for part, _ in drawn.species):
+        with suppress(InputError):
+            for meaning in compounds(tidy(name)) or compounds(tidy(name), _ilthermo):
+                if meaning.flat_smiles == drawn.smiles:
+                    return component(meaning.smiles)
+    return drawn
+
+
 def resolve_ion(text: str, sign: int) -> Species:
     """One cation (`sign` +1) or anion (-1).
 
@@ -98,7 +116,7 @@ def _checked(text: str) -> str:
     if not isinstance(text, str):
         raise MaterialError(f"Found {text!r} in place of a material. Give a name or a SMILES as text.")
     limits.check(len(text), limits.NAME_CHARACTERS, "characters in a name or structure")
-    if not (text := tidy(text).replace(_NO_STEREO, "")):
+    if not (text := tidy(text)):
         raise MaterialError(
             "The material is empty. Give a name such as '[C4mim][PF6]' or 'ChCl:urea 1:2', or a SMILES."
         )
@@ -108,16 +126,16 @@ def _checked(text: str) -> str:
 @lru_cache(maxsize=CACHED)
 def _material(text: str) -> Material:
     if _is_structure(text):
-        return pure(_drawn(text))
+        return pure(component(text))
     if (own := _OWN_MIXTURE.fullmatch(text)) and all(map(is_smiles, parts := own[1].split(" + "))):
         with suppress(ValueError):
-            return mixture(map(_drawn, parts), map(float, own[2].split(":")))
+            return mixture(map(component, parts), map(float, own[2].split(":")))
     # A plain salt is by far the commonest text, and the cheapest to read.
     is_marked = bool(_MIXTURE_MARK.search(text))
     if not (is_marked and text[-1].isdigit() and ":" in text) and (found := compounds(text)):
-        return pure(_spelt(text, found))
+        return pure(_only(text, found))
     if is_marked and "ium" in text and (found := compounds(text, _ilthermo)):
-        return pure(_spelt(text, found))
+        return pure(_only(text, found))
     from propcast.materials.names.mixtures import read_mixture
 
     return read_mixture(text, _mixture_component, _is_known) or pure(_component(text))
@@ -129,34 +147,25 @@ def _is_structure(text: str) -> bool:
     return not _COLON.search(text) and not _ACRONYM.fullmatch(text) and is_smiles(text)
 
 
-def _drawn(text: str) -> Component:
-    """The compound of a SMILES or an InChI. Its name says so if the drawing held more than is kept."""
-    part = component(text)
-    has_stereo = re.search(r"/b\d|/t\d+[-+],", text) if text.startswith("InChI=") else _DRAWN_STEREO.search(text)
-    return replace(part, name=part.name + _NO_STEREO) if has_stereo else part
-
-
-def _spelt(text: str, meanings: Sequence[Component]) -> Component:
-    """The one compound that a name means. Its name says so if a commoner stereoisomer stands in for it."""
-    part = _only(text, meanings)
-    return replace(part, name=part.name + _NO_STEREO) if _RARER_ISOMER.search(text.lower()) else part
-
-
 def _is_known(text: str) -> bool:
     with suppress(MaterialError):
         return bool(compounds(text)) or (len(text) > 2 and _is_structure(text))
     return False
 
 
-def _mixture_component(text: str) -> Component:
+def _check_not_initials(text: str) -> None:
     if _INITIALS.fullmatch(text):
         raise MaterialError(f"{text!r} can be a SMILES or the initials of a name. Write the name in full.")
+
+
+def _mixture_component(text: str) -> Component:
+    _check_not_initials(text)
     return _component(text)
 
 
 def _component(text: str) -> Component:
     if _is_structure(text):
-        return _drawn(text)
+        return component(text)
     if re.search(_NOT_ONE_COMPOUND, text):
         raise MaterialError(
             f"{text!r} is a blend of many molecules, not one compound. Name one of them, such as "
@@ -167,7 +176,7 @@ def _component(text: str) -> Component:
         from propcast.materials.names.suggestions import unknown_compound
 
         raise MaterialError(unknown_compound(text))
-    return _spelt(text, found)
+    return _only(text, found)
 
 
 def _ilthermo(name: str, sign: int) -> str | None:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 
 from rdkit import Chem
@@ -14,7 +15,7 @@ from propcast.materials.structure import CACHED, Species, parse_smiles, read_smi
 NON_METALS = frozenset({"H", "B", "C", "Si", "P", "As", *MOBILE, "Te", *HALOGENS, "He", "Ne", "Ar", "Kr", "Xe"})
 WATER = "O"
 _ZWITTERION_BASICITY = 4.5  # so that a betaine and any oxoacid are a salt
-_NEVER_COMPLEXED = frozenset({"Li", "Na", "K", "Rb", "Cs", "Mg", "Ca", "Sr", "Ba"})
+NEVER_COMPLEXED = frozenset({"Li", "Na", "K", "Rb", "Cs", "Mg", "Ca", "Sr", "Ba"})
 # Each free ligand, and how it is written when bound
 _LIGANDS = {"[F-]": "F", "[Cl-]": "Cl", "[Br-]": "Br", "[I-]": "I", "N#C[S-]": "N=C=S", "[C-]#N": "C#N"}
 _BOUND = {"F": "[F-]", "Cl": "[Cl-]", "Br": "[Br-]", "I": "[I-]", "CNS": "N#C[S-]", "CN": "[C-]#N"}
@@ -28,7 +29,7 @@ def usual_ions(drawn: list[Species]) -> Counter[Species]:
     ['CC(=O)[O-]', 'CC[NH3+]']
     """
     if any(not (part.elements <= NON_METALS) for part in drawn):
-        drawn = _bind_ligands(_lowest(Counter(ion for part in drawn for ion in _free_ligands(part))))
+        drawn = bind_ligands(_lowest(Counter(ion for part in drawn for ion in free_ligands(part))).elements())
     if any(part.charge == 0 for part in drawn) and len(set(drawn)) > 1:
         drawn = _transfer_protons(_add_fluoride(drawn))
     return _lowest(Counter(drawn))
@@ -50,7 +51,7 @@ def _add_fluoride(parts: list[Species]) -> list[Species]:
 
 
 @lru_cache(maxsize=CACHED)
-def _free_ligands(part: Species) -> tuple[Species, ...]:
+def free_ligands(part: Species) -> tuple[Species, ...]:
     """A metal halide, cyanide or thiocyanate as bare metal ions and free ligands. Anything else stays whole."""
     metals = part.elements - NON_METALS
     if len(metals) != 1 or "H" in part.elements:
@@ -66,11 +67,14 @@ def _free_ligands(part: Species) -> tuple[Species, ...]:
     return (species(f"[{metal}+{oxidation}]"),) * count + tuple(species(_BOUND[piece]) for piece in pieces)
 
 
-def _bind_ligands(counts: Counter[Species]) -> list[Species]:
+def is_bare_metal(part: Species) -> bool:
+    return bool(re.fullmatch(r"\[[A-Z][a-z]?\+\d?]", part.smiles)) and not part.elements <= NON_METALS
+
+
+def bind_ligands(ions: Iterable[Species]) -> list[Species]:
     """Beside another cation, a metal and its ligands are one complex anion, such as FeCl4− or Al2Cl7−."""
-    parts = sorted(counts.elements())
-    metals = [p for p in parts if re.fullmatch(r"\[[A-Z][a-z]?\+\d?]", p.smiles)]
-    metals = [p for p in metals if not p.elements <= NON_METALS | _NEVER_COMPLEXED]
+    parts = sorted(ions)
+    metals = [p for p in parts if is_bare_metal(p) and not p.elements <= NEVER_COMPLEXED]
     ligands = [p for p in parts if p.smiles in _LIGANDS]
     if len(set(metals)) != 1 or sum(p.charge for p in metals + ligands) >= 0:
         return parts
@@ -114,7 +118,7 @@ def _may_pass_proton(acid: Species, base: Species, is_salt_already: bool) -> boo
 @lru_cache(maxsize=CACHED)
 def strongest_acid(part: Species) -> tuple[float, int]:
     """The lowest pKa in a molecule, and its atom."""
-    skeleton = Skeleton(read_smiles(part.smiles))
+    skeleton = Skeleton(read_smiles(part.isomeric_smiles))
     sites = [
         (skeleton.acidity(i), i)
         for i, element in enumerate(skeleton.element)
@@ -126,7 +130,7 @@ def strongest_acid(part: Species) -> tuple[float, int]:
 @lru_cache(maxsize=CACHED)
 def strongest_base(part: Species) -> tuple[float, int]:
     """The highest pKa among a molecule's conjugate acids, and its atom."""
-    skeleton = Skeleton(read_smiles(part.smiles))
+    skeleton = Skeleton(read_smiles(part.isomeric_smiles))
     sites = []
     for i, element in enumerate(skeleton.element):
         if element == "N" and not skeleton.charges[i]:
@@ -137,7 +141,7 @@ def strongest_base(part: Species) -> tuple[float, int]:
 
 
 def with_protons(part: Species, index: int, change: int) -> Species:
-    mol = read_smiles(part.smiles)
+    mol = read_smiles(part.isomeric_smiles)
     Chem.Kekulize(mol, clearAromaticFlags=True)
     atom = mol.GetAtomWithIdx(index)
     set_atom(atom, atom.GetFormalCharge() + change, atom.GetTotalNumHs() + change)

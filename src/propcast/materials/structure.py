@@ -11,9 +11,11 @@ from propcast.errors import MaterialError
 from propcast.materials.drawings import conventional
 from propcast.materials.forms import usual_smiles
 from propcast.materials.sites import pattern
+from propcast.materials.stereo import isomer_smiles
 
 CACHED = 200_000
 _ELEMENT = re.compile("[A-Z][a-z]?")
+_STEREO_MARK = re.compile(r"[@/\\]")
 _SMILES = re.compile(
     r"(?:Cl|Br|[BCNOPSFIbcnops*\d%()=#:./\\<>-]|\[\d*[A-Za-z*][a-z]?@*(?:[A-Z]{2}\d+)?(?:H\d?)?[+-]*\d?(?::\d+)?])+"
 )
@@ -21,9 +23,14 @@ _SMILES = re.compile(
 
 @dataclass(frozen=True, order=True)
 class Species:
-    """One ion or neutral molecule, with one SMILES for all its resonance forms, tautomers and stereoisomers."""
+    """One ion or neutral molecule, the same for all its resonance forms and tautomers and for its mirror image.
+
+    `smiles` has no stereo marks, so isomers share it and the features that come from it. `isomeric_smiles` has them
+    for any but the usual isomer.
+    """
 
     smiles: str
+    isomeric_smiles: str
     charge: int = field(compare=False)
     molar_mass: float = field(compare=False)
     elements: frozenset[str] = field(compare=False, repr=False)
@@ -47,13 +54,22 @@ def species(smiles: str) -> Species:
             atom.SetAtomMapNum(0)
             if atom.GetNumRadicalElectrons() and _cannot_be_radical(atom):
                 raise MaterialError(f"{smiles!r} is a radical: an atom lacks a charge or a hydrogen. Check it.")
-    Chem.RemoveStereochemistry(mol)
     try:
+        isomer = isomer_smiles(conventional(mol)) if _STEREO_MARK.search(smiles) else ""
+        Chem.RemoveStereochemistry(mol)
         usual = usual_smiles(conventional(mol))
     except Chem.MolSanitizeException as error:
         raise MaterialError(f"{smiles!r} has no ordinary Lewis structure: {error}") from error
     elements = frozenset(_ELEMENT.findall(rdMolDescriptors.CalcMolFormula(mol)))
-    return Species(usual, Chem.GetFormalCharge(mol), round(rdMolDescriptors._CalcMolWt(mol), 6), elements)
+    molar_mass = round(rdMolDescriptors._CalcMolWt(mol), 6)
+    return Species(usual, isomer or usual, Chem.GetFormalCharge(mol), molar_mass, elements)
+
+
+@lru_cache(maxsize=CACHED)
+def has_isomers(part: Species) -> bool:
+    """Whether it may have diastereomers or cis/trans isomers."""
+    elements = Chem.FindPotentialStereo(read_smiles(part.smiles))
+    return len(elements) > 1 or any(element.type == Chem.StereoType.Bond_Double for element in elements)
 
 
 def _cannot_be_radical(atom: Chem.Atom) -> bool:

@@ -100,6 +100,10 @@ def test_a_name_that_needs_a_guess_is_not_read(name):
     assert ions(name, +1) == ()
 
 
+def flat(meaning):
+    return getattr(meaning, "flat_smiles", meaning.smiles)
+
+
 @pytest.mark.parametrize(("kind", "sign"), [("cations", +1), ("anions", -1), ("compounds", 0)])
 def test_every_listed_name_has_one_structure_and_opsin_agrees(kind, sign, require):
     names = {word.name for meanings in words(kind).values() for word in meanings if not word.sites.endswith("!")}
@@ -107,6 +111,6 @@ def test_every_listed_name_has_one_structure_and_opsin_agrees(kind, sign, requir
     assert [name for name, meanings in found.items() if len(meanings) != 1] == []
     require(opsin.is_installed(), "needs the opsin extra and Java")
     theirs = {name: smiles for name in names if (smiles := opsin.look_up(name, sign))}
-    differing = {name for name, smiles in theirs.items() if species(smiles).smiles != found[name][0].smiles}
+    differing = {name for name, smiles in theirs.items() if species(smiles).smiles != flat(found[name][0])}
     assert len(theirs) > len(names) / 3
     assert differing <= {"aspartate", "glutamate", "methyl phosphite"}  # in ionic liquids: one charge, not two

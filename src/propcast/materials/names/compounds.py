@@ -9,6 +9,7 @@ from functools import lru_cache
 from propcast.errors import MaterialError
 from propcast.materials.material import Component, component, compound
 from propcast.materials.names.chains import MULTIPLIERS
+from propcast.materials.names.descriptors import configured
 from propcast.materials.names.ions import Ion, Source, ions
 from propcast.materials.names.nomenclature import systematic
 from propcast.materials.names.spelling import closing, outside_brackets, squash, unwrap
@@ -51,7 +52,14 @@ def compounds(text: str, source: Source | None = None) -> tuple[Component, ...]:
         if found := _distinct(reader(text, source)):
             return found
     smiles = source(text, 0) if source else None
-    return (component(smiles, text),) if smiles else ()
+    return (_as_described(component(smiles, text), text),) if smiles else ()
+
+
+def _as_described(read: Component, text: str) -> Component:
+    """A molecule as the stereodescriptors in its name have it."""
+    (part, _), *others = read.species
+    isomer = part if others else configured(part, text)
+    return read if isomer == part else compound([isomer], text)
 
 
 def _distinct(found: Iterator[Component]) -> tuple[Component, ...]:
@@ -65,15 +73,16 @@ def _parts(whole: Component) -> list[Species]:
 def _named(text: str, source: Source | None) -> Iterator[Component]:
     for word in known("compounds", squash(text)):
         if word.smiles:
-            yield component(word.smiles, word.name)
+            yield _as_described(component(word.smiles, word.name), text)
         else:
-            yield from [*_molecule(word.name, None)] or [*_adduct(word.name, None)] or _salt(word.name, None)
+            found = [*_molecule(word.name, None)] or [*_adduct(word.name, None)] or _salt(word.name, None)
+            yield from (_as_described(part, text) for part in found)
 
 
 def _molecule(text: str, source: Source | None) -> Iterator[Component]:
     smiles = systematic("compounds", squash(text))
     if smiles and species(smiles).charge == 0:
-        yield component(smiles, text)
+        yield _as_described(component(smiles, text), text)
 
 
 def _adduct(text: str, source: Source | None) -> Iterator[Component]:

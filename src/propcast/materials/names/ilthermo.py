@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from propcast.errors import MaterialError
+from propcast.materials.material import Component, component
 from propcast.materials.names.spelling import squash, tidy
 from propcast.materials.structure import species
 
@@ -37,11 +38,18 @@ def _index() -> dict[tuple[str, int], set[str]]:
 
 
 def look_up(name: str, sign: int) -> str | None:
-    """The SMILES of a compound (0), cation (+1) or anion (-1), if all entries with this name agree on it."""
+    """The SMILES of a compound (0), cation (+1) or anion (-1), if all entries with this name agree on it.
+
+    Where they differ only as stereoisomers, it has no stereo marks, and the name's descriptors decide.
+    """
     found = _index().get((squash(name), sign), set())
     try:
         if sign:
-            found = {ion.smiles for salt in found for ion in map(species, salt.split(".")) if ion.charge * sign > 0}
+            found = {ion for salt in found for ion in salt.split(".") if species(ion).charge * sign > 0}
+        parts = set(map(species, found)) if sign else set(map(component, found))
     except MaterialError:
         return None
-    return next(iter(found)) if len(found) == 1 else None
+    if len(parts) == 1:
+        return min(found)
+    flat = {part.flat_smiles if isinstance(part, Component) else part.smiles for part in parts}
+    return flat.pop() if len(flat) == 1 and (sign or "." not in min(flat)) else None

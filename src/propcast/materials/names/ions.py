@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from propcast.materials.names.abbreviations import spelt_out
 from propcast.materials.names.chains import STEM
+from propcast.materials.names.descriptors import configured
 from propcast.materials.names.nomenclature import systematic
 from propcast.materials.names.spelling import squash, unwrap
 from propcast.materials.names.vocabulary import known
@@ -50,7 +51,7 @@ def ions(text: str, sign: int, source: Source | None = None) -> tuple[Ion, ...]:
         found = [(name, _structure(name, sign)) for name in names]
     else:
         found = [(text, _structure(text, sign) or (source(text, sign) if source else None))]
-    distinct = {species(smiles): name for name, smiles in found if smiles}
+    distinct = {configured(species(smiles), text): name for name, smiles in found if smiles}
     return tuple(Ion(name, ion) for ion, name in distinct.items() if ion.charge * sign > 0)
 
 
@@ -98,7 +99,7 @@ def _protonated(key: str) -> str | None:
             strength, site = strongest_base(base)
             # "Ethylenediammonium" has two charges, which the neutral name does not tell.
             if strength > 0 and not key.endswith(("diammonium", "diaminium", "diium")):
-                return with_protons(base, site, +1).smiles
+                return with_protons(base, site, +1).isomeric_smiles
     return None
 
 
@@ -117,5 +118,5 @@ def _deprotonated(key: str) -> str | None:
                 return None
             for _ in range(protons):
                 ion = with_protons(ion, strongest_acid(ion)[1], -1)
-            return ion.smiles
+            return ion.isomeric_smiles
     return None

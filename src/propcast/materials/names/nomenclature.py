@@ -44,20 +44,30 @@ def systematic(kind: str, key: str) -> str | None:
     >>> systematic("cations", "1butyl3methylimidazolium")
     'CCCCn1cc[n+](C)c1'
     """
+    built = numbered(key, kind)
+    return str(Chem.MolToSmiles(built[0])) if built else None
+
+
+def numbered(key: str, kind: str = "compounds") -> tuple[Chem.Mol, dict[str, int]] | None:
+    """The structure for a squashed name, with the atom that each of its parent's locants stands for."""
     if len(key) > _LONGEST_NAME:
         return None
     for text, parent in _parents(kind, key):
         try:
-            return _substitute(parent, _prefixes(text, parent))
+            return _substitute(parent, _prefixes(text, parent)), _atoms(parent)
         except _UnreadableError:
             continue
     return None
 
 
+def _atoms(parent: Word) -> dict[str, int]:
+    return {locant: i for i, names in enumerate(parent.locants.split()) for locant in names.split("/")}
+
+
 def _parents(kind: str, key: str) -> Iterator[tuple[str, Word]]:
     """Each way to read the end of a name as a parent, with the text before it."""
     vocabulary = words(kind)
-    for start in range(1, len(key) - _SHORTEST_PARENT + 1):
+    for start in range(len(key) - _SHORTEST_PARENT + 1):
         parents = [word for word in vocabulary.get(key[start:].lower(), []) if word.locants]
         # Phosphate's two parents differ in their number of substituents, but "triazolium" is ambiguous.
         if len(parents) == 1 or all(word.sites.endswith("!") for word in parents):
@@ -163,7 +173,7 @@ def _is_doubtful(match: re.Match[str]) -> bool:
     return word.endswith("ylamino") and bool(re.match(_ALKYL, match.string[match.end() :]))
 
 
-def _substitute(parent: Word, prefixes: list[Prefix]) -> str:
+def _substitute(parent: Word, prefixes: list[Prefix]) -> Chem.Mol:
     skeleton = parse_smiles(parent.smiles)
     if skeleton is None:
         raise _UnreadableError
@@ -178,12 +188,12 @@ def _substitute(parent: Word, prefixes: list[Prefix]) -> str:
         failed = Chem.SanitizeMol(mol, catchErrors=True)
     if failed or mol.GetNumAtoms() > limits.NAME_CHARACTERS:
         raise _UnreadableError
-    return str(Chem.MolToSmiles(mol))
+    return mol.GetMol()
 
 
 def _places(mol: Chem.Mol, parent: Word, prefixes: list[Prefix]) -> list[tuple[int, str]]:
     """The atom of the parent that each substituent goes on."""
-    atoms = {locant: i for i, names in enumerate(parent.locants.split()) for locant in names.split("/")}
+    atoms = _atoms(parent)
     carbons = [mol.GetAtomWithIdx(i) for i in sorted({i for locant, i in atoms.items() if locant.isdigit()})]
     hydrogens = [atom.GetIdx() for atom in carbons if atom.GetSymbol() == "C" for _ in range(atom.GetTotalNumHs())]
     if prefixes and len(set(prefixes)) == 1 and prefixes[0][1] in ("*F", "*Cl"):

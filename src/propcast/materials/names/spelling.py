@@ -14,8 +14,9 @@ _CHARACTERS = str.maketrans(
     | {"∶": ":", '"': "''", "α": "alpha", "β": "beta", "γ": "gamma", "ε": "epsilon"}
 )
 _MARKUP = re.compile(r"</?su[bp]>|</?i>|\$|[_^](?=\{)")
-_STEREO = re.compile(
-    r"\((?:\d*a?[rsez]{1,2}\*?,? ?)+\)-|\((?:[+±-]|\+/?-)\)-?|(?<![a-z])(?:dl|d,l|d|l|cis|trans|meso|rac)[- ]"
+DESCRIPTORS = re.compile(
+    r"\((?:\d*a?[rsez]{1,2}\*?,? ?)+\)-|\((?:[+±-]|\+/?-)\)-?"
+    r"|(?<![a-z])(?:dl|d,l|d|l|(?:cis,|trans,)*(?:cis|trans)|meso|rac|rel|all)[- ]"
 )
 _INDICATED_HYDROGEN = re.compile(r"(?<![a-z\d,])\dh-(?![a-z]*fluoro)")
 _LETTER_LOCANT = re.compile(r"(?<![a-z])[nopms](?='*[-, ])")
@@ -45,7 +46,7 @@ def squash(name: str) -> str:
     """
     name = name.lower().replace("sulph", "sulf").replace("flouro", "fluoro")
     name = re.sub(r"\.(alpha|beta|gamma|epsilon)\.", r"\1", name)
-    name = _INDICATED_HYDROGEN.sub("", _STEREO.sub("", name))
+    name = _INDICATED_HYDROGEN.sub("", DESCRIPTORS.sub("", name))
     return _LETTER_LOCANT.sub(lambda letter: letter[0].upper(), name).translate(_PUNCTUATION)
 
 
