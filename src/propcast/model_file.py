@@ -27,7 +27,7 @@ Model = TypeVar("Model")
 
 def write_model(path: FilePath, kind: str, header: Mapping[str, Any], arrays: Arrays) -> None:
     """Save a model. The same model always gives the same bytes. Store other bytes as an array of uint8."""
-    described = {"format": "propcast", "format_version": FORMAT_VERSION, "kind": kind, **header}
+    described = {**header, "format": "propcast", "format_version": FORMAT_VERSION, "kind": kind}
     with whole_file(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(described), zipfile.ZIP_DEFLATED)
         for name, array in arrays.items():

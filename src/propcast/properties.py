@@ -18,15 +18,18 @@ class Scatter:
     tilt: float
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Property:
     """One property of liquids.
 
     `plausible` bounds what any liquid could show; public values outside `usual` are taken for slips. `form` is its
     curve in T and P. A `logarithmic` property spans decades. `headers` are its other names in a table, and `symbols`
-    mean it only beside a unit of its kind. `thermoml` gives the factor from each of ThermoML's names to `unit`.
+    mean it only beside a unit of its kind. `thermoml` gives the factor from each of ThermoML's names to `unit`,
+    and `thermoml_solid` the solid that stands beside the liquid in a transition.
     `rounding` is how far two compilers' copies of one value can differ, as a share of it. A property with a
     `wavelength` (nm) holds at that one alone, and a molar one may also be given `per_mass`, in that unit.
+    A `transport` property means nothing in a glass. One `with_solute` is of a solute in the liquid. A `caveat` goes
+    with every value.
     """
 
     name: str
@@ -37,7 +40,8 @@ class Property:
     usual: tuple[float, float] | None = None
     headers: tuple[str, ...] = ()
     symbols: tuple[str, ...] = ()
-    thermoml: Mapping[str, float] = field(default_factory=dict)
+    thermoml: Mapping[str, float] = field(default_factory=dict, hash=False)
+    thermoml_solid: str = ""
     rounding: float = 1e-4
     digits: int = 4
     wavelength: float | None = None
@@ -45,7 +49,9 @@ class Property:
     logarithmic: bool = False
     needs_ions: bool = False
     needs_dry: bool = False
-    kinds: tuple[str, ...] = ("il", "des")
+    transport: bool = False
+    with_solute: bool = False
+    caveat: str = ""
 
     @property
     def label(self) -> str:
@@ -81,9 +87,15 @@ def find_property(name: str) -> Property:
     return PROPERTIES[key]
 
 
+def is_scalar(name: str) -> bool:
+    """Whether a result's property is a declared one that has one value for a liquid."""
+    return name in PROPERTIES and PROPERTIES[name].scalar
+
+
 # fmt: off
 VISCOSITY = declare(Property(
     "viscosity", "mPa·s", plausible=(0.1, 1e9), usual=(0.9, 1e5), logarithmic=True, rounding=5e-3,
+    transport=True,
     form=Form(
         with_T=-1, with_P=+1, typical=(4.6, 2.7, 0.35, 0.1, 1.2), spread=(2.0, 0.4, 0.25, 0.3, 0.5),
         vft=True, stiffness=800, heating=1.1, limit=-2.5, water=(-0.4265, 1.765, 0.09),
@@ -128,6 +140,7 @@ MELTING_POINT = declare(Property(
         "Normal melting temperature, K": 1.0, "Triple point temperature, K": 1.0,
         "Solid-liquid equilibrium temperature, K": 1.0,
     },
+    thermoml_solid="Crystal",
 ))
 HEAT_CAPACITY = declare(Property(
     "heat_capacity", "J/(mol·K)", plausible=(40, 5000), usual=(30, 3000), per_mass="J/(kg·K)",
@@ -137,11 +150,14 @@ HEAT_CAPACITY = declare(Property(
         "molar heat capacity", "heat capacity at constant pressure", "specific heat", "specific heat capacity",
         "cp", "cpm",
     ),
-    thermoml={"Molar heat capacity at constant pressure, J/K/mol": 1.0},
+    thermoml={
+        "Molar heat capacity at constant pressure, J/K/mol": 1.0,
+        "Molar heat capacity at saturation pressure, J/K/mol": 1.0,
+    },
 ))
 ELECTRICAL_CONDUCTIVITY = declare(Property(
     "electrical_conductivity", "S/m", plausible=(1e-9, 100), usual=(1e-6, 15), logarithmic=True, rounding=5e-3,
-    needs_ions=True,
+    needs_ions=True, transport=True,
     form=Form(
         with_T=+1, with_P=-1, typical=(-1.2, 2.5, 0.35, 0.0, 0), spread=(2.5, 0.45, 0.25, 0.3, 1),
         vft=True, stiffness=800, heating=1.1, limit=4.6,
@@ -151,17 +167,38 @@ ELECTRICAL_CONDUCTIVITY = declare(Property(
     thermoml={"Electrical conductivity, S/m": 1.0},
 ))
 THERMAL_CONDUCTIVITY = declare(Property(
-    "thermal_conductivity", "W/(m·K)", plausible=(0.03, 1.0), kinds=("il",),
+    "thermal_conductivity", "W/(m·K)", plausible=(0.03, 1.0),
     form=Form(with_T=-1, with_P=+1, typical=(-1.9, -2.2, 0.0, -2.0, 0), spread=(0.4, 0.7, 0.1, 0.3, 1)),
     scatter=Scatter(point=0.004, lab=0.012, tilt=0.08),
     symbols=("conductivity", "λ", "lambda", "κ", "kappa", "k"),
     thermoml={"Thermal conductivity, W/m/K": 1.0},
 ))
 REFRACTIVE_INDEX = declare(Property(
-    "refractive_index", "1", plausible=(1.2, 2.2), usual=(1.2, 2.0), wavelength=589.3,
+    "refractive_index", "1", plausible=(1.2, 2.2), usual=(1.2, 2.0), wavelength=589.3, digits=5,
     form=Form(with_T=-1, with_P=0, typical=(0.38, -2.8, 0.0, 0.0, 0), spread=(0.06, 0.3, 0.1, 1.0, 1)),
     scatter=Scatter(point=0.0001, lab=0.0008, tilt=0.005),
     headers=("refraction index", "index of refraction", "nd", "ri"), symbols=("n",),
     thermoml={"Refractive index (Na D-line)": 1.0},
+))
+GLASS_TRANSITION = declare(Property(
+    "glass_transition", "K", plausible=(100, 420), rounding=1e-3,
+    form=Form(with_T=0, with_P=0, typical=(5.35, 0.0, 0.0, 0.0, 0), spread=(0.15, 1.0, 1.0, 1.0, 1)),
+    scatter=Scatter(point=0.005, lab=0.012, tilt=1.0),
+    headers=("glass transition temperature", "glass temperature", "tg"),
+    thermoml={"Triple point temperature, K": 1.0}, thermoml_solid="Glass",
+))
+DECOMPOSITION_TEMPERATURE = declare(Property(
+    "decomposition_temperature", "K", plausible=(300, 850), rounding=1e-3,
+    form=Form(with_T=0, with_P=0, typical=(6.3, 0.0, 0.0, 0.0, 0), spread=(0.2, 1.0, 1.0, 1.0, 1)),
+    scatter=Scatter(point=0.01, lab=0.025, tilt=1.0),
+    headers=("decomposition", "thermal decomposition temperature", "onset temperature", "td", "tdec", "tonset"),
+    caveat="the onset in a fast scan, which lies well above the limit for long use, often by 100 K or more",
+))
+CYTOTOXICITY = declare(Property(
+    "cytotoxicity", "µmol/L", plausible=(1e-3, 1e7), logarithmic=True, rounding=2e-2, digits=2,
+    form=Form(with_T=0, with_P=0, typical=(6.5, 0.0, 0.0, 0.0, 0), spread=(3.0, 1.0, 1.0, 1.0, 1)),
+    scatter=Scatter(point=0.1, lab=0.25, tilt=1.0),
+    headers=("ec50", "ipc-81", "ipc-81 ec50"),
+    caveat="the EC50 for IPC-81 cells: the lower, the more toxic",
 ))
 # fmt: on

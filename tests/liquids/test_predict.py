@@ -78,7 +78,7 @@ def test_drawing_order_and_scale_change_nothing(spellings):
 
 @pytest.mark.parametrize("species_at_once", [6, 2000])
 def test_a_batch_gives_what_single_calls_give(monkeypatch, species_at_once):
-    monkeypatch.setattr("propcast.liquids.engine.model.BLOCK_SPECIES", species_at_once)
+    monkeypatch.setattr("propcast.liquids.engine.model.BATCH_SPECIES", species_at_once)
     names = [f"[C{n}mim][{anion}]" for n in range(9, 20) for anion in ("DCA", "lactate", "FSI")] + [NEW_DES, "reline"]
     together = predict(names, T=np.linspace(300, 350, len(names)))
     for name, T, value, high in list(zip(names, together.inputs["T"], together.value, together.high, strict=True))[::3]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from propcast.cli import layout
+from propcast.cli.wording import for_terminal
 
 if TYPE_CHECKING:
     from propcast.materials.material import Material
@@ -35,12 +36,14 @@ def sheet_text(material: "Material", sheet: Mapping[str, "Prediction"], T: Any, 
 
 def _rows(result: "Prediction", varying: Mapping[str, Any], notes: dict[str, int]) -> Rows:
     """Conditions, value, interval, status and the number of its note, which is added to `notes` if new."""
-    constant = result.property == "melting_point"
-    digits = 5 if result.property == "refractive_index" else 4
+    from propcast.properties import PROPERTIES, is_scalar
+
+    constant = is_scalar(result.property)
+    digits = getattr(PROPERTIES.get(result.property), "digits", 4)
     rows = []
     for i, point in enumerate(result.to_records()[: 1 if constant else None]):
         value, low, high = (layout.number(point[part] or float("nan"), digits) for part in ("value", "low", "high"))
-        note = f"({notes.setdefault(point['note'], len(notes) + 1)})" if point["note"] else ""
+        note = f"({notes.setdefault(for_terminal(point['note']), len(notes) + 1)})" if point["note"] else ""
         where = ["" if constant else f"{values[i]:g}" for values in varying.values()]
         rows.append([*where, value, f"{low} to {high}" * bool(value), point["status"], note])
     return rows

@@ -14,9 +14,9 @@ HIGHEST_PRESSURE = 1000.0  # MPa
 
 
 def as_numbers(values: Any, what: str) -> Floats:
-    """An array of floats, or an error that names the argument."""
+    """A new array of floats, or an error that names the argument."""
     try:
-        return np.asarray(values, dtype=float)
+        return np.array(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(f"{what} must be a number or an array of numbers: {error}.") from error
 

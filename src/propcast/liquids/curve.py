@@ -1,14 +1,17 @@
-"""A liquid's property as a plain function of floats, for solvers that call it in loops."""
+"""A liquid's property as a plain function, for solvers that call it in loops."""
 
 import math
-from typing import Any, Protocol, cast
+from typing import Any
 
-import numpy as np
+from numpy.typing import ArrayLike
 
 from propcast.errors import InputError
-from propcast.liquids.conditions import HIGHEST_PRESSURE, HOTTEST, refusals
-from propcast.liquids.engine.model import shipped
-from propcast.liquids.predict import curves_for, liquid
+from propcast.liquids.conditions import HIGHEST_PRESSURE, HOTTEST
+from propcast.liquids.engine.storage import shipped
+from propcast.liquids.given import Given, given
+from propcast.liquids.predict import predict
+from propcast.liquids.query import liquid
+from propcast.liquids.routing import curves_for
 from propcast.materials.material import Material
 from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.prediction import EXTRAPOLATED, MEASURED, PREDICTED
@@ -16,18 +19,37 @@ from propcast.properties import find_property
 from propcast.tables.ranges import COLDEST
 
 
-class Curve(Protocol):
+class Curve:
     """The value in `unit` at T (K) and P (MPa). `status` holds within `T_range`, at ambient pressure.
 
     For viscosity and conductivity, `vft` is (A, B, T0) of ln y = A + B/(T − T0) at ambient pressure.
     """
 
-    unit: str
-    status: str
-    T_range: tuple[float, float]
-    vft: tuple[float, float, float] | None
+    def __init__(self, material: Material, property: str, measured: Given) -> None:
+        self._asked = material, property, measured
+        model = shipped(material.kind, property)
+        curves = curves_for(model, [material], measured)
+        if curves.refusal[0]:
+            raise InputError(curves.refusal[0])
+        parameters = model.form.diluted(curves.parameters, curves.water)[0].tolist()
+        self._log_value = model.form.function(parameters, math)
+        (coldest, _, driest), (hottest, _, wettest) = curves.measured[0].tolist()
+        is_measured = hottest - coldest > 5 and driest <= curves.water[0] <= wettest
+        self.unit = model.property.unit
+        self.status = MEASURED if is_measured else EXTRAPOLATED if curves.novelty[0] else PREDICTED
+        self.T_range = (coldest, hottest) if is_measured else tuple(model.domain[:, 0].tolist())
+        self.vft = model.form.vft_constants(parameters) if model.form.vft else None
 
-    def __call__(self, T: float = T_ROOM, P: float = P_AMBIENT) -> float: ...
+    def __call__(self, T: ArrayLike = T_ROOM, P: ArrayLike = P_AMBIENT) -> Any:
+        """A float for floats, and an array for arrays."""
+        plain = isinstance(T, (float, int)) and isinstance(P, (float, int))
+        if plain and COLDEST <= T <= HOTTEST and 0 <= P <= HIGHEST_PRESSURE:  # type: ignore[operator]
+            return math.exp(self._log_value(T, P))
+        material, property, measured = self._asked
+        return predict(material, property, T, P, measured).value[()]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Curve, self._asked
 
 
 def curve(material: str | Material, property: str = "viscosity", measured: Any = None) -> Curve:
@@ -37,25 +59,5 @@ def curve(material: str | Material, property: str = "viscosity", measured: Any =
     >>> round(density(298.15), -1), density.unit, density.status
     (1520.0, 'kg/m³', 'measured')
     """
-    found = liquid(material)
-    model = shipped(found.kind, find_property(property).name)
-    curves = curves_for(model, [found], measured)
-    if curves.refusal[0]:
-        raise InputError(curves.refusal[0])
-    parameters = model.form.diluted(curves.parameters, curves.water)[0].tolist()
-    log_value, exp = model.form.function(parameters, math), math.exp
-
-    def function(T: float = T_ROOM, P: float = P_AMBIENT) -> float:
-        if COLDEST <= T <= HOTTEST and 0 <= P <= HIGHEST_PRESSURE:
-            return exp(log_value(T, P))
-        raise InputError(refusals(np.array([T], float), np.array([P], float))[0])
-
-    (coldest, _, driest), (hottest, _, wettest) = curves.measured[0].tolist()
-    is_measured = hottest - coldest > 5 and driest <= curves.water[0] <= wettest
-    vars(function).update(
-        unit=model.declared.unit,
-        status=MEASURED if is_measured else EXTRAPOLATED if curves.novelty[0] else PREDICTED,
-        T_range=(coldest, hottest) if is_measured else tuple(model.domain[:, 0].tolist()),
-        vft=model.form.vft_constants(parameters) if model.form.vft else None,
-    )
-    return cast(Curve, function)
+    found, asked = liquid(material), find_property(property)
+    return Curve(found, asked.name, given(measured, found, asked))

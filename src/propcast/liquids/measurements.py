@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from propcast.arrays import Floats, Indices, Mask
+from propcast.arrays import Floats, Indices, Mask, Texts
 from propcast.materials.material import Material
 from propcast.materials.resolver import read_material
 from propcast.materials.system import State, System, systems_of
@@ -25,7 +25,8 @@ class Measurements:
 
     T is NaN for a property that does not vary with it. Rows with the same `series` come from one laboratory and share
     its errors. `sources` has a tuple for each row, of the papers or files that report it, the best citation first.
-    `doubtful` rows are those that their compilers or a rule distrust.
+    `doubtful` rows are those that their compilers or a rule distrust; `set_aside` names the rule that keeps a row
+    out of training, or is empty.
     """
 
     property: Property
@@ -36,6 +37,7 @@ class Measurements:
     series: Indices
     sources: NDArray[np.object_]
     doubtful: Mask
+    set_aside: Texts
 
     @classmethod
     def of(
@@ -50,6 +52,7 @@ class Measurements:
         series: ArrayLike = "",
         sources: Iterable[tuple[str, ...]] | None = None,
         doubtful: ArrayLike = False,
+        set_aside: ArrayLike = "",
     ) -> "Measurements":
         """From columns, or single values that hold for every row. A material may be given by its `smiles`.
 
@@ -65,11 +68,12 @@ class Measurements:
         labels = column(series, object)
         cited = np.fromiter(sources if sources is not None else ((str(label),) for label in labels), object)
         state = State(column(T, float), column(P, float), x[row], column(solute, object))
-        return cls(property, systems, system[row], state, values, _numbered(labels)[0], cited, column(doubtful, bool))
+        doubts = column(doubtful, bool), column(set_aside, object)
+        return cls(property, systems, system[row], state, values, _numbered(labels)[0], cited, *doubts)
 
     @classmethod
     def from_frame(cls, property: Property, frame: "pd.DataFrame") -> "Measurements":
-        """From the columns material, T, P and value, and optionally solute, lab (or series), sources and doubtful."""
+        """From the columns material, T, P and value, and perhaps solute, lab (or series) and the last three fields."""
         return cls.of(
             property,
             frame["material"],
@@ -80,6 +84,7 @@ class Measurements:
             series=frame.get("lab", frame.get("series", frame["material"])).fillna(""),
             sources=frame.get("sources"),
             doubtful=frame.get("doubtful", False),
+            set_aside=frame.get("set_aside", ""),
         )
 
     @classmethod
@@ -93,7 +98,7 @@ class Measurements:
         materials, value, T, P, solute, series, sources, doubtful = map(np.concatenate, zip(*columns, strict=True))
         return cls.of(
             parts[0].property, materials, value, T=T, P=P, solute=solute, series=series, sources=sources,
-            doubtful=doubtful,
+            doubtful=doubtful, set_aside=np.concatenate([part.set_aside for part in parts]),
         )  # fmt: skip
 
     def __len__(self) -> int:
@@ -101,7 +106,7 @@ class Measurements:
 
     def __getitem__(self, rows: Mask | Indices) -> "Measurements":
         columns = {name: getattr(self, name)[rows] for name in ("system", "state", "value", "series", "sources")}
-        return replace(self, doubtful=self.doubtful[rows], **columns)
+        return replace(self, doubtful=self.doubtful[rows], set_aside=self.set_aside[rows], **columns)
 
     @cached_property
     def materials(self) -> NDArray[np.object_]:

@@ -16,12 +16,9 @@ import numpy as np
 
 from propcast.arrays import Floats
 
-T_REFERENCE, T_ROOM = 313.15, 298.15
+T_ROOM = 298.15
 P_AMBIENT = 0.101325
 PARAMETERS = ("level", "log slope", "bend", "log pressure", "log dilution")
-
-# The VFT temperature stays within 140 ± 100 K. Nearer to it than this, the curve goes on as a straight line.
-VFT_MIDDLE, VFT_HALF_RANGE, VFT_CLOSEST = 140.0, 100.0, 25.0
 
 
 @dataclass(frozen=True)
@@ -32,6 +29,8 @@ class Form:
     over a power of T. The effect of pressure flattens above `stiffness` MPa, as in Tait's equation, and varies
     with T by the exponent `heating`. `typical` and `spread` give the parameters' usual values and ranges.
     `limit` is the ln y that all liquids tend to when very hot. `water` holds water's own level, log slope and bend.
+    The level is ln y at `T_reference`. The VFT temperature T0 stays within `vft_middle` ± `vft_half_range`; nearer to
+    it than `vft_closest`, the curve goes on as a straight line.
     """
 
     with_T: int
@@ -43,6 +42,10 @@ class Form:
     heating: float = 0.0
     limit: float | None = None
     water: tuple[float, float, float] | None = None
+    T_reference: float = 313.15
+    vft_middle: float = 140.0
+    vft_half_range: float = 100.0
+    vft_closest: float = 25.0
 
     def function(self, parameters: Any, xp: Any = np) -> Callable[[Any, Any], Any]:
         """ln y as a function of T (K) and P (MPa): of arrays, or of floats if `xp` is the module `math`."""
@@ -50,13 +53,14 @@ class Form:
         slope = self.with_T * xp.exp(log_slope)
         pressure = self.with_P * xp.exp(log_pressure) * self.stiffness / 100
         stiffness, heating, log = self.stiffness + P_AMBIENT, self.heating, xp.log
+        reference, closest = self.T_reference, self.vft_closest
         if self.vft:
-            pole, larger = _vft_temperature(bend, xp), getattr(xp, "maximum", max)
-            span = T_REFERENCE - pole
-            steepness = slope * span / T_REFERENCE
+            pole, larger = self._vft_temperature(bend, xp), getattr(xp, "maximum", max)
+            span = reference - pole
+            steepness = slope * span / reference
 
             def vft_curve(T: Any, P: Any) -> Any:
-                gap = larger(T - pole, VFT_CLOSEST)
+                gap = larger(T - pole, closest)
                 closeness = span / gap * (2 - (T - pole) / gap)
                 squeeze = log(1 + (P - P_AMBIENT) / stiffness) * closeness**heating
                 return level + steepness * (1 - closeness) + pressure * squeeze
@@ -66,7 +70,7 @@ class Form:
         power = 1 + 3 * xp.tanh(bend) + 1e-7  # never exactly 0, where the expression below has a removable pole
 
         def power_curve(T: Any, P: Any) -> Any:
-            reduced = T / T_REFERENCE
+            reduced = T / reference
             squeeze = log(1 + (P - P_AMBIENT) / stiffness) * reduced**heating
             return level + slope * (reduced**power - 1) / power + pressure * squeeze
 
@@ -75,9 +79,9 @@ class Form:
     def vft_constants(self, parameters: list[float]) -> tuple[float, float, float]:
         """A, B and T0 of the same curve written as ln y = A + B/(T − T0), at ambient pressure."""
         level, log_slope, bend = parameters[:3]
-        pole = _vft_temperature(bend, math)
-        steepness = self.with_T * math.exp(log_slope) * (1 - pole / T_REFERENCE)
-        return level + steepness, -steepness * (T_REFERENCE - pole), pole
+        pole = self._vft_temperature(bend, math)
+        steepness = self.with_T * math.exp(log_slope) * (1 - pole / self.T_reference)
+        return level + steepness, -steepness * (self.T_reference - pole), pole
 
     def diluted(self, parameters: Floats, water: Floats) -> Floats:
         """The parameters after adding a mass fraction of water, by a Gordon–Taylor weight between the two curves."""
@@ -120,7 +124,5 @@ class Form:
         """The inverse of `warp`."""
         return warped if self.limit is None else self.limit - self.with_T * np.exp(np.minimum(warped, 3.3))
 
-
-def _vft_temperature(bend: Any, xp: Any) -> Any:
-    """T0 of the VFT equation, in K."""
-    return VFT_MIDDLE + VFT_HALF_RANGE * xp.tanh(bend)
+    def _vft_temperature(self, bend: Any, xp: Any) -> Any:
+        return self.vft_middle + self.vft_half_range * xp.tanh(bend)

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from propcast.errors import InputError
+from propcast.errors import Hint, InputError
 from propcast.prediction import Prediction
 from propcast.report.figures import TIMELESS, render
 from propcast.report.palette import COLOURS, colour, labelled, spans_decades
@@ -39,7 +39,7 @@ def curves_figure(sheets: Sequence[Mapping[str, Prediction]]) -> Figure:
                 panels.setdefault(labelled(heading(prediction.property), prediction.unit), []).append(trace)
     names = list(dict.fromkeys(trace.name for panel in panels.values() for trace in panel))
     if not names:
-        raise InputError("A curve needs several temperatures or pressures. Give a range, such as -T 283:373.")
+        raise InputError("A curve needs several temperatures or pressures.", Hint("Give a range", "T", "283:373"))
     if len(names) > MOST_CURVES:
         raise InputError(f"Found {len(names)} curves for one plot; the limit is {MOST_CURVES}. Ask for fewer.")
     across = min(3, len(panels))

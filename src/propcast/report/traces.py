@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from propcast.prediction import EXTRAPOLATED, Prediction
+from propcast.properties import is_scalar
 
 AXES = {"T": "K", "P": "MPa"}
 
@@ -33,11 +34,11 @@ def heading(name: str) -> str:
 
 
 def traces(prediction: Prediction, points: slice = slice(None)) -> list[Trace]:
-    """One curve against T for each pressure, or one against P if only that varies. A melting point has none."""
+    """One curve against T for each pressure, or one against P if only that varies. A scalar has none."""
     columns = {name: column[points] for name, column in prediction.columns().items()}
     known = np.isfinite(columns["low"]) & np.isfinite(columns["high"])
     varying = [name for name in AXES if name in columns and np.unique(columns[name][known]).size > 1]
-    if not varying or prediction.property == "melting_point":
+    if not varying or is_scalar(prediction.property):
         return []
     x = columns[varying[0]]
     pressures = columns["P"] if len(varying) > 1 else np.zeros(x.size)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from propcast.liquids.engine.constants import Constants
 from propcast.liquids.engine.curve_fit import Points, fit_curves
 from propcast.properties import PROPERTIES
 
@@ -20,7 +21,7 @@ def fitted(*labs):
     points = Points(0 * series, series, np.concatenate(T), np.full(len(y), 0.101325), 0 * y, y)
     form = DECLARED.form
     precision = np.diag(np.array(form.spread) ** -2.0)[None]
-    parameters, _ = fit_curves(form, points, np.array([form.typical]), precision, DECLARED.scatter)
+    parameters, _ = fit_curves(form, points, np.array([form.typical]), precision, Constants(DECLARED.scatter))
     return np.abs(form.function(parameters[0])(GRID, 0.101325) - truth(GRID)).max()
 
 
@@ -38,5 +39,5 @@ def test_one_point_is_met():
     points = Points(one, one, np.array([298.15]), np.array([0.101325]), np.zeros(1), np.log([84.0]))
     form = DECLARED.form
     precision = np.diag(np.array(form.spread) ** -2.0)[None]
-    parameters, _ = fit_curves(form, points, np.array([form.typical]), precision, DECLARED.scatter)
+    parameters, _ = fit_curves(form, points, np.array([form.typical]), precision, Constants(DECLARED.scatter))
     assert np.exp(form.function(parameters[0])(298.15, 0.101325)) == pytest.approx(84, rel=0.005)

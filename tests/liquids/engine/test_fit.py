@@ -1,14 +1,14 @@
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from propcast import InputError, load, predict
-from propcast.liquids.engine.fit import fit_liquid_model
-from propcast.liquids.engine.training import Measurements
+from propcast.liquids.engine.fit import fit_measurements
+from propcast.liquids.engine.training import TrainingSet
 from propcast.liquids.engine.validation import assign_folds
-from propcast.properties import PROPERTIES
+from propcast.liquids.measurements import Measurements
+from propcast.liquids.saved import SavedModel
+from propcast.properties import DENSITY, VISCOSITY
 
 ANIONS = {"BF4": 4.2, "PF6": 5.0, "NTf2": 3.6, "DCA": 3.0, "OTf": 4.0}
 
@@ -30,7 +30,7 @@ def made_up_rows():
 
 @pytest.fixture(scope="module")
 def model():
-    return fit_liquid_model("viscosity", made_up_rows())
+    return SavedModel.of(fit_measurements(Measurements.from_frame(VISCOSITY, made_up_rows()))[0])
 
 
 def test_an_unseen_salt_is_predicted(model):
@@ -47,20 +47,15 @@ def test_a_saved_model_gives_the_same(model, tmp_path):
     assert "is for ionic liquids" in after.note[2]
 
 
-def test_a_file_of_format_1_opens():
-    result = predict("[C5mim][PF6]", T=300, model=load(Path(__file__).with_name("format-1.propcast")))
-    assert result.value == pytest.approx(truth(5, "PF6", 300), rel=0.08)
-
-
 def test_folds_keep_every_ratio_and_water_content_of_a_pair_together():
     donors = [f"O{'C' * n}O" for n in range(2, 14)]
     names = [f"ChCl:{donor}{rest}" for donor in donors for rest in (" 1:2", " 1:3", ":water 1:2:1")] + ["CCO"]
     frame = pd.DataFrame({"material": names, "T": 300.0, "P": 0.1, "value": 1100.0})
-    fold = assign_folds(Measurements.from_frame(PROPERTIES["density"], frame), 5)
+    fold = assign_folds(TrainingSet.of(Measurements.from_frame(DENSITY, frame)), 5)
     assert (np.ptp(fold[:-1].reshape(-1, 3), axis=1) == 0).all()
     assert fold[-1] == -1
 
 
 def test_too_few_liquids_are_refused():
     with pytest.raises(InputError, match="needs 10"):
-        fit_liquid_model("viscosity", made_up_rows().head(25))
+        fit_measurements(Measurements.from_frame(VISCOSITY, made_up_rows().head(25)))

@@ -12,13 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from propcast.arrays import Floats, Indices
-from propcast.physics.curves import T_REFERENCE, Form
-from propcast.properties import Scatter
+from propcast.learn.student import student_weight
+from propcast.liquids.engine.constants import Constants
+from propcast.physics.curves import Form
 
-DEGREES_OF_FREEDOM = 2.0
 PLAIN_STEPS, VOTING_STEPS, FINAL_STEPS = 4, 12, 6
-# Errors within a series are smooth in T, so points past this many add nothing new.
-LONG_SERIES = 40
 # Among labs that agree, one with more points is trusted more, up to this many.
 MOST_TRUSTED = 400
 
@@ -58,20 +56,20 @@ class Points:
 
 
 def fit_curves(
-    form: Form, points: Points, prior: Floats, precision: NDArray[Any], scatter: Scatter, vote: bool = True
+    form: Form, points: Points, prior: Floats, precision: NDArray[Any], constants: Constants, vote: bool = True
 ) -> tuple[Floats, Floats]:
     """Each material's most probable parameters, and the information matrix that the points alone give on them.
 
     `prior` has a row of parameters for each material, and `precision` an inverse covariance. Without `vote`,
     no series can be set aside, though a single point still can.
     """
-    owner = points.owners
+    owner, scatter, freedom = points.owners, constants.scatter, constants.degrees_of_freedom
     count, series_count = len(prior), len(owner)
-    log_T = np.log(points.T / T_REFERENCE)
+    log_T = np.log(points.T / form.T_reference)
     middle = totals(points.series, log_T, series_count) / np.maximum(np.bincount(points.series), 1)
     bias_basis = np.column_stack([np.ones_like(log_T), log_T - middle[points.series]])
     bias_scale = np.tile([scatter.lab, scatter.tilt], (series_count, 1))
-    full_weight = np.minimum(1, LONG_SERIES / np.bincount(points.series)[points.series]) / scatter.point**2
+    full_weight = np.minimum(1, constants.long_series / np.bincount(points.series)[points.series]) / scatter.point**2
     point_weight, bias_weight = full_weight, bias_scale**-2
 
     parameters = prior.copy()
@@ -90,19 +88,14 @@ def fit_curves(
         if step >= PLAIN_STEPS - 1:
             bias = gain[:, :, -1] - np.einsum("sij,sj->si", gain[:, :, :-1], change[owner])
             fitted = (gradient * change[points.material]).sum(axis=1) + (bias_basis * bias[points.series]).sum(axis=1)
-            point_weight = student_weight((design[:, -1] - fitted) / scatter.point) * full_weight
+            point_weight = student_weight((design[:, -1] - fitted) / scatter.point, freedom) * full_weight
             if vote:
-                bias_weight = student_weight(bias / bias_scale) / bias_scale**2
+                bias_weight = student_weight(bias / bias_scale, freedom) / bias_scale**2
         if vote and step == PLAIN_STEPS + VOTING_STEPS - 1:
             trust = 4 * np.bincount(points.series).clip(1, MOST_TRUSTED)[:, None]
             agreement = np.exp(-0.5 * (bias / (2 * bias_scale)) ** 2) + 0.005
             bias_weight, bias_scale = trust * agreement / bias_scale**2, bias_scale / np.sqrt(trust)
     return parameters, information
-
-
-def student_weight(standardised: Floats, freedom: float = DEGREES_OF_FREEDOM) -> Floats:
-    """The weight that a Student-t likelihood gives a residual of so many scale units."""
-    return (freedom + 1) / (freedom + standardised**2)
 
 
 def totals(group: Indices, values: Floats, count: int) -> Floats:

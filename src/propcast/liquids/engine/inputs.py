@@ -1,8 +1,9 @@
 """From what liquids are made of to the arrays that the models compare.
 
-A liquid is seen from two sides. For a salt they are its cation and its anion. For a mixture, one side has its ionic
-and its neutral part, and the other its groups per volume and its average molecule. Salts that share an ion share one
-row of that side, so each ion is described once.
+A liquid has two blocks of features. For a salt they are its cation and its anion. For a mixture, one block has its
+ionic and its neutral part, and the other its groups per volume and its average molecule. Salts that share an ion share
+one row of that block, so each ion is described once. The linear trend sees ln volume, ln mass and ln atoms per mole,
+then the count of each group per 100 cm³.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from propcast.arrays import Floats, Indices
+from propcast.learn.gaussian_process import FeatureBlock, Features
 from propcast.materials.features import describe, scramble
 from propcast.materials.material import Material
 from propcast.materials.salts import WATER
@@ -28,7 +30,7 @@ class Compositions:
     species: Sequence[Species]
     slots: Indices
     amounts: Floats
-    described: dict[str, "Inputs"] = field(default_factory=dict, init=False)  # one description serves every model
+    described: dict[str, Features] = field(default_factory=dict, init=False)  # one description serves every model
 
     @classmethod
     def of(cls, materials: Sequence[Material]) -> "Compositions":
@@ -44,15 +46,15 @@ class Compositions:
     def __len__(self) -> int:
         return len(self.slots)
 
-    def blocks(self, most: int, most_species: int) -> Iterator["Compositions"]:
-        """The liquids in order, halved until no block has too many of them or of their species."""
+    def batches(self, most: int, most_species: int) -> Iterator["Compositions"]:
+        """The liquids in order, halved until no batch has too many of them or of their species."""
         if len(self) <= most and len(self.species) <= most_species:
             yield self
             return
         for slots, amounts in zip(np.array_split(self.slots, 2), np.array_split(self.amounts, 2), strict=True):
             used, renumbered = np.unique(slots, return_inverse=True)
             half = Compositions([self.species[i] for i in used], renumbered.reshape(slots.shape), amounts)
-            yield from half.blocks(most, most_species)
+            yield from half.batches(most, most_species)
 
     @cached_property
     def identities(self) -> NDArray[np.uint64]:
@@ -66,42 +68,19 @@ class Compositions:
         return np.array([species.charge for species in self.species])[self.slots]
 
 
-@dataclass(frozen=True)
-class Side:
-    """Distinct rows of descriptors and fragments, and the row of each liquid. Half precision keeps files small."""
-
-    descriptors: NDArray[np.float16]
-    fragments: NDArray[np.float16]
-    index: Indices
-
-    def __getitem__(self, liquids: NDArray[np.bool_]) -> "Side":
-        return Side(self.descriptors, self.fragments, self.index[liquids])
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """`linear` has ln volume, ln mass and ln atoms per mole, then the count of each group per 100 cm3."""
-
-    sides: tuple[Side, ...]
-    linear: Floats
-
-    def __getitem__(self, liquids: NDArray[np.bool_]) -> "Inputs":
-        return Inputs(tuple(side[liquids] for side in self.sides), self.linear[liquids])
-
-
 def family(material: Material) -> str:
     """A salt, or all mixtures of the same components at any ratio, wet or dry. A family is held out together."""
     return " + ".join(part.smiles for part in material.components if part.smiles != WATER)
 
 
-def inputs_of(liquids: Compositions, kind: str) -> Inputs:
+def inputs_of(liquids: Compositions, kind: str) -> Features:
     """The inputs of the models for ionic liquids (kind "il") or for mixtures ("des")."""
     if kind not in liquids.described:
         liquids.described[kind] = _describe(liquids, kind)
     return liquids.described[kind]
 
 
-def _describe(liquids: Compositions, kind: str) -> Inputs:
+def _describe(liquids: Compositions, kind: str) -> Features:
     features = [describe(species.smiles) for species in liquids.species]
     counts = np.array([f.counts for f in features])
     descriptors = np.column_stack([np.log1p(counts), [f.shape for f in features]])
@@ -113,7 +92,7 @@ def _describe(liquids: Compositions, kind: str) -> Inputs:
     linear[:, :SIZE_COLUMNS] = np.log(linear[:, :SIZE_COLUMNS])
 
     if kind == "il":
-        return Inputs(tuple(_ions(liquids, sign, descriptors, fragments) for sign in (1, -1)), linear)
+        return Features(tuple(_ions(liquids, sign, descriptors, fragments) for sign in (1, -1)), linear)
 
     slots, charged, each = liquids.slots, liquids.charges != 0, np.arange(len(liquids))
     by_mole, by_volume = _shares(liquids.amounts), _shares(liquids.amounts * sizes[slots, 0])
@@ -121,21 +100,21 @@ def _describe(liquids: Compositions, kind: str) -> Inputs:
         _mix(descriptors, slots, shares) for shares in (by_volume * charged, by_volume * ~charged, by_volume, by_mole)
     )
     whole[:, : counts.shape[1]] = np.log1p(linear[:, SIZE_COLUMNS:])
-    first = _side(np.hstack([ionic, neutral]), _mix(fragments, slots, by_mole), each)
-    second = _side(np.hstack([whole, molecule]), _mix(fragments, slots, by_volume), each)
-    return Inputs((first, second), linear)
+    first = _block(np.hstack([ionic, neutral]), _mix(fragments, slots, by_mole), each)
+    second = _block(np.hstack([whole, molecule]), _mix(fragments, slots, by_volume), each)
+    return Features((first, second), linear)
 
 
-def _ions(liquids: Compositions, sign: int, descriptors: Floats, fragments: Floats) -> Side:
+def _ions(liquids: Compositions, sign: int, descriptors: Floats, fragments: Floats) -> FeatureBlock:
     shares = _shares(liquids.amounts * (sign * liquids.charges > 0))
     # One number per blend of ions, which no two blends share, is far quicker to sort than whole rows.
     _, first, index = np.unique((shares * np.sin(liquids.slots + 1)).sum(axis=1), True, True)
     slots, shares = liquids.slots[first], shares[first]
-    return _side(_mix(descriptors, slots, shares), _mix(fragments, slots, shares), index)
+    return _block(_mix(descriptors, slots, shares), _mix(fragments, slots, shares), index)
 
 
-def _side(descriptors: Floats, fragments: Floats, index: Indices) -> Side:
-    return Side(descriptors.astype(np.float16), np.sqrt(fragments).astype(np.float16), index)
+def _block(descriptors: Floats, fragments: Floats, index: Indices) -> FeatureBlock:
+    return FeatureBlock(descriptors.astype(np.float16), np.sqrt(fragments).astype(np.float16), index)
 
 
 def _shares(amounts: Floats) -> Floats:

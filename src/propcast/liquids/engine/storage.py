@@ -1,55 +1,128 @@
-"""Rebuild a liquid model from the parts of its file."""
+"""A liquid model's file. It holds what the schema here lists, whatever other fields the classes have."""
 
-from dataclasses import fields
+from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from propcast.errors import ModelFileError
-from propcast.liquids.engine.inputs import Side
-from propcast.liquids.engine.model import Calibration, LiquidModel, OwnCurves, Population
-from propcast.liquids.engine.process import TERMS, Process
+from propcast.errors import MaterialError, ModelFileError
+from propcast.learn.gaussian_process import TERMS, FeatureBlock, GaussianProcess
+from propcast.liquids.engine import format1
+from propcast.liquids.engine.constants import Constants
+from propcast.liquids.engine.model import ERROR_COVARIATES, Calibration, FittedCurves, LiquidModel, Population
 from propcast.materials import features
-from propcast.model_file import Arrays
+from propcast.model_file import SHIPPED, Arrays, read_model, write_model
 from propcast.physics.curves import PARAMETERS, Form
+from propcast.properties import KIND_NAMES, PROPERTIES, Scatter, find_property
+from propcast.saving import FilePath
+
+# The keys of the header's objects.
+FORM = (
+    "with_T", "with_P", "typical", "spread", "vft", "stiffness", "heating", "limit", "water", "T_reference",
+    "vft_middle", "vft_half_range", "vft_closest",
+)  # fmt: skip
+SCATTER = ("point", "lab", "tilt")
+CONSTANTS = (
+    "z", "margins", "widening_steps", "least_scatter", "neighbourhood", "hydration", "degrees_of_freedom",
+    "long_series", "own_bias",
+)  # fmt: skip
+
+# The arrays of each part, with their shapes. A size that is a word must be the same wherever it occurs.
+_SIZE = len(PARAMETERS)
+ARRAYS: dict[str, dict[str, tuple[int | str | None, ...]]] = {
+    "block": {"descriptors": (None, "width"), "fragments": (None, features.FRAGMENT_BINS), "index": ("liquids",)},
+    "process": {"trend": ("trend",), "scales": (2, "width"), "amplitudes": (len(TERMS),), "alpha": (None,)},
+    "population": {"coupling": (_SIZE,), "residual_variance": (_SIZE,)},
+    "fitted": {
+        "identities": ("liquids",),
+        "parameters": ("liquids", _SIZE),
+        "covariance": ("liquids", _SIZE, _SIZE),
+        "lab_variance": ("liquids",),
+        "measured": ("liquids", 2, 3),
+        "doubtful": ("liquids",),
+    },
+    "calibration": {
+        "weights": (ERROR_COVARIATES + 1,),
+        "covariate_range": (2, ERROR_COVARIATES),
+        "usual_distance": (2,),
+        "factors": (3,),
+    },
+}
+
+
+def save(model: LiquidModel, path: FilePath) -> None:
+    """Write a model as one `.propcast` file."""
+    parts = {"population": model.population, "fitted": model.fitted, "calibration": model.calibration}
+    parts |= {f"block{i}": block for i, block in enumerate(model.blocks)}
+    parts |= {f"process{i}": process for i, process in enumerate(model.processes)}
+    arrays = {f"{name}/{key}": getattr(part, key) for name, part in parts.items() for key in _shapes(name)}
+    described: dict[str, tuple[Any, tuple[str, ...]]] = {
+        "form": (model.form, FORM),
+        "scatter": (model.constants.scatter, SCATTER),
+    }
+    described["constants"] = model.constants, CONSTANTS
+    header = {name: {key: getattr(part, key) for key in keys} for name, (part, keys) in described.items()}
+    write_model(path, "liquid", model.header | header | {"features": features.VERSION}, arrays)
 
 
 def restore(header: dict[str, Any], arrays: Arrays) -> LiquidModel:
-    """The model that a file holds."""
+    """The model that a file holds. A damaged one is refused now, not at its first prediction."""
+    if header["format_version"] == 1:
+        header, arrays = format1.upgraded(header, arrays)
     if header["features"] != features.VERSION:
         raise ModelFileError("This model describes structures in a way that this release lacks. Upgrade propcast.")
+    sizes: dict[Any, int] = {"liquids": len(header["materials"])}
 
-    def part(kind: Any, name: str) -> Any:
-        return kind(*(arrays[f"{name}/{field.name}"] for field in fields(kind)))
+    def part(name: str) -> dict[str, Any]:
+        found = {key: arrays[f"{name}/{key}"] for key in _shapes(name)}
+        for key, shape in _shapes(name).items():
+            for size, wanted in zip(found[key].shape, shape, strict=True):
+                _require(size == (sizes.setdefault(wanted, size) if isinstance(wanted, str) else wanted or size))
+        return found
 
     model = LiquidModel(
         header,
-        Form(**{"spread" if k == "scatter" else k: v for k, v in header["form"].items()}),
-        (part(Side, "side0"), part(Side, "side1")),
-        [part(Process, f"process{i}") for i in range(len(PARAMETERS))],
-        part(Population, "population"),
-        part(OwnCurves, "own"),
-        part(Calibration, "calibration"),
+        find_property(header["property"]),
+        header["liquids"],
+        Form(**_values(header["form"], FORM)),
+        Constants(Scatter(**_values(header["scatter"], SCATTER)), **_values(header["constants"], CONSTANTS)),
+        (FeatureBlock(**part("block0")), FeatureBlock(**part("block1"))),
+        [GaussianProcess(**part(f"process{i}")) for i in range(_SIZE)],
+        Population(**part("population")),
+        FittedCurves(**part("fitted")),
+        Calibration(**part("calibration")),
     )
-    _check_shapes(model)
+    _require(model.kind in KIND_NAMES and model.domain.shape == (2, 2))
+    _require(all(len(process.alpha) in (0, sizes["liquids"]) for process in model.processes))
+    _require(all(0 <= b.index.min() <= b.index.max() < len(b.descriptors) == len(b.fragments) for b in model.blocks))
     return model
 
 
-def _check_shapes(model: LiquidModel) -> None:
-    """Refuse a damaged model when it is opened, not at its first prediction."""
-    count, size, own = len(model.header["materials"]), len(PARAMETERS), model.own
-    (_, width), linear = model.sides[0].descriptors.shape, model.processes[0].trend.shape
-    expected = [
-        *((array, (count,)) for array in (own.identities, own.floor, own.doubtful, *(s.index for s in model.sides))),
-        *((own.parameters, (count, size)), (own.covariance, (count, size, size)), (own.measured, (count, 2, 3))),
-        *((array, (size,)) for array in vars(model.population).values()),
-        *zip(vars(model.calibration).values(), map(np.shape, vars(Calibration.neutral()).values()), strict=True),
-        *((side.fragments, (len(side.descriptors), features.FRAGMENT_BINS)) for side in model.sides),
-        (model.domain, (2, 2)),
-    ]
-    for process in model.processes:
-        shapes = linear, (2, width), (len(TERMS),), (count if process.dual.size else 0,)
-        expected += zip(vars(process).values(), shapes, strict=True)
-    in_range = all(0 <= side.index.min() <= side.index.max() < len(side.descriptors) for side in model.sides)
-    if model.kind not in model.declared.kinds or not in_range or any(a.shape != shape for a, shape in expected):
+@cache
+def shipped(kind: str, name: str) -> LiquidModel:
+    """The model that comes with propcast for a kind of liquid ("il" or "des") and a property."""
+    if not has_shipped(kind, name):
+        raise MaterialError(f"There is no {PROPERTIES[name].label} model for {KIND_NAMES[kind]}: too few are measured.")
+    return read_model(SHIPPED / file_name(kind, name), restore)
+
+
+def has_shipped(kind: str, name: str) -> bool:
+    return (SHIPPED / file_name(kind, name)).exists()
+
+
+def file_name(kind: str, name: str) -> str:
+    return f"{kind}-{name.replace('_', '-')}.propcast"
+
+
+def _shapes(part: str) -> dict[str, tuple[int | str | None, ...]]:
+    return ARRAYS[part.rstrip("0123456789")]
+
+
+def _values(described: Mapping[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value := described[key], list) else value for key in keys}
+
+
+def _require(sound: bool | np.bool_) -> None:
+    if not sound:
         raise ValueError("its parts do not fit together")

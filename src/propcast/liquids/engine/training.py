@@ -9,17 +9,18 @@ from numpy.typing import NDArray
 
 from propcast import limits
 from propcast.arrays import Floats, Indices
+from propcast.learn.gaussian_process import Comparison
+from propcast.learn.gaussian_process_fit import constant_process, fit_process
 from propcast.liquids.conditions import HOTTEST
+from propcast.liquids.engine.constants import Constants
 from propcast.liquids.engine.curve_fit import Points, fit_curves, totals
 from propcast.liquids.engine.inputs import SIZE_COLUMNS, Compositions, inputs_of
-from propcast.liquids.engine.model import Calibration, LiquidModel, OwnCurves, Population, parameters_of
-from propcast.liquids.engine.process import Comparison
-from propcast.liquids.engine.process_fit import constant_process, fit_process
+from propcast.liquids.engine.model import Calibration, FittedCurves, LiquidModel, Population, parameters_of
 from propcast.liquids.engine.water import split_water
+from propcast.liquids.measurements import Measurements
 from propcast.materials.features import GROUPS
 from propcast.materials.material import Material
-from propcast.materials.resolver import read_material
-from propcast.physics.curves import P_AMBIENT, PARAMETERS, T_REFERENCE
+from propcast.physics.curves import P_AMBIENT, PARAMETERS
 from propcast.properties import Property
 from propcast.tables.ranges import COLDEST
 
@@ -31,13 +32,14 @@ LONE_LAB, DOUBTFUL_LAB = 2.5, 4.0
 
 
 @dataclass(frozen=True)
-class Measurements:
+class TrainingSet:
     """Rows of one property. `points.material` numbers the `materials`, which have had any added water split off.
 
     `given` has each row's material as it was measured.
     """
 
-    declared: Property
+    property: Property
+    constants: Constants
     kind: str
     materials: list[Material]
     points: Points
@@ -45,25 +47,22 @@ class Measurements:
     doubtful: NDArray[np.bool_]
 
     @classmethod
-    def from_frame(cls, declared: Property, frame: pd.DataFrame) -> "Measurements":
-        """From the columns material, T, P and value, and optionally lab (or series) and doubtful."""
-        row, names = pd.factorize(frame["material"])
-        given = np.array([m if isinstance(m, Material) else read_material(m) for m in names], object)
-        dry, water = split_water(declared.form, given.tolist())
+    def of(cls, measurements: Measurements) -> "TrainingSet":
+        property, state, constants = measurements.property, measurements.state, Constants(measurements.property.scatter)
+        row, given = pd.factorize(measurements.materials)
+        dry, water = split_water(property.form, given.tolist(), constants.hydration)
         number, materials = pd.factorize(np.array(dry, object))
         limits.check(len(materials), limits.LIQUID_MODEL_MATERIALS, "different liquids")
-        lab = pd.factorize(frame.get("lab", frame.get("series", frame["material"])), use_na_sentinel=False)[0]
         points = Points(
             material=number[row],
-            series=pd.factorize(lab * len(materials) + number[row])[0],
-            T=frame["T"].fillna(T_REFERENCE).to_numpy(float),
-            P=frame["P"].fillna(P_AMBIENT).to_numpy(float),
+            series=pd.factorize(measurements.series * len(materials) + number[row])[0],
+            T=np.nan_to_num(state.T, nan=property.form.T_reference),
+            P=state.P,
             water=water[row],
-            y=np.log(frame["value"].to_numpy(float)),
+            y=np.log(measurements.value),
         )
         kind = "des" if any(material.kind == "des" for material in given) else "il"
-        doubtful = np.broadcast_to(frame.get("doubtful", False), len(frame)).astype(bool)
-        return cls(declared, kind, list(materials), points, given[row], doubtful)
+        return cls(property, constants, kind, list(materials), points, given[row], measurements.doubtful)
 
     @cached_property
     def fitted(self) -> NDArray[np.bool_]:
@@ -79,25 +78,25 @@ class Measurements:
     def doubt(self) -> Floats:
         """The variance in ln y that each liquid has for resting on doubtful rows."""
         only_doubtful = np.bincount(self.points.material, ~self.doubtful) == 0
-        return only_doubtful * (DOUBTFUL_LAB * self.declared.scatter.lab) ** 2
+        return only_doubtful * (DOUBTFUL_LAB * self.property.scatter.lab) ** 2
 
     @cached_property
     def in_scope(self) -> NDArray[np.bool_]:
         """The rows of the model's kind. Pure liquids help a model of mixtures, but it is not scored on them."""
         return np.array([material.kind == self.kind for material in self.given])
 
-    def select(self, rows: NDArray[np.bool_]) -> "Measurements":
+    def select(self, rows: NDArray[np.bool_]) -> "TrainingSet":
         points = self.points[rows]
         used, number = np.unique(points.material, return_inverse=True)
         points = replace(points, material=number, series=np.unique(points.series, return_inverse=True)[1])
         materials = [self.materials[i] for i in used]
-        return Measurements(self.declared, self.kind, materials, points, self.given[rows], self.doubtful[rows])
+        return replace(self, materials=materials, points=points, given=self.given[rows], doubtful=self.doubtful[rows])
 
 
-def train(data: Measurements) -> LiquidModel:
+def train(data: TrainingSet) -> LiquidModel:
     """A model whose intervals are not yet calibrated."""
     data = data.select(data.fitted)
-    declared, form = data.declared, data.declared.form
+    property, form = data.property, data.property.form
     liquids = Compositions.of(data.materials)
     inputs = inputs_of(liquids, data.kind)
 
@@ -111,22 +110,22 @@ def train(data: Measurements) -> LiquidModel:
         centre, population.coupling = _relate_to_level(parameters, variance, centre)
 
     warped, stretch = form.warp(parameters[:, 0])
-    level_variance = variance[:, 0] + (LONE_LAB * declared.scatter.lab) ** 2 / _labs(data.points) + data.doubt
-    processes = [fit_process(inputs, warped, level_variance * stretch**2)[0]]
+    level_variance = variance[:, 0] + (LONE_LAB * property.scatter.lab) ** 2 / _labs(data.points) + data.doubt
+    processes = [fit_process(inputs, warped, level_variance * stretch**2, SIZE_COLUMNS)[0]]
     for i in range(1, len(PARAMETERS)):
         if np.isfinite(variance[:, i]).sum() < ENOUGH_FOR_PROCESS:
             processes.append(constant_process(inputs, centre[i] - population.coupling[i] * centre[0]))
             continue
         remainder = parameters[:, i] - population.coupling[i] * parameters[:, 0]
-        process, left_out = fit_process(inputs, remainder, variance[:, i])
+        process, left_out = fit_process(inputs, remainder, variance[:, i], SIZE_COLUMNS)
         processes.append(process)
         population.residual_variance[i] = max(np.pi / 2 * np.abs(left_out).mean() ** 2, (form.spread[i] / 6) ** 2)
 
     scope = data.points[data.in_scope]
     present = inputs.linear[:, SIZE_COLUMNS:].max(axis=0)
     header = {
-        "property": declared.name,
-        "unit": declared.unit,
+        "property": property.name,
+        "unit": property.unit,
         "liquids": data.kind,
         "materials": [material.smiles for material in data.materials],
         "elements": sorted({element for species in liquids.species for element in species.elements}),
@@ -134,36 +133,39 @@ def train(data: Measurements) -> LiquidModel:
         "T_range": _bulk(scope.T, scope.material) if form.with_T else [COLDEST, HOTTEST],
         "P_range": [0, max(_bulk(scope.P, scope.material)[1], P_AMBIENT)],
     }
-    own = own_curves(data, parameters_of(form, processes, population, Comparison(inputs, inputs.sides)), population)
-    return LiquidModel(header, form, inputs.sides, processes, population, own, Calibration.neutral())
+    own = fitted_curves(data, parameters_of(form, processes, population, Comparison(inputs, inputs.blocks)), population)
+    return LiquidModel(
+        header, property, data.kind, form, data.constants, inputs.blocks, processes, population, own,
+        Calibration.neutral(),
+    )  # fmt: skip
 
 
-def own_curves(data: Measurements, prior: Floats, population: Population) -> OwnCurves:
+def fitted_curves(data: TrainingSet, prior: Floats, population: Population) -> FittedCurves:
     """Each liquid's curve from its own points. `prior` supplies what they leave open, such as a lone point's slope.
 
-    The floor holds the scatter seen among this liquid's labs. A multiple of `unseen_scatter` is still to be added.
+    Its lab variance is the scatter seen among this liquid's labs. A multiple of `unseen_scatter` is still to be added.
     """
     points, count = data.points, len(data.materials)
     parameters, covariance = _fit_near(data, prior, population)
-    residual = points.y - data.declared.form.log_value(parameters[points.material], points.T, points.P, points.water)
+    residual = points.y - data.property.form.log_value(parameters[points.material], points.T, points.P, points.water)
     strays = np.bincount(points.series, np.abs(residual)) / np.bincount(points.series)
     # The mean of square roots is little moved by one wild lab.
-    floor = 2 * (totals(points.owners, np.sqrt(strays), count) / _labs(points)) ** 4 + data.doubt
-    measured = points.ranges(data.declared.form, count)
-    return OwnCurves(
-        Compositions.of(data.materials).identities, parameters, covariance, floor, measured, data.doubt > 0
+    lab_variance = 2 * (totals(points.owners, np.sqrt(strays), count) / _labs(points)) ** 4 + data.doubt
+    measured = points.ranges(data.property.form, count)
+    return FittedCurves(
+        Compositions.of(data.materials).identities, parameters, covariance, lab_variance, measured, data.doubt > 0
     )
 
 
-def unseen_scatter(data: Measurements) -> Floats:
+def unseen_scatter(data: TrainingSet) -> Floats:
     """The variance of one more lab that each liquid's own labs are too few to show."""
-    return data.declared.scatter.lab**2 * (0.1 + 2 / _labs(data.points))
+    return data.property.scatter.lab**2 * (0.1 + 2 / _labs(data.points))
 
 
-def _fit_near(data: Measurements, prior: Floats, population: Population) -> tuple[Floats, Floats]:
-    form = data.declared.form
+def _fit_near(data: TrainingSet, prior: Floats, population: Population) -> tuple[Floats, Floats]:
+    form = data.property.form
     precision = np.linalg.inv(population.covariance(np.full(len(prior), form.spread[0])))
-    parameters, information = fit_curves(form, data.points, prior, precision, data.declared.scatter)
+    parameters, information = fit_curves(form, data.points, prior, precision, data.constants)
     return parameters, np.linalg.inv(information + precision)
 
 

@@ -9,21 +9,16 @@ from numpy.typing import NDArray
 
 from propcast.arrays import Floats, Indices
 from propcast.errors import InputError
-from propcast.liquids.engine.conditioning import sharpen
-from propcast.liquids.engine.estimate import (
-    IN_MEASURED_RANGE,
-    NEW_STRUCTURE,
-    STATUS_BY_FLAGS,
-    Curves,
-    Z,
-    evaluate,
-)
+from propcast.learn.conformal import conformal_quantile, one_vote_each
+from propcast.learn.folds import make_folds
+from propcast.liquids.engine.conditioning import condition_on
+from propcast.liquids.engine.curves import Curves
 from propcast.liquids.engine.inputs import Compositions, family
 from propcast.liquids.engine.model import NEW, ORDINARY, USER, Calibration, LiquidModel
-from propcast.liquids.engine.training import Measurements, own_curves, train, unseen_scatter
+from propcast.liquids.engine.training import TrainingSet, fitted_curves, train, unseen_scatter
 from propcast.liquids.engine.water import split_water
+from propcast.liquids.estimates import IN_MEASURED_RANGE, NEW_STRUCTURE, STATUS_BY_FLAGS, Z
 from propcast.physics.curves import T_ROOM
-from propcast.prediction import COVERAGE
 
 FEWEST_GROUPS = 10
 ENOUGH_FOR_FACTOR = 20
@@ -32,7 +27,7 @@ SMALL_GAP = 0.15  # is never new, even where every held-out salt had known ions
 SPREAD_RIDGE = 2.0
 
 
-def assign_folds(data: Measurements, folds: int, groups: Sequence[str] | None = None) -> Indices:
+def assign_folds(data: TrainingSet, folds: int, groups: Sequence[str] | None = None) -> Indices:
     """A fold for each row; -1 for rows that only ever help in training."""
     scope = data.in_scope
     number, names = pd.factorize(np.array(groups or list(map(family, data.given)), object)[scope], sort=True)
@@ -42,20 +37,21 @@ def assign_folds(data: Measurements, folds: int, groups: Sequence[str] | None = 
             "Add the public data, or give a few points as measurements when you predict."
         )
     fold = np.full(len(scope), -1)
-    fold[scope] = (np.random.default_rng(0).permutation(len(names)) % folds)[number]
+    for k, (_, held_out) in enumerate(make_folds(len(names), count=folds)):
+        fold[np.flatnonzero(scope)[np.isin(number, held_out)]] = k
     return fold
 
 
 class Trial:
     """A model fitted without some rows, and what it makes of them."""
 
-    def __init__(self, data: Measurements, held_out: NDArray[np.bool_]) -> None:
+    def __init__(self, data: TrainingSet, held_out: NDArray[np.bool_]) -> None:
         self.model, self.rows = train(data.select(~held_out)), np.flatnonzero(held_out)
         number, materials = pd.factorize(data.given[held_out])
         self.points = replace(data.points[held_out], material=number)
         self.doubtful = data.doubtful[held_out]
         self.families = np.array(list(map(family, materials)), object)[number]
-        dry, self.water = split_water(self.model.form, list(materials))
+        dry, self.water = split_water(self.model.form, list(materials), data.constants.hydration)
         self.liquids = Compositions.of(dry)
         self.structure = self.model.from_structure(self.liquids)
 
@@ -72,12 +68,12 @@ class Trial:
         distance = pd.Series(np.abs(points.T - T_ROOM) + 100 * (points.P > 1))
         nearest = distance.groupby(points.material).idxmin().to_numpy()
         given = np.isin(np.arange(len(self.rows)), nearest)
-        sharp_error, sharp_width, _ = self._errors(sharpen(self.model, curves, points[given]))
+        updated_error, updated_width, _ = self._errors(condition_on(self.model, curves, points[given]))
         anchor = nearest[points.material]
         other_T = (distance.to_numpy()[anchor] < 5.5) & (np.abs(points.T - points.T[anchor]) > 1) & (points.P <= 1)
         return self.results(calibration).assign(
-            sharp_error=np.where(other_T, sharp_error, np.nan),
-            sharp_width=sharp_width,
+            updated_error=np.where(other_T, updated_error, np.nan),
+            updated_width=updated_width,
             same_sample=(points.series == points.series[anchor]) & ~self.doubtful,
         )
 
@@ -87,23 +83,25 @@ class Trial:
 
     def _errors(self, curves: Curves) -> tuple[Floats, Floats, NDArray[np.int64]]:
         model, points = self.model, self.points
-        value, half_width, flags = evaluate(model.form, curves, model.domain, points.material, points.T, points.P)
+        value, half_width, flags = model.evaluate(curves, points.material, points.T, points.P)
         return value - points.y, half_width, flags
 
 
 def calibrate(trials: Sequence[Trial]) -> Calibration:
-    """Learn how large errors are from the cues, then scale the intervals until they hold (split conformal)."""
+    """Learn how large errors are from the error_covariates, then scale the intervals until they hold (split conformal)."""
 
     def scored(calibration: Calibration) -> pd.DataFrame:
         return pd.concat([trial.results(calibration) for trial in trials])
 
     rows = scored(Calibration.neutral())
-    cues = np.concatenate([trial.structure[1][trial.points.material] for trial in trials])
-    weights = _one_vote_each(rows.family)
+    error_covariates = np.concatenate([trial.structure[1][trial.points.material] for trial in trials])
+    weights = one_vote_each(rows.family, len(rows))
     calibration = Calibration(
-        _spread_weights(cues, rows.error.abs().to_numpy() * np.sqrt(np.pi / 2), weights),
-        np.quantile(cues, [0.005, 1], axis=0),
-        np.quantile(cues[:, :2], USUAL_SHARE, axis=0, weights=weights, method="inverted_cdf").clip(SMALL_GAP),
+        _spread_weights(error_covariates, rows.error.abs().to_numpy() * np.sqrt(np.pi / 2), weights),
+        np.quantile(error_covariates, [0.005, 1], axis=0),
+        np.quantile(error_covariates[:, :2], USUAL_SHARE, axis=0, weights=weights, method="inverted_cdf").clip(
+            SMALL_GAP
+        ),
         np.ones(3),
     )
     rows = scored(calibration)
@@ -113,27 +111,29 @@ def calibrate(trials: Sequence[Trial]) -> Calibration:
         factors[ORDINARY] = conformal_factor(ratio[~rows.new], rows.family[~rows.new])
         factors[NEW] = conformal_factor(ratio[rows.new], rows.family[rows.new])
     rows = pd.concat([trial.with_one_point(calibration) for trial in trials]).query("same_sample").dropna()
-    factors[USER] = conformal_factor(rows.sharp_error.abs() / rows.sharp_width, rows.family)
+    factors[USER] = conformal_factor(rows.updated_error.abs() / rows.updated_width, rows.family)
     return calibration
 
 
-def cross_validate(data: Measurements, fold: Indices) -> tuple[pd.DataFrame, list[Trial]]:
+def cross_validate(data: TrainingSet, fold: Indices) -> tuple[pd.DataFrame, list[Trial]]:
     """Held-out results for each row that has a fold. A fold's intervals are calibrated on the other folds."""
     trials = [Trial(data, fold == k) for k in range(fold.max() + 1)]
     results = [trial.with_one_point(calibrate([other for other in trials if other is not trial])) for trial in trials]
     return pd.concat(results).sort_index(), trials
 
 
-def held_out_labs(data: Measurements, model: LiquidModel) -> pd.DataFrame:
+def held_out_labs(data: TrainingSet, model: LiquidModel) -> pd.DataFrame:
     """Predict one lab from the others, within their range. `ratio` is the root of the `unseen_scatter` it needs."""
     prior = model.from_structure(Compositions.of(data.materials))[0]
     results = [pd.DataFrame({"family": np.zeros(0, int), "ratio": np.zeros(0)})]
     for held_out in _one_lab_each(data):
         others, points = data.select(~held_out), data.points[held_out]
-        own, i = own_curves(others, prior, model.population), points.material
+        own, i = fitted_curves(others, prior, model.population), points.material
         blank = np.full(len(i), "", object)
-        curves = Curves(own.parameters[i], own.covariance[i], own.floor[i], points.water, own.measured[i], *[blank] * 3)
-        value, half_width, flags = evaluate(model.form, curves, model.domain, np.arange(len(i)), points.T, points.P)
+        curves = Curves(
+            own.parameters[i], own.covariance[i], own.lab_variance[i], points.water, own.measured[i], *[blank] * 3
+        )
+        value, half_width, flags = model.evaluate(curves, np.arange(len(i)), points.T, points.P)
         shortfall = np.maximum((value - points.y) ** 2 - half_width**2, 0) / Z**2
         rows = pd.DataFrame({"family": i, "ratio": np.sqrt(shortfall / unseen_scatter(others)[i])})
         results.append(rows[(flags & IN_MEASURED_RANGE > 0) & data.in_scope[held_out]])
@@ -145,34 +145,24 @@ def conformal_factor(ratio: pd.Series, families: pd.Series) -> float:
     count = families.nunique()
     if count < 3:
         return 1.0
-    level, weights = min(COVERAGE * (count + 1) / count, 0.95), _one_vote_each(families)
-    factor = float(np.quantile(ratio.to_numpy(), level, weights=weights, method="inverted_cdf"))
+    factor = conformal_quantile(ratio, families, highest=0.95)
     return max(factor, 0.3 if count >= ENOUGH_FOR_FACTOR else 1.0)
 
 
-def coverage(ratio: pd.Series, families: pd.Series) -> float:
-    """The percentage of errors that lie within their intervals, with one vote per family."""
-    return 100 * float((ratio <= 1).groupby(families).mean().mean())
-
-
-def _one_lab_each(data: Measurements, rounds: int = 4) -> Iterator[NDArray[np.bool_]]:
+def _one_lab_each(data: TrainingSet, rounds: int = 4) -> Iterator[NDArray[np.bool_]]:
     shuffled = pd.Series(np.random.default_rng(0).permutation(data.points.series.max() + 1)[data.points.series])
     by_liquid = shuffled.groupby(data.points.material)
     rank, several = by_liquid.rank("dense").to_numpy(), by_liquid.transform("nunique").to_numpy() > 1
     return filter(np.any, ((rank == turn) & several for turn in range(1, rounds + 1)))
 
 
-def _one_vote_each(families: pd.Series) -> Floats:
-    return 1 / families.groupby(families).transform("size").to_numpy()
-
-
-def _spread_weights(cues: Floats, size: Floats, weights: Floats) -> Floats:
-    """Regress the size of errors on the cues, with a log link (a gamma model, by Fisher scoring)."""
-    centre = np.average(cues, axis=0, weights=weights)
-    design = np.column_stack([np.ones(len(cues)), cues - centre])
-    ridge = np.diag([0, *np.full(cues.shape[1], SPREAD_RIDGE)])
+def _spread_weights(error_covariates: Floats, size: Floats, weights: Floats) -> Floats:
+    """Regress the size of errors on the error_covariates, with a log link (a gamma model, by Fisher scoring)."""
+    centre = np.average(error_covariates, axis=0, weights=weights)
+    design = np.column_stack([np.ones(len(error_covariates)), error_covariates - centre])
+    ridge = np.diag([0, *np.full(error_covariates.shape[1], SPREAD_RIDGE)])
     information = (design.T * weights) @ design + ridge
-    coefficients = np.r_[np.log(np.average(size, weights=weights) + 1e-9), np.zeros(cues.shape[1])]
+    coefficients = np.r_[np.log(np.average(size, weights=weights) + 1e-9), np.zeros(error_covariates.shape[1])]
     for _ in range(20):
         # Capping keeps a few wrong measurements from setting the spread.
         surplus = np.minimum(size / np.exp(design @ coefficients), 5) - 1

@@ -11,15 +11,14 @@ from propcast.materials.salts import WATER
 from propcast.physics.curves import Form
 from propcast.properties import Property
 
-HYDRATION = 6  # water molecules per metal ion
 # A mixture with this many carbons per polar atom takes up less than this mass fraction of water.
 HYDROPHOBIC, SATURATED = 6.0, 0.1
 
 
-def split_water(form: Form, materials: Sequence[Material]) -> tuple[list[Material], Floats]:
+def split_water(form: Form, materials: Sequence[Material], hydration: float) -> tuple[list[Material], Floats]:
     """Each material without its added water, and that water's mass fraction, if `form` has a term for water.
 
-    Water that a multivalent metal ion binds does not dilute, so it stays in the material.
+    Water that a multivalent metal ion binds, `hydration` molecules each, does not dilute, so it stays in the material.
     """
     dry, water = list(materials), np.zeros(len(materials))
     for i, material in enumerate(materials if form.water else []):
@@ -31,18 +30,18 @@ def split_water(form: Form, materials: Sequence[Material]) -> tuple[list[Materia
                 for species, count in component.species
                 if species.charge > 1 and "C" not in species.elements and WATER not in component.smiles.split(".")
             )
-            bound = min(moles, HYDRATION * metal)
+            bound = min(moles, hydration * metal)
             dry[i] = mixture(material.components, [*others, bound])
             water[i] = (moles - bound) * material.components[-1].molar_mass / material.molar_mass
     return dry, water
 
 
-def water_refusal(declared: Property, material: Material) -> str:
+def water_refusal(property: Property, material: Material) -> str:
     """Why the water in a mixture leaves it without a value for this property, or ""."""
     if not _is_wet(material):
         return ""
-    if declared.needs_dry:
-        return f"The {declared.label} data have no mixtures with added water, so there is nothing to predict from."
+    if property.needs_dry:
+        return f"The {property.label} data have no mixtures with added water, so there is nothing to predict from."
     *parts, (water, moles) = material.species
     counts = dict(zip(GROUPS, np.sum([n * describe(s.smiles).counts for s, n in parts], axis=0), strict=False))
     polar = counts["nitrogen"] + counts["oxygen"] + counts["phosphorus"] + counts["halide"]

@@ -12,7 +12,7 @@ from rdkit import Chem
 from propcast import limits
 from propcast.arrays import Floats, Indices
 from propcast.errors import InputError, MaterialError
-from propcast.liquids.engine.estimate import Curves
+from propcast.liquids.engine.curves import Curves
 from propcast.liquids.engine.inputs import Compositions
 from propcast.liquids.engine.model import LiquidModel
 from propcast.materials.material import Material, mixture

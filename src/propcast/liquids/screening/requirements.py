@@ -8,9 +8,9 @@ import numpy as np
 from propcast.errors import InputError
 from propcast.liquids.conditions import refusals
 from propcast.physics.curves import T_ROOM
-from propcast.properties import PROPERTIES, Property, find_property
+from propcast.properties import Property, find_property
 from propcast.tables.ranges import parse_temperatures
-from propcast.units import convert, find_unit
+from propcast.units import convert, find_unit, parse_unit
 
 _CONDITION = re.compile(
     r"(?P<name>[a-z_ -]+?) ?(?P<relation>[<>]=?|[≤≥]|under|below|over|above) ?"
@@ -19,17 +19,21 @@ _CONDITION = re.compile(
 )
 _UPPER = ("<", "<=", "≤", "under", "below")
 
-PER_MASS = replace(PROPERTIES["heat_capacity"], name="specific_heat_capacity", unit="J/(kg·K)", plausible=(400, 5000))
+PLAUSIBLE_PER_MASS = (400, 5000)
 
 
 @dataclass(frozen=True)
 class Requirement:
-    """A property at T (K) must be below `bound` if `upper`, and else above it. The bound is in the property's unit."""
+    """A property at T (K) must be below `bound` if `upper`, and else above it. The bound is in the property's unit.
 
-    declared: Property
+    A property per mass follows from its `molar` form.
+    """
+
+    property: Property
     T: float
     upper: bool
     bound: float
+    molar: Property | None = None
 
 
 def parse_requirement(text: str) -> Requirement:
@@ -42,21 +46,28 @@ def parse_requirement(text: str) -> Requirement:
     match = _CONDITION.fullmatch(" ".join(str(text).replace("−", "-").split())[:200])
     if not match:
         raise InputError(f'{text!r} is not a condition. Write it like "viscosity<50@25C" or "melting_point<0C".')
-    name, unit = match["name"].lower().replace("_", " "), find_unit(match["unit"])
-    per_mass = name == PER_MASS.label or (name == "heat capacity" and unit and unit.quantity == PER_MASS.label)
-    declared = PER_MASS if per_mass else find_property(name)
-    if declared.unit == "K":
+    property, molar = _property(match["name"], match["unit"])
+    if property.unit == "K":
         bound = _temperature(match["bound"] + match["unit"])
     else:
-        bound = float(convert(float(match["bound"]), match["unit"] or declared.unit, declared.unit))
-    lowest, highest = declared.plausible
+        bound = float(convert(float(match["bound"]), match["unit"] or property.unit, property.unit))
+    lowest, highest = property.plausible
     if not lowest <= bound <= highest:
         raise InputError(
-            f"No liquid has a {declared.label} near {bound:g} {declared.unit}. Give the limit in {declared.unit}, "
+            f"No liquid has a {property.label} near {bound:g} {property.unit}. Give the limit in {property.unit}, "
             "or write its unit after it."
         )
-    T = _temperature(match["T"]) if match["T"] and declared.form.with_T else T_ROOM
-    return Requirement(declared, T, match["relation"].lower() in _UPPER, bound)
+    T = _temperature(match["T"]) if match["T"] and property.form.with_T else T_ROOM
+    return Requirement(property, T, match["relation"].lower() in _UPPER, bound, molar)
+
+
+def _property(name: str, unit: str) -> tuple[Property, Property | None]:
+    """The property meant, and its molar form if the name or the unit asks for it per mass."""
+    plain = re.sub(r"^specific[ _-]", "", name, flags=re.IGNORECASE)
+    found, typed = find_property(plain), find_unit(unit)
+    if not found.per_mass or (plain == name and not (typed and typed.quantity == parse_unit(found.per_mass).quantity)):
+        return find_property(name), None
+    return replace(found, name=f"specific_{found.name}", unit=found.per_mass, plausible=PLAUSIBLE_PER_MASS), found
 
 
 def _temperature(text: str) -> float:

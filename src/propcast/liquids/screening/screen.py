@@ -7,13 +7,13 @@ import numpy as np
 
 from propcast.arrays import Floats
 from propcast.errors import InputError
-from propcast.liquids.engine.estimate import STATUS_BY_FLAGS, evaluate, with_interval
-from propcast.liquids.engine.model import shipped
-from propcast.liquids.engine.notes import Melting
+from propcast.liquids.engine.storage import shipped
+from propcast.liquids.estimates import STATUS_BY_FLAGS, with_interval
 from propcast.liquids.screening import candidates
-from propcast.liquids.screening.requirements import PER_MASS, Requirement, parse_requirement
+from propcast.liquids.screening.requirements import Requirement, parse_requirement
 from propcast.physics.curves import P_AMBIENT
 from propcast.prediction import COVERAGE, MEASURED, REFUSED
+from propcast.properties import MELTING_POINT
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,35 +56,35 @@ def screen(
     else:
         search = candidates.mixtures(acceptors, donors, ratios, avoided)
 
-    melting_model = shipped(kind, "melting_point")
+    melting_model = shipped(kind, MELTING_POINT.name)
     melting_curves = search.curves(melting_model)
     count = len(melting_curves.water)
     chance, columns = np.ones(count), dict[str, Any]()
     measured, note = np.full(count, "", object), np.full(count, "", object)
-    if temperatures := [asked.T for asked in requirements if asked.declared.form.with_T]:
-        note[Melting.of(melting_model, melting_curves).point > min(temperatures)] = "may be solid"
+    if temperatures := [asked.T for asked in requirements if asked.property.form.with_T]:
+        note[np.exp(melting_curves.parameters[:, 0]) > min(temperatures)] = "may be solid"
 
-    for declared in dict.fromkeys(asked.declared for asked in requirements):
-        model = shipped(kind, "heat_capacity" if declared is PER_MASS else declared.name)
-        own = [asked for asked in requirements if asked.declared == declared]
+    for property in dict.fromkeys(asked.property for asked in requirements):
+        own = [asked for asked in requirements if asked.property == property]
+        model = shipped(kind, own[0].molar.name if own[0].molar else property.name)
         curves = melting_curves if model is melting_model else search.curves(model)
         refused, is_measured = curves.refusal != "", np.ones(count, bool)
         bounds, temperatures = [], sorted({asked.T for asked in own})
         for T in temperatures:
             conditions_at = np.full(count, T), np.full(count, P_AMBIENT)
-            value, half_width, flags = evaluate(model.form, curves, model.domain, np.arange(count), *conditions_at)
-            if declared is PER_MASS:
+            value, half_width, flags = model.evaluate(curves, np.arange(count), *conditions_at)
+            if own[0].molar:
                 value += np.log(1000 / search.molar_mass)
             value[refused], status = np.nan, np.where(refused, REFUSED, STATUS_BY_FLAGS[flags])
             bounds += [(asked, (np.log(asked.bound) - value) / half_width) for asked in own if asked.T == T]
-            label = declared.name + f"_{T:g}K" * (len(temperatures) > 1)
-            results = (*with_interval(value, half_width), np.full(count, declared.unit, object), status)
+            label = property.name + f"_{T:g}K" * (len(temperatures) > 1)
+            results = (*with_interval(value, half_width), np.full(count, property.unit, object), status)
             columns |= {
                 f"{label}_{part}": r for part, r in zip(("pred", "low", "high", "unit", "status"), results, strict=True)
             }
             is_measured &= status == MEASURED
         chance *= _chance(bounds)
-        measured[is_measured] += np.where(measured[is_measured] == "", "", ", ") + declared.label
+        measured[is_measured] += np.where(measured[is_measured] == "", "", ", ") + property.label
         note[refused] = curves.refusal[refused]
 
     rows = np.argsort(-chance, kind="stable")[:top]

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 
 from propcast.arrays import Floats
-from propcast.liquids.engine.curve_fit import student_weight
-from propcast.liquids.engine.inputs import SIZE_COLUMNS, Inputs
-from propcast.liquids.engine.process import TERMS, Process, distances, matern, tanimoto
+from propcast.learn.adam import Adam
+from propcast.learn.distances import distances, tanimoto
+from propcast.learn.gaussian_process import TERMS, Features, GaussianProcess, matern
+from propcast.learn.student import student_weight
 
 STEPS, STEP_SIZE = 16, 0.25
 NOISE_FREEDOM = 3.0
@@ -20,14 +21,14 @@ Settings = dict[str, NDArray[Any]]
 
 
 class _Kernel:
-    """The kernel matrix of the training liquids, and the gradient of a function of it by the log settings."""
+    """The kernel matrix of the training samples, and the gradient of a function of it by the log settings."""
 
-    def __init__(self, inputs: Inputs, linear: Floats, precision: type[np.floating[Any]]) -> None:
+    def __init__(self, inputs: Features, linear: Floats, precision: type[np.floating[Any]]) -> None:
         self.precision = precision
         self.index, self.descriptors, self.tanimoto, self.membership = [], [], [], []
-        for side in inputs.sides:
-            used, index = np.unique(side.index, return_inverse=True)
-            descriptors, fragments = side.descriptors[used].astype(precision), side.fragments[used].astype(precision)
+        for block in inputs.blocks:
+            used, index = np.unique(block.index, return_inverse=True)
+            descriptors, fragments = block.descriptors[used].astype(precision), block.fragments[used].astype(precision)
             self.index.append(index)
             self.descriptors.append(descriptors - descriptors.mean(axis=0))
             self.tanimoto.append(tanimoto(fragments, fragments).take(index, 0).take(index, 1))
@@ -57,36 +58,37 @@ class _Kernel:
     def gradient(self, outer: NDArray[Any]) -> Settings:
         """`outer` is twice the function's derivative by the last matrix."""
         by_scale = []
-        for side, (rows, member) in enumerate(zip(self.scaled, self.membership, strict=True)):
+        for block, (rows, member) in enumerate(zip(self.scaled, self.membership, strict=True)):
             partners = sum(
-                amplitude * self.factors[1 - side][term[1 - side]]
+                amplitude * self.factors[1 - block][term[1 - block]]
                 for amplitude, term in zip(self.amplitudes, TERMS, strict=False)
-                if term[side] == "M"
+                if term[block] == "M"
             )
-            pull = member @ (member @ (outer * partners)).T * np.exp(-self.distances[side])
+            pull = member @ (member @ (outer * partners)).T * np.exp(-self.distances[block])
             by_scale.append(((pull @ rows) * rows).sum(axis=0) - pull.sum(axis=1) @ rows**2)
         by_amplitude = [a * np.vdot(outer, term) for a, term in zip(self.amplitudes, self.terms, strict=True)]
         return {"scales": np.array(by_scale), "amplitudes": np.array(by_amplitude)}
 
 
-def constant_process(inputs: Inputs, value: float) -> Process:
-    """The process that gives every liquid the same value."""
-    scales = np.ones((2, inputs.sides[0].descriptors.shape[1]))
-    return Process(np.r_[value, np.zeros(inputs.linear.shape[1])], scales, np.ones(len(TERMS)), np.zeros(0))
+def constant_process(inputs: Features, value: float) -> GaussianProcess:
+    """The process that gives every sample the same value."""
+    scales = np.ones((2, inputs.blocks[0].descriptors.shape[1]))
+    return GaussianProcess(np.r_[value, np.zeros(inputs.linear.shape[1])], scales, np.ones(len(TERMS)), np.zeros(0))
 
 
-def fit_process(inputs: Inputs, y: Floats, variance: Floats) -> tuple[Process, Floats]:
+def fit_process(inputs: Features, y: Floats, variance: Floats, unpenalised: int = 0) -> tuple[GaussianProcess, Floats]:
     """Fit `y`, whose errors have the given variances. Also returns the leave-one-out residuals.
 
-    Liquids with an infinite variance take no part.
+    Samples with an infinite variance take no part. The first `unpenalised` linear columns are fitted first, by least
+    squares, and the process takes what they leave.
     """
     used = np.isfinite(variance)
     inputs, y, variance = inputs[used], y[used], variance[used]
     centre, spread = inputs.linear.mean(axis=0), np.maximum(inputs.linear.std(axis=0), 0.02)
-    sizes = (inputs.linear - centre)[:, :SIZE_COLUMNS]
+    leading = (inputs.linear - centre)[:, :unpenalised]
     ridge = 1e-3 if len(y) >= ENOUGH_FOR_TREND else 1.0
-    by_size = np.linalg.solve(sizes.T @ sizes + ridge * np.eye(SIZE_COLUMNS), sizes.T @ (y - y.mean()))
-    remainder = y - y.mean() - sizes @ by_size
+    leading_weights = np.linalg.solve(leading.T @ leading + ridge * np.eye(unpenalised), leading.T @ (y - y.mean()))
+    remainder = y - y.mean() - leading @ leading_weights
     unit = max(remainder.std(), np.sqrt(np.median(variance)))
     spread *= np.sqrt(len(spread))
     linear = (inputs.linear - centre) / spread
@@ -96,19 +98,19 @@ def fit_process(inputs: Inputs, y: Floats, variance: Floats) -> tuple[Process, F
     kernel = _Kernel(inputs, linear, np.float64)
     alpha = linalg.solve(kernel.matrix(settings) + np.diag(noise), remainder, assume_a="pos")
     weights = kernel.amplitudes[-1] * (linear.T @ alpha) / spread
-    weights[:SIZE_COLUMNS] += by_size
-    dual = np.zeros(len(used))
-    dual[used] = alpha
+    weights[:unpenalised] += leading_weights
+    alpha_of_all = np.zeros(len(used))
+    alpha_of_all[used] = alpha
     trend = np.r_[y.mean() + alpha.sum() - centre @ weights, weights]
-    return Process(
-        trend, np.exp(settings["scales"]).astype(float), np.array(kernel.amplitudes[:-1]), dual
+    return GaussianProcess(
+        trend, np.exp(settings["scales"]).astype(float), np.array(kernel.amplitudes[:-1]), alpha_of_all
     ), left_out * unit
 
 
 def _search(kernel: _Kernel, y: Floats, variance: Floats) -> tuple[Settings, Floats, Floats]:
     """Adam on the log marginal likelihood. Between steps, outliers are given more noise (variational EM)."""
     start, settings = kernel.start(), kernel.start()
-    momentum, energy = ({name: np.zeros_like(value) for name, value in start.items()} for _ in range(2))
+    adam = Adam(settings, beta1=0.7, beta2=0.95, epsilon=0.3)
     trust, diagonal = np.ones(len(y)), np.diag_indices(len(y))
     for step in range(1, STEPS + 1):
         matrix, nugget = kernel.matrix(settings), np.exp(2 * settings["nugget"])
@@ -124,11 +126,7 @@ def _search(kernel: _Kernel, y: Floats, variance: Floats) -> tuple[Settings, Flo
         gradient = kernel.gradient(outer) | {"nugget": nugget * (outer[diagonal] / trust).sum()}
         strayed = settings["scales"] - start["scales"]
         gradient["scales"] -= (strayed - strayed.mean(axis=1, keepdims=True)) / SCALE_PRIOR**2
-        for name, slope in gradient.items():
-            momentum[name] = 0.7 * momentum[name] + 0.3 * slope
-            energy[name] = 0.95 * energy[name] + 0.05 * slope**2
-            direction = momentum[name] / (1 - 0.7**step) / (np.sqrt(energy[name] / (1 - 0.95**step)) + 0.3)
-            settings[name] = settings[name] + STEP_SIZE * (1 - 0.7 * (step - 1) / STEPS) * direction
+        adam.step({name: -slope for name, slope in gradient.items()}, STEP_SIZE * (1 - 0.7 * (step - 1) / STEPS))
         if step > 3:
             expected_square = np.maximum((alpha * noise) ** 2 + noise - noise**2 * inverse_diagonal, 0)
             trust = student_weight(np.sqrt(expected_square / (nugget + variance)), NOISE_FREEDOM)

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from propcast import resolve
+from propcast.learn.gaussian_process import Comparison
+from propcast.learn.gaussian_process_fit import _Kernel, fit_process
 from propcast.liquids.engine.inputs import Compositions, inputs_of
-from propcast.liquids.engine.process import Comparison
-from propcast.liquids.engine.process_fit import _Kernel, fit_process
 
 SALTS = [f"[C{n}mim][{anion}]" for n in range(1, 13) for anion in ("BF4", "PF6", "NTf2", "DCA", "OTf", "Cl")]
 
@@ -32,13 +32,13 @@ def test_learns_effects_of_both_ions_despite_an_outlier(inputs):
     truth = (np.sin(np.arange(12) / 4)[:, None] + np.array([0.3, 1.0, -0.2, -0.6, 0.1, 1.5])).ravel()
     y, known = truth + 5 * (np.arange(len(truth)) == 31), np.arange(len(truth)) % 7 != 3
     process, _ = fit_process(inputs[known], y[known], np.full(known.sum(), 1e-3))
-    predicted = process.predict(Comparison(inputs, inputs[known].sides))
+    predicted = process.predict(Comparison(inputs, inputs[known].blocks))
     assert np.abs(predicted - truth)[~known].mean() < 0.1
 
 
 def test_the_grid_of_ions_gives_what_single_salts_give(inputs):
     process, _ = fit_process(inputs, np.cos(np.arange(len(SALTS))), np.full(len(SALTS), 0.01))
-    process = replace(process, dual=np.sin(np.arange(len(SALTS))))
+    process = replace(process, alpha=np.sin(np.arange(len(SALTS))))
     alone = [inputs_of(Compositions.of([resolve(name)]), "il") for name in SALTS[::9]]
-    expected = [process.predict(Comparison(one, inputs.sides))[0] for one in alone]
-    assert process.predict(Comparison(inputs, inputs.sides))[::9] == pytest.approx(expected)
+    expected = [process.predict(Comparison(one, inputs.blocks))[0] for one in alone]
+    assert process.predict(Comparison(inputs, inputs.blocks))[::9] == pytest.approx(expected)

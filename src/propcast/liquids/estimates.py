@@ -1,0 +1,49 @@
+"""What every model of liquids answers with: ln y, the half width of its 90 % interval, and what they rest on."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from propcast.arrays import Floats, Indices, Texts
+from propcast.prediction import EXTRAPOLATED, MEASURED, PREDICTED
+
+Z = 1.645  # half the width of a 90 % interval, in standard deviations
+
+# Why a point is not plainly "predicted"; several can hold at once.
+IN_MEASURED_RANGE, NEW_STRUCTURE, BEYOND_T, BEYOND_P = 1, 2, 4, 8
+FLAG_VALUES = 16
+STATUS_BY_FLAGS = np.array(
+    [MEASURED if flags & IN_MEASURED_RANGE else EXTRAPOLATED if flags else PREDICTED for flags in range(FLAG_VALUES)],
+    object,
+)
+
+
+@dataclass
+class Estimates:
+    """One property at several points. Where `log_value` is NaN the point is refused, and its note says why."""
+
+    log_value: Floats
+    half_width: Floats
+    flags: Indices
+    note: Texts
+
+    @classmethod
+    def refused(cls, reasons: Texts) -> "Estimates":
+        """No value at any point."""
+        return cls(*np.full((2, len(reasons)), np.nan), np.zeros(len(reasons), np.intp), reasons.copy())
+
+    def __setitem__(self, points: Indices | slice, part: "Estimates") -> None:
+        for name, column in vars(part).items():
+            getattr(self, name)[points] = column
+
+    def remark(self, points: Indices, remarks: Texts | str) -> None:
+        """Add to the notes of some points. Equal notes share one string."""
+        join = cache(lambda note, remark: f"{note}; {remark}" if note else remark)
+        self.note[points] = np.frompyfunc(join, 2, 1)(self.note[points], remarks)
+
+
+def with_interval(log_value: Floats, half_width: Floats) -> tuple[Floats, Floats, Floats]:
+    """The value and the two ends of its interval. They stay finite even for a glass."""
+    value, low, high = (np.asarray(np.exp(np.clip(log_value + side * half_width, -700, 700))) for side in (0, -1, 1))
+    return value, low, high

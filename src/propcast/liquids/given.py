@@ -1,0 +1,75 @@
+"""The measurements that a user gives with a question, and how they compare with what was expected."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from propcast.arrays import Floats
+from propcast.errors import InputError
+from propcast.liquids.conditions import as_numbers, refusals
+from propcast.liquids.measurements import Measurements
+from propcast.materials.material import Material
+from propcast.physics.curves import P_AMBIENT, T_ROOM
+from propcast.properties import Property, find_property
+
+# A value this many times off the prediction is nearer to a slip of 1000 than to any error of the model.
+UNIT_SLIP = 100.0
+
+Given = dict[str, Measurements]
+
+
+def given(measured: Any, material: Material, property: Property | None = None) -> Given:
+    """The user's measurements of `material`, by property.
+
+    `measured` is a table; or a dictionary of "T", "value" and perhaps "P", which are of `property`; or a dictionary
+    from properties to those.
+    """
+    if measured is None:
+        return {}
+    if isinstance(measured, Measurements):
+        return {measured.property.name: measured}
+    if isinstance(measured, Mapping) and all(isinstance(part, Mapping | Measurements) for part in measured.values()):
+        parts = [given(points, material, find_property(name)) for name, points in measured.items()]
+        return {name: points for part in parts for name, points in part.items()}
+    if isinstance(measured, Mapping) and property and set(measured) <= {"T", "P", "value"}:
+        return {property.name: _typed(property, material, measured)}
+    from propcast.liquids.reading.measured import read_measured
+
+    return given(read_measured(measured, material, property.name if property else None), material)
+
+
+def judged(measured: Measurements, expected: Floats, half_width: Floats) -> str:
+    """The remark on the user's points, given the ln y expected of each. A slip of unit is refused."""
+    property, miss = measured.property, np.abs(np.log(measured.value) - expected)
+    worst = int(miss.argmax())
+    at = "" if property.scalar else f" at {measured.state.T[worst]:g} K"
+    found = f"{property.label} {measured.value[worst]:g} {property.unit}{at}"
+    expectation = f"{np.exp(expected[worst]):.4g} {property.unit}"
+    lowest, highest = property.plausible
+    if miss[worst] > np.log(UNIT_SLIP) or measured.value.min() < lowest or measured.value.max() > highest:
+        ratio = np.exp(miss[worst])
+        factor = "1000" if UNIT_SLIP < ratio < 10_000 else f"{ratio:.2g}"
+        raise InputError(
+            f"The measured {found} is about {factor}× off the expected {expectation}, which looks like a unit slip. "
+            f"Give the values in {property.unit}, or state their true unit in the table's header."
+        )
+    remark = f"fitted to your {len(miss)} point{'s' * (len(miss) > 1)}"
+    if (miss > half_width).any():
+        remark += f"; your {found} is outside the interval of the expected {expectation}"
+    return remark
+
+
+def _typed(property: Property, material: Material, measured: Mapping[str, Any]) -> Measurements:
+    if "value" not in measured or not (property.scalar or "T" in measured):
+        raise InputError('Measurements need a T in K and a value, as in measured={"T": [298.15], "value": [84.0]}.')
+    value = as_numbers(measured["value"], "measured value").ravel()
+    T = as_numbers(np.full(len(value), T_ROOM) if property.scalar else measured["T"], "measured T").ravel()
+    P = as_numbers(measured.get("P", P_AMBIENT), "measured P").ravel()
+    if not value.size or T.size != value.size or P.size not in (1, value.size):
+        raise InputError(f"Found {value.size} measured values, {T.size} T and {P.size} P. Give one T for each value.")
+    if reason := next(filter(None, refusals(T, np.broadcast_to(P, T.shape))), None):
+        raise InputError(f"In the measurements: {reason}")
+    if (bad := value[~(np.isfinite(value) & (value > 0))]).size:
+        raise InputError(f"A measured {property.label} must be a positive number; found {bad[0]:g}.")
+    return Measurements.of(property, material, value, T=np.nan if property.scalar else T, P=P, series="yours")
