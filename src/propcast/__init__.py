@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from propcast.materials.resolver import resolve as resolve
     from propcast.prediction import Prediction as Prediction
     from propcast.rebuild.own import train_property as train_property
+    from propcast.tables.reader import read_table as read_table
     from propcast.training.example import example_table as example_table
     from propcast.training.workflow import compare as compare
     from propcast.training.workflow import train as train
@@ -35,6 +36,7 @@ _HOMES = {
     "lhv": "fuels.predict",
     "load": "loading",
     "predict": "liquids.predict",
+    "read_table": "tables.reader",
     "resolve": "materials.resolver",
     "screen": "liquids.screening.screen",
     "sheet": "liquids.sheet",

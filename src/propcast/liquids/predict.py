@@ -73,3 +73,10 @@ def answer(
     columns = *with_interval(found.log_value, found.half_width), status, found.note
     value, low, high, status, note = (column.reshape(query.shape) for column in columns)
     return Prediction(property.name, property.unit, value, low, high, status, note, query.inputs)
+
+
+class Question(Query):
+    """Until the table reader calls `answer`."""
+
+    def answer(self, name: str, measured: Any, errors: str, model: Any = None) -> Prediction:
+        return answer(self, find_property(name), None, model)

@@ -11,8 +11,8 @@ from propcast.arrays import Floats, Texts
 class Curves:
     """One property's curve for each of several liquids.
 
-    The variance of ln y is gᵀ·covariance·g + lab_variance, where g is the gradient by the parameters. `measured` holds the
-    lowest and the highest T, P and water measured, or NaN. `novelty` says what is new about a structure, if
+    The variance of ln y is gᵀ·covariance·g + lab_variance, where g is the gradient by the parameters. `measured`
+    holds the lowest and the highest T, P and water measured, or NaN. `novelty` says what is new about a structure, if
     anything is. A liquid with a `refusal` has no curve. A `remark` goes with all of a liquid's points.
     """
 

@@ -74,3 +74,17 @@ def _scores(data: TrainingSet, rows: pd.DataFrame, labs: pd.DataFrame, folds: in
         scores["inside when measured (a held-out lab), %"] = coverage(held <= 1, labs.family)
     split = f"{folds} folds by {'salt' if data.kind == 'il' else 'set of components'}"
     return {"split": split} | {name: float(f"{value:.3g}") for name, value in scores.items()}
+
+
+def fit_and_test(property, frame, credits=(), hashes=None, folds=5):  # until the recipes call fit_measurements
+    from propcast.liquids.saved import SavedModel
+    from propcast.properties import find_property
+
+    model, rows = fit_measurements(Measurements.from_frame(find_property(property), frame), credits, hashes, folds)
+    model = SavedModel.of(model)
+    model.declared = model.property
+    return model, rows
+
+
+def fit_liquid_model(*arguments, **options):
+    return fit_and_test(*arguments, **options)[0]

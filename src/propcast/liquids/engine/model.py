@@ -211,3 +211,11 @@ def parameters_of(
     """
     warped, *residuals = (process.predict(comparison) for process in processes)
     return np.outer(form.unwarp(warped), population.coupling) + np.column_stack([0 * warped, *residuals])
+
+
+def __getattr__(name):  # until the recipes import shipped and file_name from storage
+    if name not in ("shipped", "file_name"):
+        raise AttributeError(name)
+    from propcast.liquids.engine import storage
+
+    return getattr(storage, name)

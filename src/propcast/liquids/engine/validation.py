@@ -88,20 +88,18 @@ class Trial:
 
 
 def calibrate(trials: Sequence[Trial]) -> Calibration:
-    """Learn how large errors are from the error_covariates, then scale the intervals until they hold (split conformal)."""
+    """Learn how large errors are from their covariates, then scale the intervals until they hold (split conformal)."""
 
     def scored(calibration: Calibration) -> pd.DataFrame:
         return pd.concat([trial.results(calibration) for trial in trials])
 
     rows = scored(Calibration.neutral())
-    error_covariates = np.concatenate([trial.structure[1][trial.points.material] for trial in trials])
+    covariates = np.concatenate([trial.structure[1][trial.points.material] for trial in trials])
     weights = one_vote_each(rows.family, len(rows))
     calibration = Calibration(
-        _spread_weights(error_covariates, rows.error.abs().to_numpy() * np.sqrt(np.pi / 2), weights),
-        np.quantile(error_covariates, [0.005, 1], axis=0),
-        np.quantile(error_covariates[:, :2], USUAL_SHARE, axis=0, weights=weights, method="inverted_cdf").clip(
-            SMALL_GAP
-        ),
+        _spread_weights(covariates, rows.error.abs().to_numpy() * np.sqrt(np.pi / 2), weights),
+        np.quantile(covariates, [0.005, 1], axis=0),
+        np.quantile(covariates[:, :2], USUAL_SHARE, axis=0, weights=weights, method="inverted_cdf").clip(SMALL_GAP),
         np.ones(3),
     )
     rows = scored(calibration)
@@ -156,13 +154,13 @@ def _one_lab_each(data: TrainingSet, rounds: int = 4) -> Iterator[NDArray[np.boo
     return filter(np.any, ((rank == turn) & several for turn in range(1, rounds + 1)))
 
 
-def _spread_weights(error_covariates: Floats, size: Floats, weights: Floats) -> Floats:
-    """Regress the size of errors on the error_covariates, with a log link (a gamma model, by Fisher scoring)."""
-    centre = np.average(error_covariates, axis=0, weights=weights)
-    design = np.column_stack([np.ones(len(error_covariates)), error_covariates - centre])
-    ridge = np.diag([0, *np.full(error_covariates.shape[1], SPREAD_RIDGE)])
+def _spread_weights(covariates: Floats, size: Floats, weights: Floats) -> Floats:
+    """Regress the size of errors on the covariates, with a log link (a gamma model, by Fisher scoring)."""
+    centre = np.average(covariates, axis=0, weights=weights)
+    design = np.column_stack([np.ones(len(covariates)), covariates - centre])
+    ridge = np.diag([0, *np.full(covariates.shape[1], SPREAD_RIDGE)])
     information = (design.T * weights) @ design + ridge
-    coefficients = np.r_[np.log(np.average(size, weights=weights) + 1e-9), np.zeros(error_covariates.shape[1])]
+    coefficients = np.r_[np.log(np.average(size, weights=weights) + 1e-9), np.zeros(covariates.shape[1])]
     for _ in range(20):
         # Capping keeps a few wrong measurements from setting the spread.
         surplus = np.minimum(size / np.exp(design @ coefficients), 5) - 1
