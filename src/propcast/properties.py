@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from propcast.errors import InputError
+from propcast.physics import mixing
 from propcast.physics.curves import Form
+from propcast.physics.mixing import Mixing
 
 KIND_NAMES = {"il": "ionic liquids", "des": "deep eutectic solvents"}
 
@@ -23,7 +25,8 @@ class Property:
     """One property of liquids.
 
     `plausible` bounds what any liquid could show; public values outside `usual` are taken for slips. `form` is its
-    curve in T and P. A `logarithmic` property spans decades. `headers` are its other names in a table, and `symbols`
+    curve in T and P, and `mixing` its rule in composition; without one it has no model of mixtures.
+    A `logarithmic` property spans decades. `headers` are its other names in a table, and `symbols`
     mean it only beside a unit of its kind. `thermoml` gives the factor from each of ThermoML's names to `unit`,
     and `thermoml_solid` the solid that stands beside the liquid in a transition.
     `rounding` is how far two compilers' copies of one value can differ, as a share of it. A property with a
@@ -37,6 +40,7 @@ class Property:
     plausible: tuple[float, float]
     form: Form
     scatter: Scatter
+    mixing: Mixing | None = None
     usual: tuple[float, float] | None = None
     headers: tuple[str, ...] = ()
     symbols: tuple[str, ...] = ()
@@ -100,7 +104,7 @@ VISCOSITY = declare(Property(
         with_T=-1, with_P=+1, typical=(4.6, 2.7, 0.35, 0.1, 1.2), spread=(2.0, 0.4, 0.25, 0.3, 0.5),
         vft=True, stiffness=800, heating=1.1, limit=-2.5, water=(-0.4265, 1.765, 0.09),
     ),
-    scatter=Scatter(point=0.015, lab=0.06, tilt=0.3),
+    scatter=Scatter(point=0.015, lab=0.06, tilt=0.3), mixing=mixing.ARRHENIUS,
     headers=("dynamic viscosity", "visc", "viskosität", "η", "eta", "μ", "mu"),
     thermoml={"Viscosity, Pa*s": 1000.0},
 ))
@@ -110,7 +114,7 @@ DENSITY = declare(Property(
         with_T=-1, with_P=+1, typical=(7.1, -1.65, 0.0, -3.0, 0), spread=(0.3, 0.2, 0.15, 0.3, 1),
         stiffness=200, heating=0.9,
     ),
-    scatter=Scatter(point=0.0002, lab=0.002, tilt=0.008),
+    scatter=Scatter(point=0.0002, lab=0.002, tilt=0.008), mixing=mixing.ADDITIVE_VOLUMES,
     headers=("specific density", "mass density", "dichte", "ρ", "rho"), symbols=("d",),
     thermoml={"Mass density, kg/m3": 1.0},
 ))
@@ -120,14 +124,14 @@ SPEED_OF_SOUND = declare(Property(
         with_T=-1, with_P=+1, typical=(7.35, -0.65, 0.0, -1.6, 0), spread=(0.3, 0.35, 0.3, 0.3, 1),
         stiffness=170, heating=1.0,
     ),
-    scatter=Scatter(point=0.0005, lab=0.003, tilt=0.03),
+    scatter=Scatter(point=0.0005, lab=0.003, tilt=0.03), mixing=mixing.WOOD,
     headers=("sound speed", "sound velocity", "ultrasonic velocity"), symbols=("u", "c", "w", "v"),
     thermoml={"Speed of sound, m/s": 1.0},
 ))
 SURFACE_TENSION = declare(Property(
     "surface_tension", "mN/m", plausible=(8, 150), usual=(5, 150), rounding=2e-3,
     form=Form(with_T=-1, with_P=0, typical=(3.6, -0.6, 0.15, 0.0, 0), spread=(0.5, 0.5, 0.15, 1.0, 1)),
-    scatter=Scatter(point=0.003, lab=0.025, tilt=0.1),
+    scatter=Scatter(point=0.003, lab=0.025, tilt=0.1), mixing=mixing.LOG_VOLUME,
     headers=("surface tension liquid-gas",), symbols=("σ", "sigma", "γ", "gamma", "st"),
     thermoml={"Surface tension liquid-gas, N/m": 1000.0},
 ))
@@ -145,7 +149,7 @@ MELTING_POINT = declare(Property(
 HEAT_CAPACITY = declare(Property(
     "heat_capacity", "J/(mol·K)", plausible=(40, 5000), usual=(30, 3000), per_mass="J/(kg·K)",
     form=Form(with_T=+1, with_P=0, typical=(6.0, -0.9, 0.0, 0.0, 0), spread=(1.0, 0.5, 0.3, 1.0, 1)),
-    scatter=Scatter(point=0.003, lab=0.02, tilt=0.1),
+    scatter=Scatter(point=0.003, lab=0.02, tilt=0.1), mixing=mixing.KOPP,
     headers=(
         "molar heat capacity", "heat capacity at constant pressure", "specific heat", "specific heat capacity",
         "cp", "cpm",
@@ -162,21 +166,21 @@ ELECTRICAL_CONDUCTIVITY = declare(Property(
         with_T=+1, with_P=-1, typical=(-1.2, 2.5, 0.35, 0.0, 0), spread=(2.5, 0.45, 0.25, 0.3, 1),
         vft=True, stiffness=800, heating=1.1, limit=4.6,
     ),
-    scatter=Scatter(point=0.015, lab=0.07, tilt=0.5),
+    scatter=Scatter(point=0.015, lab=0.07, tilt=0.5), mixing=mixing.WALDEN,
     headers=("ionic conductivity", "electric conductivity"), symbols=("conductivity", "σ", "sigma", "κ", "kappa", "k"),
     thermoml={"Electrical conductivity, S/m": 1.0},
 ))
 THERMAL_CONDUCTIVITY = declare(Property(
     "thermal_conductivity", "W/(m·K)", plausible=(0.03, 1.0),
     form=Form(with_T=-1, with_P=+1, typical=(-1.9, -2.2, 0.0, -2.0, 0), spread=(0.4, 0.7, 0.1, 0.3, 1)),
-    scatter=Scatter(point=0.004, lab=0.012, tilt=0.08),
+    scatter=Scatter(point=0.004, lab=0.012, tilt=0.08), mixing=mixing.FILIPPOV,
     symbols=("conductivity", "λ", "lambda", "κ", "kappa", "k"),
     thermoml={"Thermal conductivity, W/m/K": 1.0},
 ))
 REFRACTIVE_INDEX = declare(Property(
     "refractive_index", "1", plausible=(1.2, 2.2), usual=(1.2, 2.0), wavelength=589.3, digits=5,
     form=Form(with_T=-1, with_P=0, typical=(0.38, -2.8, 0.0, 0.0, 0), spread=(0.06, 0.3, 0.1, 1.0, 1)),
-    scatter=Scatter(point=0.0001, lab=0.0008, tilt=0.005),
+    scatter=Scatter(point=0.0001, lab=0.0008, tilt=0.005), mixing=mixing.ARAGO_BIOT,
     headers=("refraction index", "index of refraction", "nd", "ri"), symbols=("n",),
     thermoml={"Refractive index (Na D-line)": 1.0},
 ))
