@@ -1,7 +1,9 @@
 """The one result type: values with their 90 % intervals, statuses and notes."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 COVERAGE = 0.9
 MEASURED, PREDICTED, EXTRAPOLATED = "measured", "predicted", "extrapolated"
 REFUSED = ""
+_RECORDS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +50,17 @@ class Prediction:
 
     def to_records(self) -> list[dict[str, Any]]:
         """One dictionary of plain Python values per point, fit for JSON: a missing number is None."""
+        return list(self.records())
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        """The same, one at a time, so that memory does not grow with them."""
         columns = self.columns()
-        rows = zip(*(column.tolist() for column in columns.values()), strict=True)
-        return [
-            {"property": self.property} | {name: None if v != v else v for name, v in zip(columns, row, strict=True)}
-            for row in rows
-        ]
+        for start in range(0, self.value.size, _RECORDS_AT_ONCE):
+            cells = (column[start : start + _RECORDS_AT_ONCE].tolist() for column in columns.values())
+            for row in zip(*cells, strict=True):
+                yield {"property": self.property} | {
+                    k: None if v != v else v for k, v in zip(columns, row, strict=True)
+                }
 
     def to_frame(self) -> "pd.DataFrame":
         """One row per point."""
@@ -68,3 +76,13 @@ class Prediction:
         ]
         more = f"; … {self.value.size:,} points" if self.value.size > len(shown) else ""
         return f"<{self.property}: {'; '.join(shown)}{more}>"
+
+
+def json_text(predictions: Iterable[Prediction]) -> Iterator[str]:
+    """The pieces of one JSON list of all their records, a record a line."""
+    yield "["
+    separator, records = "\n", (record for prediction in predictions for record in prediction.records())
+    while batch := list(islice(records, _RECORDS_AT_ONCE)):
+        yield separator + ",\n".join(map(json.dumps, batch))
+        separator = ",\n"
+    yield "\n]\n"

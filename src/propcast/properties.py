@@ -76,13 +76,18 @@ def declare(property: Property) -> Property:
     return property
 
 
+def property_key(name: str) -> str:
+    """A property's name as it is declared, from any case and with spaces or hyphens for underscores."""
+    return str(name).strip().lower().replace(" ", "_").replace("-", "_")
+
+
 def find_property(name: str) -> Property:
-    """The property of this name, in any case and with spaces or hyphens for underscores.
+    """The property of this name, however it is typed.
 
     >>> find_property("Speed of sound").unit
     'm/s'
     """
-    key = str(name).strip().lower().replace(" ", "_").replace("-", "_")
+    key = property_key(name)
     if key not in PROPERTIES:
         raise InputError(
             f"There is no liquid property {name!r}. Choose from: {', '.join(PROPERTIES)}. "

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 
@@ -53,3 +55,23 @@ def test_the_function_of_floats_gives_what_predict_gives(material, name):
     assert function(333.0, 20.0) == pytest.approx(predict(material, name, 333.0, 20.0).value, rel=1e-12)
     with pytest.raises(InputError, match="25 K"):
         function(25.0)
+
+
+def test_the_function_takes_arrays_and_survives_pickling():
+    function = pickle.loads(pickle.dumps(curve("[C9mim][DCA]", measured={"T": [298.15], "value": [102.0]})))
+    assert function(298.15) == pytest.approx(102, rel=0.01)
+    assert function(np.array([[300.0], [320.0]]), [0.1, 50])[1, 1] == pytest.approx(function(320, 50))
+
+
+def test_a_result_keeps_its_conditions_and_survives_pickling():
+    T = np.array([300.0, 310.0])
+    found = sheet("[C4mim][BF4]", T)
+    T += 50
+    assert pickle.loads(pickle.dumps(found))["density"].to_frame()["T"].tolist() == [300, 310]
+
+
+def test_a_property_that_fails_leaves_the_others_answered():
+    found = sheet("menthol:thymol 1:1", properties=["electrical conductivity", "Density", "molar-volume"])
+    assert [bool(result.status) for result in found.values()] == [False, True, True]
+    with pytest.raises(InputError, match="no ions"):
+        sheet("menthol:thymol 1:1", properties=["electrical_conductivity"])

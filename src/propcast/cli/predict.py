@@ -1,8 +1,6 @@
 """propcast predict: properties of named liquids, or of every row of a table."""
 
-import json
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -72,6 +70,8 @@ def command(
     if plot:
         check_output(plot, [measured, model, output])
     from propcast.loading import load
+    from propcast.prediction import json_text
+    from propcast.properties import property_key
     from propcast.tables.ranges import parse_pressures, parse_temperatures
 
     names = [name.strip() for listed in properties for name in listed.split(",")]
@@ -83,18 +83,18 @@ def command(
         return
     if loaded and loaded.header["kind"] != "liquid":
         raise click.UsageError(f"The model {model} predicts from the columns of a table. Give one with --table.")
-    names = [re.sub(r"[ -]", "_", name.lower()) for name in names]
+    names = list(map(property_key, names))
     liquids = _resolve(materials)
     points = open_measured(measured, reading, liquids, names)
-    grid = _grid(temperatures, pressures)
+    grid = _grid(temperatures, pressures, len(liquids))
     sheets = [_sheet(liquid, names, *grid, mine, loaded) for liquid, mine in zip(liquids, points, strict=True)]
     if plot:
         _plot(plot, [(liquid, names, mine, loaded) for liquid, mine in zip(liquids, points, strict=True)], *grid)
     if output:
         _write(sheets, output)
     elif as_json:
-        records = [record for sheet in sheets for result in sheet.values() for record in result.to_records()]
-        click.echo(json.dumps(records, indent=1))
+        for text in json_text(result for sheet in sheets for result in sheet.values()):
+            click.echo(text, nl=False)
     else:
         click.echo("\n\n".join(sheet_text(liquid, sheet, *grid) for liquid, sheet in zip(liquids, sheets, strict=True)))
 
@@ -130,7 +130,7 @@ def _predict_rows(
     deliver(table, predict_table(table, names, model, *fixed), output, as_json=as_json)
 
 
-def _grid(T: Any, P: Any) -> tuple[Any, Any]:
+def _grid(T: Any, P: Any, liquids: int) -> tuple[Any, Any]:
     """Every temperature at every pressure."""
     import numpy as np
 
@@ -138,21 +138,19 @@ def _grid(T: Any, P: Any) -> tuple[Any, Any]:
     from propcast.physics.curves import P_AMBIENT, T_ROOM
 
     T, P = [T_ROOM] if T is None else T, [P_AMBIENT] if P is None else P
-    limits.check(len(T) * len(P), limits.RANGE_POINTS, "pairs of T and P", "Use larger steps, or --table.")
+    limits.check(
+        len(T) * len(P) * liquids,
+        limits.RANGE_POINTS,
+        "pairs of T and P, over all materials",
+        "Use larger steps, or --table.",
+    )
     return np.tile(T, len(P)), np.repeat(P, len(T))
 
 
-def _sheet(
-    material: "Material", names: Sequence[str], T: Any, P: Any, measured: Mapping[str, Any], model: Any
-) -> Sheet:
-    from propcast.liquids.predict import predict
+def _sheet(material: "Material", names: Sequence[str], T: Any, P: Any, measured: Any, model: Any) -> Sheet:
     from propcast.liquids.sheet import sheet
-    from propcast.properties import PROPERTIES
 
-    asked = names or ([model.header["property"]] if model else [])
-    whole = {} if model or (asked and set(asked) <= set(PROPERTIES)) else sheet(material, T, P, measured)
-    chosen = {name: whole.get(name) or predict(material, name, T, P, measured.get(name), model=model) for name in asked}
-    return chosen or whole
+    return sheet(material, T, P, measured, properties=names, model=model)
 
 
 def _plot(path: str, requests: list[tuple[Any, ...]], T: Any, P: Any) -> None:

@@ -1,6 +1,7 @@
 """A liquid's properties as text for the terminal."""
 
 from collections.abc import Mapping
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from propcast.cli import layout
@@ -41,7 +42,7 @@ def _rows(result: "Prediction", varying: Mapping[str, Any], notes: dict[str, int
     constant = is_scalar(result.property)
     digits = getattr(PROPERTIES.get(result.property), "digits", 4)
     rows = []
-    for i, point in enumerate(result.to_records()[: 1 if constant else None]):
+    for i, point in enumerate(islice(result.records(), 1 if constant else None)):
         value, low, high = (layout.number(point[part] or float("nan"), digits) for part in ("value", "low", "high"))
         note = f"({notes.setdefault(for_terminal(point['note']), len(notes) + 1)})" if point["note"] else ""
         where = ["" if constant else f"{values[i]:g}" for values in varying.values()]

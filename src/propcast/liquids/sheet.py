@@ -1,13 +1,16 @@
 """Every property of one liquid, and those that follow from them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from propcast.errors import InputError
-from propcast.liquids.derived import derived
+from propcast.liquids.conditions import refusals
+from propcast.liquids.derived import DERIVED_NAMES, derived
 from propcast.liquids.engine.inputs import family
+from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.engine.storage import has_shipped, shipped
 from propcast.liquids.predict import answer, given_with
 from propcast.liquids.query import Query, liquid
@@ -15,30 +18,57 @@ from propcast.materials.material import Material
 from propcast.materials.resolver import read_material
 from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.prediction import REFUSED, Prediction
-from propcast.properties import DENSITY, PROPERTIES, find_property
+from propcast.properties import PROPERTIES, find_property, is_scalar, property_key
 
 
 def sheet(
-    material: str | Material, T: ArrayLike = T_ROOM, P: ArrayLike = P_AMBIENT, measured: Any = None
+    material: str | Material,
+    T: ArrayLike = T_ROOM,
+    P: ArrayLike = P_AMBIENT,
+    measured: Any = None,
+    *,
+    properties: Sequence[str] = (),
+    model: LiquidModel | None = None,
 ) -> dict[str, Prediction]:
-    """All properties of one liquid at `T` (K) and `P` (MPa), by name.
+    """The `properties` of one liquid at `T` (K) and `P` (MPa), by name; all that there are, if none is named.
 
     `measured` is a table of the user's own points, or maps properties to what `predict` takes. A property that
-    cannot be predicted for this liquid has NaN for its values, and the reason in its note.
+    cannot be predicted for this liquid has NaN for its values, and the reason in its note. `model` is as in `predict`.
 
     >>> properties = sheet("[C2mim][NTf2]", T=298.15)
     >>> int(properties["molar_volume"].value.round()), properties["molar_volume"].unit
     (258, 'cm³/mol')
     """
     kind, query = liquid(material).kind, Query.of(material, T, P)
+    names = list(map(_name, properties or ([model.property.name] if model else [])))
     given = given_with(query, measured)
-    for name in given:
+    for name in [] if model else given:
         shipped(kind, name)  # refuses, rather than ignores, measurements that nothing could use
-    results = {name: answer(query, asked, given) for name, asked in PROPERTIES.items() if has_shipped(kind, name)}
-    curves = [result for name, result in results.items() if not PROPERTIES[name].scalar]
-    if (refused := np.all([result.status == REFUSED for result in curves], axis=0)).any():
-        raise InputError(results[DENSITY.name].note[refused][0])
-    return results | derived(query, given, results)
+    whole = not model and not (names and set(names) <= set(PROPERTIES))
+    modelled = [name for name in PROPERTIES if name in names or (whole and has_shipped(kind, name))]
+    results = {name: answer(query, PROPERTIES[name], given, model) for name in modelled}
+    if whole:
+        results |= derived(query, given, results)
+    results = {name: results.get(name) or _underived(name, query) for name in names} or results
+    curves = [result for name, result in results.items() if not is_scalar(name)]
+    for reason in filter(None, refusals(query.state.T, query.state.P)) if curves else []:
+        raise InputError(reason)
+    if all((result.status == REFUSED).all() for result in results.values()) and len(query.state):
+        raise InputError(next(iter(results.values())).note.flat[0])
+    return results
+
+
+def _name(typed: str) -> str:
+    name = property_key(typed)
+    return name if name in DERIVED_NAMES else find_property(typed).name
+
+
+def _underived(name: str, query: Query) -> Prediction:
+    reason = f"The {name.replace('_', ' ')} follows from other properties, and one of them is not to be had here."
+    nothing, status, note = (
+        np.full(query.shape, cell, type) for cell, type in ((np.nan, float), (REFUSED, object), (reason, object))
+    )
+    return Prediction(name, "", nothing, nothing, nothing, status, note, query.inputs)
 
 
 def similar(material: str | Material, property: str = "viscosity", count: int = 5) -> list[Material]:

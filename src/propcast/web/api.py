@@ -11,6 +11,7 @@ from propcast.fuels.sheet import fuel_sheet
 from propcast.liquids.predict import predict
 from propcast.liquids.sheet import sheet
 from propcast.physics.curves import P_AMBIENT
+from propcast.prediction import json_text
 from propcast.tables.ranges import parse_pressures, parse_temperatures
 
 routes = Blueprint("api", __name__)
@@ -41,7 +42,7 @@ def liquid() -> Response:
         predictions = [predict(np.array(materials, dtype=object)[:, None], name, T, P, measured)]
     else:
         predictions = [prediction for text in materials for prediction in sheet(text, T, P).values()]
-    return jsonify([record for prediction in predictions for record in prediction.to_records()])
+    return Response(json_text(predictions), mimetype="application/json")
 
 
 @routes.route("/api/hhv", methods=["GET", "POST"])

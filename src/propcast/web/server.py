@@ -7,7 +7,7 @@ from typing import Any
 
 import waitress
 
-from propcast.errors import InputError
+from propcast.errors import Hint, InputError
 from propcast.web.app import create_app
 from propcast.web.uploads import UPLOAD_BYTES
 
@@ -20,7 +20,7 @@ def listen(port: int) -> Any:
         bound = socket.create_server((HOST, port))
     except OSError as error:
         cause = "is in use, perhaps by another propcast" if error.errno == errno.EADDRINUSE else "cannot be opened"
-        raise InputError(f"Port {port} {cause}. Choose another with --port, or a free one with --port 0.") from error
+        raise InputError(f"Port {port} {cause}.", Hint("Choose another, or a free one", "port", "0")) from error
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request has to wait
     # The app explains an upload that is too large; Waitress cuts off only one that is absurdly so.
     return waitress.create_server(create_app(), sockets=[bound], threads=8, max_request_body_size=10 * UPLOAD_BYTES)

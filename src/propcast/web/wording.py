@@ -5,7 +5,7 @@ import re
 from propcast.errors import Hint, InputError, worded
 
 # The label of the field for each of the library's settings.
-_LABELS = {"sheet": "Sheet of a workbook", "decimal": "Decimal mark", "basis": "Basis", "columns": "Columns"}
+_LABELS = {"sheet": "Sheet of a workbook", "decimal": "Decimal mark", "basis": "Basis", "columns": "Change to"}
 
 _FIELDS = {
     r', (?:as in|or write|or choose \w+ with) --column(?: "[^"]*")?': "",
@@ -37,4 +37,6 @@ def for_page(message: str | InputError) -> str:
 
 
 def _as_field(hint: Hint) -> str:
+    if hint.setting == "ignore":
+        return "by choosing “not used” for it"
     return f"under “{_LABELS.get(hint.setting, hint.setting.replace('_', ' ').capitalize())}”"
