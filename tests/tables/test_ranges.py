@@ -22,6 +22,17 @@ from propcast.tables.ranges import parse_pressures, parse_temperatures
         ("20C:40C:10", [293.15, 303.15, 313.15]),
         ("32:68:18F", [273.15, 283.15, 293.15]),
         ("320:300:10", [320, 310, 300]),
+        ("298,15", [298.15]),
+        ("25,5C", [298.65]),
+        ("20,40C", [293.15, 313.15]),
+        ("20,5; 30,25 °C", [293.65, 303.4]),
+        ("20-80 °C", np.linspace(293.15, 353.15, 11)),
+        ("20 °C – 80 °C", np.linspace(293.15, 353.15, 11)),
+        ("-20 to -10 °C", np.linspace(253.15, 263.15, 11)),
+        ("298,15-308,15", np.linspace(298.15, 308.15, 11)),
+        ("from 20 to 40 °C in steps of 10", [293.15, 303.15, 313.15]),
+        ("20 -10C", [293.15, 263.15]),
+        ("3e+2, 3000e-1", [300, 300]),
         ("300:325:10", [300, 310, 320, 325]),
     ],
 )
@@ -33,18 +44,16 @@ def test_temperatures(text, kelvin):
     ("parse", "text", "message"),
     [
         (parse_temperatures, "25", "25C"),
-        (parse_temperatures, "298,15", "298.15"),
-        (parse_temperatures, "298,15K", "298.15K"),
-        (parse_temperatures, "25,5C", "25.5C"),
+        (parse_temperatures, "25,15C", "25.15C"),
+        (parse_pressures, "1,013 bar", "1.013 bar"),
+        (parse_pressures, "1,25 bar", "1.25 bar"),
         (parse_temperatures, "300:10:350", "start:stop:step"),
         (parse_temperatures, "300:350:0", "step"),
-        (parse_temperatures, "300-350", "283:373"),
         (parse_temperatures, "nan", "Could not read"),
         (parse_temperatures, "3bar", "unit of pressure"),
         (parse_pressures, "101.325", "kPa"),
         (parse_pressures, "1013", "mbar"),
         (parse_pressures, "101325", "Is it Pa"),
-        (parse_pressures, "0,1", "0.1"),
     ],
 )
 def test_doubtful_text_gets_a_question(parse, text, message):
@@ -54,6 +63,11 @@ def test_doubtful_text_gets_a_question(parse, text, message):
 
 def test_a_stated_pressure_unit_is_believed():
     assert parse_pressures("101.325kPa, 101.325MPa, 1 atm") == pytest.approx([0.101325, 101.325, 0.101325])
+
+
+@pytest.mark.parametrize(("text", "MPa"), [("1,5 bar", [0.15]), ("0,101325", [0.101325]), ("1,10bar", [0.1, 1])])
+def test_a_comma_in_a_pressure(text, MPa):
+    assert parse_pressures(text) == pytest.approx(MPa)
 
 
 def test_a_huge_range_is_refused_before_it_is_built():

@@ -1,4 +1,4 @@
-"""Temperatures and pressures as typed: `298.15`, `25C`, lists and `start:stop[:step]`."""
+"""Temperatures and pressures as typed: `298.15`, `25C`, lists, `20 to 80 °C` and `start:stop[:step]`."""
 
 import math
 import re
@@ -22,6 +22,8 @@ _ATMOSPHERES = {
     "Pa": (80_000.0, 110_000.0),
     "mmHg": (760.0, 760.0),
 }
+_UP_TO = re.compile(r"(?<=[\w°])(?<!\d[eE])(?:-|\s*[–—~…]\s*|\s+-\s+|\s*\.{2,3}\s*|\s+to\s+)(?=[-+]?\.?\d)")
+_STEP = re.compile(r",?\s+(?:in steps of|steps?(?: of)?|by|every)\s+", re.I)
 _QUANTITY = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*([^\d\s.+-][^\d]*)?", re.I | re.A)
 
 
@@ -65,7 +67,8 @@ def likely_pressure_unit(values: NDArray[np.float64]) -> str | None:
 
 def _parse(text: str, unit: str, examples: str) -> tuple[NDArray[np.float64], bool]:
     """The values in `unit`, and whether no unit was written."""
-    items = re.split(r"\s*[,;]\s*|(?<![\s:])\s+(?=[-+.\d])", text.replace("−", "-").strip().strip("[]"))
+    text = _with_decimal_point(text.replace("−", "-").strip(), unit)
+    items = re.split(r"\s*[,;]\s*|(?<![\s:])\s+(?=[-+.\d])", _with_colons(text).strip("[]"))
     parsed = []
     for item in items:
         parts = [_QUANTITY.fullmatch(part.strip()) for part in item.split(":")]
@@ -74,16 +77,50 @@ def _parse(text: str, unit: str, examples: str) -> tuple[NDArray[np.float64], bo
             raise InputError(f"Could not read {item[:40]!r} as a number or a range. Write, for example, {examples}.")
         parsed.append(numbers)
     last = next((written for item in parsed[::-1] for _, written in item[::-1] if written), None)
-    pair = re.fullmatch(r"\s*(-?[0-9]+),([0-9]+)([^\d,;:.]*)", text)
-    if pair and (not 0 < abs(float(pair[1])) < float(pair[2]) or pair[2].startswith("0")):
-        one, two = f"{pair[1]}.{pair[2]}{pair[3]}", f"{pair[1]}, {pair[2]}{pair[3]}"
-        raise InputError(f"Is {text!r} one value or two? Write {one}, or {two!r} with a space.")
     values, count = [], 0
     for item in parsed:
         values.append(_expand(item, last or unit, unit))
         count += len(values[-1])
         limits.check(count, limits.RANGE_POINTS, "points in the list", "Use a larger step.")
     return np.concatenate(values).round(10), last is None
+
+
+def _with_colons(text: str) -> str:
+    """A range in words, or with a dash, as start:stop:step.
+
+    >>> _with_colons("from -20 to 80 °C in steps of 5"), _with_colons("20-80 °C"), _with_colons("20 -10C")
+    ('-20:80 °C:5', '20:80 °C', '20 -10C')
+    """
+    ranged = _UP_TO.sub(":", re.sub(r"^(?:from|between) ", "", text, flags=re.I))
+    ranged = ranged.replace(" and ", ":") if text.lower().startswith("between ") else ranged
+    return _STEP.sub(":", ranged)
+
+
+def _with_decimal_point(text: str, unit: str) -> str:
+    """A comma between digits is a decimal mark where no list was meant, as in 298,15 and 1,5 bar."""
+    pairs = re.findall(r"(?<![\d,.])(-?\d+),(\d+)(?![\d.]|,\d)", text)
+    if not pairs or "." in text or re.search(r"\d,\d+,\d", text):
+        return text
+    pointed = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    if ";" in text or _are_fractions(pairs, unit):
+        return pointed
+    whole, part = pairs[0]
+    rising = int(whole) < int(part) and not part.startswith("0")
+    if rising and not (unit != "K" and whole == "1" and len(part) == 2 and int(part) % 10):  # 1,25 bar, not 1,10 bar
+        return text
+    one, two = pointed, re.sub(r"(?<=\d),(?=\d)", ", ", text)
+    raise InputError(f"Is {text!r} one value or two? Write {one}, or {two!r} with a space.")
+
+
+def _are_fractions(pairs: list[tuple[str, str]], unit: str) -> bool:
+    """Whether the digits after each comma cannot be a value of their own, or the thousands of 1,013."""
+    return all(
+        (whole == "0"
+        and unit != "K")
+        or len(part) == 1
+        or (len(part) == 2 and (part[0] == "0" or abs(int(whole)) >= COLDEST))
+        for whole, part in pairs
+    )
 
 
 def _expand(item: list[tuple[float, str | None]], default: str, unit: str) -> NDArray[np.float64]:
