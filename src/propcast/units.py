@@ -3,6 +3,7 @@
 Case is ignored: within these quantities `cp` can only be centipoise and `mpa` only megapascals.
 """
 
+import math
 import re
 import unicodedata
 from dataclasses import dataclass, replace
@@ -47,23 +48,41 @@ SIZES: dict[str, dict[str, float]] = {
     "molar mass": {"g/mol|kg/kmol": 1, "kg/mol": 1e3},
     "thermal expansion": {"1/K": 1, "1/kK": 1e-3},
     "compressibility": {"1/GPa": 1, "1/TPa": 1e-3, "1/MPa": 1e3, "1/Pa": 1e9, "1/bar": 1e4},
+    "concentration": {"μmol/L|umol/L|μmol/dm3|mmol/m3|μM|uM": 1, "mmol/L|mmol/dm3|mol/m3|mM": 1e3,
+                      "mol/L|mol/dm3|kmol/m3": 1e6, "nmol/L": 1e-3},
+    "molality": {"mol/kg|mmol/g": 1, "mmol/kg": 1e-3},
+    # The last three are shares, all measured in percent.
     "percentage": {"%|percent|pct": 1, "wt %|% wt|mass %|% mass|weight %|% w/w|w/w %|% m/m|w %|g/100g": 1,
-                   "g/kg|mg/g": 0.1, "ppm|mg/kg|μg/g": 1e-4},
-    "pure number": {"1|-|dimensionless": 1},
+                   "mass fraction|weight fraction": 100, "g/kg|mg/g": 0.1, "ppm|ppmw|mg/kg|μg/g": 1e-4},
+    "mole percentage": {"mol %|% mol|mole %|% mol/mol|mol/mol %": 1, "mole fraction|mol fraction|mol/mol": 100,
+                        "mmol/mol": 0.1},
+    "pure number": {"1|-|dimensionless": 100},
 }  # fmt: skip
+SHARES = ("percentage", "mole percentage", "pure number")
+LOGARITHMS = {"ln": math.e, "log10": 10.0}
 _ZEROS = {"°C": 273.15, "°F": 459.67 * 5 / 9}
 _SIGNS = str.maketrans("−–⁻º˚", "---°°")
+_LOGARITHM = re.compile(r"(ln|log10)\((.+)\)")
 _POWER_OF_TEN = re.compile(r"\s*[x×]?\s*(?:10\^\(?([-+]?\d\d?)\)?|10(-\d\d?)|1e([-+]?\d\d?))(.*)", re.S)
 
 
 @dataclass(frozen=True)
 class Unit:
-    """A value v in this unit is `size` × v + `zero` in the first unit of its `quantity`."""
+    """A value v in this unit is `size` × v + `zero` in the first unit of its `quantity`.
+
+    With a `base`, v is a logarithm, and the power of that base takes its place.
+    """
 
     symbol: str
     quantity: str
     size: float
     zero: float = 0.0
+    base: float | None = None
+
+    def fits(self, other: "Unit") -> bool:
+        """Whether values convert between the two. A bare % or 1 does not say if a share is by mass or by moles."""
+        bare = any(unit.symbol == "%" or unit.quantity == "pure number" for unit in (self, other))
+        return self.quantity == other.quantity or (bare and self.quantity in SHARES and other.quantity in SHARES)
 
 
 def find_unit(text: str) -> Unit | None:
@@ -72,9 +91,13 @@ def find_unit(text: str) -> Unit | None:
     >>> find_unit("g cm⁻³").symbol, find_unit("mPas").symbol, find_unit("10^-3 Pa s").size, find_unit("cup")
     ('g/cm3', 'mPa·s', 1.0, None)
     """
+    if (logged := _LOGARITHM.fullmatch(text)) and (inner := find_unit(logged[2])):
+        return None if inner.base else replace(inner, symbol=f"{logged[1]}({inner.symbol})", base=LOGARITHMS[logged[1]])
     scaled = _POWER_OF_TEN.fullmatch(_plain(re.sub(r"10(?=⁻?[⁰¹²³⁴-⁹])", "10^", text)))
     if not scaled:
-        return _spellings().get(_key(text))
+        unit = _spellings().get(_key(text))
+        # Only their case tells millimolar and micromolar from lengths.
+        return None if unit and _key(text) in ("mm", "μm", "um") and "M" not in text else unit
     power = int(scaled[1] or scaled[2] or scaled[3])
     unit = _spellings().get(_key(scaled[4]))
     if unit is None or unit.zero:
@@ -85,7 +108,7 @@ def find_unit(text: str) -> Unit | None:
 def parse_unit(text: str, like: str | None = None) -> Unit:
     """The unit that `text` spells. With `like`, it must measure the same thing as that unit."""
     unit, wanted = find_unit(text), find_unit(like) if like else None
-    if wanted and (unit is None or unit.quantity != wanted.quantity):
+    if wanted and (unit is None or not unit.fits(wanted)):
         found = f"is a unit of {unit.quantity}, not of" if unit else "is not a known unit of"
         choices = ", ".join(names.split("|")[0] for names in SIZES[wanted.quantity])
         raise InputError(f"{text!r} {found} {wanted.quantity}. Use one of: {choices}.")
@@ -105,7 +128,10 @@ def convert(values: ArrayLike, from_unit: str, to_unit: str) -> NDArray[np.float
         return numbers
     source = parse_unit(from_unit, like=to_unit if find_unit(from_unit) is None else None)
     target = parse_unit(to_unit, like=from_unit)
-    return np.asarray((numbers * source.size + (source.zero - target.zero)) / target.size)
+    with np.errstate(all="ignore"):
+        linear = source.base**numbers if source.base else numbers
+        linear = (linear * source.size + (source.zero - target.zero)) / target.size
+        return np.asarray(np.log(linear) / math.log(target.base) if target.base else linear)
 
 
 def _plain(text: str) -> str:

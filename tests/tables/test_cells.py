@@ -51,7 +51,7 @@ def test_the_other_cells_settle_a_doubtful_mark(cells, beside, values):
 
 @pytest.mark.parametrize(("cells", "beside"), [(["1,234"], "x"), (["1.234"], "49,4"), (["1,234", "0.98"], "x")])
 def test_an_open_mark_is_asked_about(cells, beside):
-    with pytest.raises(TableError, match=r"Row 2, column 'value'.*1\.234 or 1234.*--decimal"):
+    with pytest.raises(TableError, match=r"Row 2, column 'value'.*1\.234 or 1234.*decimal="):
         column(*cells, beside=beside).require()
 
 

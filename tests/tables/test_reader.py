@@ -135,7 +135,7 @@ def test_ilthermo_data_sets(data):
     [
         ("id,C,H\nсосна,49.1,6.2\nберёза,48.1,6.0".encode("cp1251"), "CSV UTF-8"),
         ("样品,material,T/℃\n样品一,reline,30\n玉米秸秆,reline,40".encode("gbk"), "CSV UTF-8"),
-        ("material,T\nreline,300".encode("utf-16-le"), "CSV UTF-8"),
+        ("id,C,H\nsłoma żytnia,49.1,6.2".encode("cp1250"), "CSV UTF-8"),
         (b"material T\nChCl:urea 1:2 300", "parted by spaces"),
     ],
 )

@@ -47,17 +47,18 @@ def table_options(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def check_table_output(output: FilePath | None, *inputs: FilePath | None) -> None:
     """Refuse an unusable output before the work starts."""
-    from propcast.tables.writer import check_format
+    from propcast.tables.writer import FORMATS, check_format
 
     if output not in (None, "-"):
-        check_output(str(output), inputs)
-        check_format(str(output))
+        check_output(str(output), inputs)  # first, since a folder or an input matters more than a suffix
+        check_output(str(output), kind=FORMATS[check_format(str(output))])
 
 
 def open_table(path: FilePath, reading: Mapping[str, Any], roles: Iterable["Role"] = ()) -> "Table":
     """Read the table that a command was given."""
     from propcast.tables.reader import read_table
 
+    check_output("-", [path])
     return read_table(path, roles=roles, **reading)
 
 

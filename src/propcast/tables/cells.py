@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from propcast.errors import TableError
+from propcast.errors import Hint, TableError
 from propcast.units import Unit, find_unit
 
 NUMBER, MISSING, BELOW, BAD = range(4)
+CHOOSE_DECIMAL = "Say which by stating the decimal mark."
 
 _MISSING = re.compile(r"[-–—−_/?.]*|#?n[./ ]?[adm]\.?|n[./]?r\.?|nan|null|none|missing|not \w+|<na>", re.I)
 _UNDETECTED = re.compile(r"[<≤]\s*(?:lo[dq]|m?dl|d\.l\.)|b\.?d\.?(?:l\.?)?|traces?|tr\.?|below detection.*", re.I)
@@ -23,19 +24,34 @@ _CELL = re.compile(
     r"(?P<unit>[^±]*?)(?:(?:±|\+/?-) ?[\d.,]+(?P<late_unit>.*))?",
     re.I | re.A,
 )
+# A footnote's sign, number or letters, the letters of a test of significance, or an uncertainty as in 52.7(3).
+_MARK = (
+    r"[*†‡§¶#]{1,3}|\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|\(±? ?\d[\d.,]*\)|"
+    r"\^?[(\[]?(?:ab?|abcd?|bc?|bcd|cd?|cde|de?|ef?|f|[a-f](?:, ?[a-f])+)[)\]]?"
+)
+_MARKED = re.compile(rf"(?P<number>.*?[\d%]) ?(?P<mark>(?:{_MARK})(?: ?(?:[*†‡]+|[a-f]))?)(?P<unit> ?%)?", re.I)
+_RAISED = re.compile(r"(?<=[\d%)A-Za-z]) ?[ᵃᵇᶜᵈᵉᶠᵍʰ][ᵃᵇᶜᵈᵉᶠᵍʰ,˒]*⁾?$|(?<=[.,]\d)(\d*)[¹²³⁴-⁹]⁾?$")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _OTHER = {".": ",", ",": "."}
 
 
+class Failed(str):
+    """A workbook's cell that has no value: its error, such as #DIV/0!, or a formula that was never calculated."""
+
+
 class Cell(NamedTuple):
-    """One parsed cell. `mark` is the decimal mark that it shows, or that it holds if it is `ambiguous`."""
+    """One parsed cell. `mark` is the decimal mark that it shows, or that it holds if it is `ambiguous`.
+
+    It is `lettered` if it ends in what may be a footnote's letter. In 49.4c that may also be its `unit`.
+    """
 
     kind: int
     value: float = math.nan
     unit: Unit | None = None
     mark: str = ""
     ambiguous: bool = False
+    lettered: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +81,9 @@ class Numbers:
         if lacking.any():
             more = f" {lacking.sum() - 1:,} more of its cells hold no number." if lacking.sum() > 1 else ""
             first = np.arange(len(lacking)) == lacking.argmax()
-            raise TableError(f"{self.reasons(first)[first][0]}{more}")
+            reason = self.reasons(first)[first][0]
+            hint = Hint("Do so", "decimal", ",") if reason.endswith(CHOOSE_DECIMAL) else None
+            raise TableError(f"{reason}{more}", hint)
         return self.values
 
 
@@ -74,15 +92,33 @@ def parse_cell(cell: object) -> Cell:
 
     >>> [parse_cell(text).value for text in ("49.4 ± 0.2", "49,4%", "1.234,5", "<0.01", "n.d.")]
     [49.4, 49.4, 1234.5, 0.01, nan]
+    >>> [parse_cell(text).value for text in ("49.4a", "45.6*", "50.1ᵃ", "52.7(3)")]
+    [49.4, 45.6, 50.1, 52.7]
     """
     if isinstance(cell, int | float) and abs(cell) < 1e308:
         return Cell(NUMBER, float(cell))
     text = str(cell).strip()
-    if len(text) > 100:
+    if len(text) > 100 or isinstance(cell, Failed):
         return Cell(BAD)
     if not text.isascii():
+        text = _RAISED.sub(r"\1", text)
         raised = re.sub(r"(?<=\d)(?=[⁻⁰¹²³⁴-⁹])", "^", text).replace("º", "°")
         text = unicodedata.normalize("NFKC", raised).replace("−", "-")
+    whole = _parse_text(text)
+    marked = _MARKED.fullmatch(text) if whole.kind == BAD or whole.unit else None
+    if marked is None or (bare := _parse_text(marked["number"] + (marked["unit"] or ""))).kind == BAD:
+        return whole
+    letters = marked["mark"] if marked["mark"].isalpha() else ""
+    return (bare if whole.kind == BAD else whole)._replace(lettered=letters)
+
+
+def holds_number(cell: object) -> bool:
+    """Whether a cell, seen alone, is a number. 1a and 2B are rather labels."""
+    parsed = parse_cell(cell)
+    return parsed.kind in (NUMBER, BELOW) and not (parsed.lettered and not parsed.mark and not parsed.unit)
+
+
+def _parse_text(text: str) -> Cell:
     found = _CELL.fullmatch(text)
     if not found:
         return (
@@ -132,12 +168,16 @@ def describe_problem(content: object, cell: Cell) -> str:
     """Why a cell gives no number."""
     text = str(content).strip()
     shown = repr(text if len(text) <= 40 else text[:40] + "…")
+    if text.startswith("="):
+        return f"the formula {shown} has no stored value. Open the file in a spreadsheet, recalculate it and save it."
+    if isinstance(content, Failed):
+        return f"the cell shows the error {text}. Correct it, or empty it."
     if cell.kind == MISSING:
         return f"{shown} is a missing value." if text else "the cell is empty."
     if cell.kind == BELOW:
         return f"{shown} is below a detection limit, not a value."
     if cell.ambiguous:
-        return f"{shown} can be {cell.value:g} or {cell.value * 1000:g}. Say which with --decimal . or --decimal ,"
+        return f"{shown} can be {cell.value:g} or {cell.value * 1000:g}. {CHOOSE_DECIMAL}"
     return f"{shown} is not a number."
 
 

@@ -1,5 +1,6 @@
 """The one matcher of columns to roles: by the user's choice, else by their headers."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,8 +9,14 @@ from typing import Any, NamedTuple
 from propcast.arrays import Texts
 from propcast.errors import Hint, TableError
 from propcast.tables.cells import Numbers
-from propcast.tables.headers import Header, fold
+from propcast.tables.headers import Header, fold, parse_header
 from propcast.tables.table import Table
+
+_LIST_WORD = re.compile(
+    r"(?<![a-z])(?:name|material|liquid|IL|DES|solvent|(?:cat|an)?ion|donor|acceptor|HB[AD]|smiles|compound|component|"
+    r"sample|candidate|substance|list)s?(?![a-z])",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,7 @@ class Role:
     A header fits if it has one of the `names`, or else if `accepts` says so. Of several that fit, the one with the
     earliest name wins if `ranked`, and the one with the lowest `rank` if that is given. A tie gets a question.
     The user chooses a column for the role by its `name` or one of its `aliases`.
+    If it is `listed`, a file with a single column of text holds it, with or without a header.
     """
 
     name: str
@@ -29,19 +37,23 @@ class Role:
     accepts: Callable[[Header], bool] | None = None
     rank: Callable[[Header], Any] | None = None
     aliases: Sequence[str] = ()
+    listed: bool = False
 
     @cached_property
     def keys(self) -> list[str]:
         return [fold(name) for name in (self.name, *self.names)]
 
     def fits(self, header: Header) -> bool:
-        return self.accepts(header) if self.accepts else header.key in self.keys
+        if self.accepts:
+            return self.accepts(header)
+        return header.key in self.keys and not (header.scale and self.unit is None)
 
     def preference(self, header: Header) -> Any:
         """Lower for a header that fits better."""
         if self.rank:
             return self.rank(header)
-        return self.keys.index(header.key) if self.ranked and header.key in self.keys else len(self.keys)
+        place = self.keys.index(header.key) if self.ranked and header.key in self.keys else len(self.keys)
+        return place, bool(header.scale or (header.unit and header.unit.base))  # η rather than ln η beside it
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +80,23 @@ class Suspect(NamedTuple):
     what: str
     understood: str
     looks: Callable[[Table, int], object]
+
+
+class Expected:
+    """Tells the headers that a caller looks for: those of its `roles`, and those that the user has `chosen`."""
+
+    def __init__(self, roles: Iterable[Role] = (), chosen: Iterable[str] = ()) -> None:
+        self._roles, self._chosen = list(roles), {parse_header(text).key for text in chosen} - {""}
+        self.listed = next((role for role in self._roles if role.listed), None)
+
+    def __call__(self, header: Header) -> bool:
+        return header.key in self._chosen or any(role.fits(header) for role in self._roles)
+
+    def heads_list(self, text: str) -> bool:
+        """Whether a cell is the header of a list of names, rather than its first name."""
+        header = parse_header(text)
+        known = header.key in self._chosen or bool(self.listed and self.listed.fits(header))
+        return known or bool(_LIST_WORD.search(text) and not re.search(r"[\d\[]", text))
 
 
 def candidates(table: Table, role: Role, among: Collection[int] | None = None) -> list[int]:

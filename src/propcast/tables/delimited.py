@@ -9,38 +9,38 @@ from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
-from charset_normalizer import from_bytes
 from numpy.typing import NDArray
 
 from propcast import limits
 from propcast.errors import TableError
+from propcast.tables.cells import holds_number
+from propcast.tables.columns import Expected
 from propcast.tables.headers import parse_header
-from propcast.tables.layout import TOP_ROWS, Expected, Grid, find_table, is_number
+from propcast.tables.layout import TOP_ROWS, Grid, find_table
 from propcast.tables.table import Table
+from propcast.tables.text import RESAVE, WESTERN, encoding_of
 
 SEPARATORS = "\t;,|"
 CHUNK_ROWS = 500  # so few lists are freed before the garbage collector walks them
 SHARED_TEXTS = 50_000
 SPLIT = "Split the table."
-RESAVE = 'Save it as xlsx, or as "CSV UTF-8".'
 
-_LOCANT = re.compile(r"\d,\d|\b[NOS]'*,[NOS]\b")  # the commas of 1,3-dimethyl and N,N-diethyl
-
-
-def _encoding(content: bytes, name: str) -> str:
-    """The encoding of a text file: UTF-8, or what Excel writes, which is Windows-1252 or UTF-16."""
-    # Given more to choose from, the library takes the "°C" of a short Western file for a Chinese character.
-    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if best is None:
-        raise TableError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {RESAVE}")
-    return "utf-8-sig" if best.bom and best.encoding == "utf_8" else best.encoding
+_NO_SEPARATOR = "\x1f"
+_LOCANT = re.compile(r"(?:\d|\b[NOS])'*(?:,(?:\d\d?|[NOS])'*)+[-\])]")  # as in 1,3-dimethyl, N,N-diethyl, [N1,1,1,4]
 
 
 def read_delimited(content: bytes, name: str, expected: Expected) -> Table:
     """The table in a text file. Every cell stays text."""
     limits.check(content.count(b"\n") or content.count(b"\r"), limits.TABLE_ROWS + TOP_ROWS, f"lines in {name}", SPLIT)
-    encoding = _encoding(content, name)
+    encoding = encoding_of(content, name)
     stream = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
+    try:
+        return _read(stream, content, name, expected)
+    except UnicodeError as error:
+        raise TableError(f"{name} is cut short, or mixes two encodings. {RESAVE}") from error
+
+
+def _read(stream: io.TextIOWrapper, content: bytes, name: str, expected: Expected) -> Table:
     top = stream.read(200_000).splitlines(keepends=True)[: 2 * TOP_ROWS]
     stream.seek(0)
     if top and "\0" in top[0]:
@@ -63,11 +63,11 @@ def read_delimited(content: bytes, name: str, expected: Expected) -> Table:
     if len(table.headers) == 1:
         _check_not_spaced(table, expected)
     _mark_long_rows(table, grid, lengths, separator)
-    if encoding == "cp1252":
+    if stream.encoding == WESTERN:
         table.remarks.append(f"The text was read as Windows-1252. If names look wrong: {RESAVE}")
     if separator == ";" and not table.usual_decimal and not re.search(r"\d\.(\d\d?|\d{4,})\b", "".join(top)):
         table.usual_decimal = ","
-    if separator == ";" or encoding not in ("utf_8", "ascii"):
+    if separator == ";" or stream.encoding not in ("utf-8", "ascii"):
         table.frame.attrs["excel"] = True
     return table
 
@@ -76,6 +76,8 @@ def _find_separator(lines: list[str], expected: Expected) -> str:
     """The separator that splits most lines alike. A single column gets one that it does not contain."""
     lines = [line[:100_000] for line in lines if line.strip()]
     scores = {}
+    if expected.listed and not re.search(r'[\t;,|"]', _LOCANT.sub("", "".join(lines))):
+        return _NO_SEPARATOR
     for separator in SEPARATORS:
         try:
             rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
@@ -92,7 +94,7 @@ def _find_separator(lines: list[str], expected: Expected) -> str:
         alike = Counter(len(row) for row in rows if len(row) > 1).most_common(1)[0][1]
         # A comma also occurs within names and numbers, so it must do clearly better than the others.
         scores[separator] = (hits >= 2, alike * (0.7 if separator == "," else 1), hits)
-    return max(scores, key=scores.__getitem__, default="\x1f")
+    return max(scores, key=scores.__getitem__, default=_NO_SEPARATOR)
 
 
 def _has_header(rows: list[list[str]], expected: Expected) -> bool:
@@ -100,7 +102,7 @@ def _has_header(rows: list[list[str]], expected: Expected) -> bool:
     if any(expected(parse_header(cell.strip())) for row in rows[:20] if len(row) > 1 for cell in row):
         return True
     named = not _LOCANT.search(",".join(rows[0]))
-    return named and any(is_number(row[-1]) or is_number(row[1]) for row in rows[1:] if len(row) > 1)
+    return named and any(holds_number(row[-1]) or holds_number(row[1]) for row in rows[1:] if len(row) > 1)
 
 
 def _grid(reader: Iterator[list[str]], name: str) -> tuple[Grid, NDArray[np.intp]]:
@@ -128,13 +130,13 @@ def _grid(reader: Iterator[list[str]], name: str) -> tuple[Grid, NDArray[np.intp
 def _check_not_spaced(table: Table, expected: Expected) -> None:
     """Spaces cannot part columns, because names and units hold them too."""
     words = table.headers[0].text.split()
-    if sum(expected(parse_header(word)) for word in words) > 1 and is_number(table.texts(0)[0].rpartition(" ")[2]):
+    if sum(expected(parse_header(word)) for word in words) > 1 and holds_number(table.texts(0)[0].rpartition(" ")[2]):
         raise TableError(f"The columns of {table.name} are parted by spaces. Part them by commas or tabs.")
 
 
 def _mark_long_rows(table: Table, grid: Grid, lengths: NDArray[Any], separator: str) -> None:
     """In `reline,298,15` under `material,T` the cells have shifted, and none of them can be trusted."""
-    width = lengths[: table.rows[0] - 1].max()
+    width = lengths[: table.rows[0] - 1].max(initial=1)
     longer = np.flatnonzero(lengths[table.rows - 1] > width)
     for position in longer[(grid[table.rows[longer] - 1, width:] != "").any(axis=1)].tolist():
         table.flaws[position] = (

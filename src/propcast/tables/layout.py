@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 from typing import Any
@@ -11,9 +11,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from propcast.arrays import Indices
 from propcast.errors import TableError
-from propcast.tables.cells import BAD, BELOW, NUMBER, decimal_marks, parse_cell
-from propcast.tables.headers import Header, parse_header
+from propcast.tables.cells import BAD, decimal_marks, holds_number, parse_cell
+from propcast.tables.columns import Expected
+from propcast.tables.headers import BASIS, Header, parse_header
+from propcast.tables.look import Look
 from propcast.tables.table import Table
 from propcast.units import find_unit
 
@@ -21,10 +24,8 @@ TOP_ROWS = 100  # the header is sought among this many filled rows
 MARK_CELLS = 5000  # and the decimal mark among this many cells
 
 Grid = NDArray[Any]
-Expected = Callable[[Header], bool]
 
-_BASIS = r"a\.?r\.?|a\.?d\.?b?|d\.?b?\.?|w\.?b\.?|daf|dry|wet|as.received|air.dr(y|ied)"
-_ANNOTATION = re.compile(rf"[(\[][^\[\]]*[)\]]|units?:?|{_BASIS}", re.I)
+_ANNOTATION = re.compile(rf"[(\[][^\[\]]*[)\]]|units?:?|{BASIS.pattern}", re.I)
 _NOTHING = re.compile(r"\s*|```\w*")  # the fence around a table pasted from Markdown
 
 
@@ -36,6 +37,8 @@ def find_table(grid: Grid, name: str, expected: Expected) -> Table:
     if kept.size == 0:
         raise TableError(f"{name} is empty. It needs a header row, and rows of data below it.")
     top = [[str(cell).strip() for cell in row] for row in grid[kept[:TOP_ROWS]]]
+    if expected.listed and filled[kept].any(axis=0).sum() == 1:
+        return _list(grid, kept, int(filled[kept[0]].argmax()), name, expected)
     first = _header_row(top, name, expected)
     last = first
     while last + 1 < min(len(top), first + 3) and _annotates(top[last + 1], top[last + 2 :]):
@@ -50,6 +53,7 @@ def find_table(grid: Grid, name: str, expected: Expected) -> Table:
         grid[np.ix_(body, np.array(used))], columns=[headers[i].text for i in used], dtype=object, copy=False
     )
     table = Table(name, frame, [headers[i] for i in used], body + 1, on_sheet=True)
+    frame.attrs["look"] = Look(grid[: body[0]].copy(), int(kept[first]), body, used)
     table.title = " ".join(cell for row in top[:first] for cell in row if cell)
     table.usual_decimal = usual_decimal(frame)
     if first:
@@ -59,15 +63,27 @@ def find_table(grid: Grid, name: str, expected: Expected) -> Table:
     return table
 
 
+def _list(grid: Grid, kept: Indices, column: int, name: str, expected: Expected) -> Table:
+    """A single column of names. It may have a header, and a title above that."""
+    role, top = expected.listed.name if expected.listed else "", [str(cell).strip() for cell in grid[kept[:2], column]]
+    start = max((place + 1 for place, text in enumerate(top) if expected.heads_list(text)), default=0)
+    body = kept[start:]
+    if not body.size:
+        raise TableError(f"{name} has no rows of data below its header.")
+    text = top[start - 1] if start else role
+    frame = pd.DataFrame({text: grid[body, column]}, dtype=object)
+    if start:
+        frame.attrs["look"] = Look(grid[: body[0]].copy(), int(kept[start - 1]), body, [column])
+    table = Table(name, frame, [Header(text, role)], body + 1, on_sheet=True)
+    table.remarks += ["It has no header, so its first row is a name too."] * (not start)
+    return table
+
+
 def usual_decimal(frame: pd.DataFrame) -> str:
     """The decimal mark of a table's first rows, if they show just one."""
     cells = frame.iloc[: max(MARK_CELLS // max(frame.shape[1], 1), 1)].to_numpy(dtype=object).ravel()
     marks = decimal_marks(parse_cell(cell) for cell in cells if isinstance(cell, str))
     return marks.pop() if len(marks) == 1 else ""
-
-
-def is_number(text: str) -> bool:
-    return parse_cell(text).kind in (NUMBER, BELOW)
 
 
 def _whitespace_rows(grid: Grid, filled: NDArray[np.bool_], kept: NDArray[np.intp]) -> list[int]:
@@ -80,7 +96,7 @@ def _header_row(top: list[list[str]], name: str, expected: Expected) -> int:
     """Of the rows of text above the numbers, the one with most expected names, then with most distinct ones."""
     widths = [sum(map(bool, row)) for row in top]
     wide = [width > median(widths[len(widths) // 2 :]) / 2 for width in widths]
-    numeric = [any(map(is_number, row)) for row in top]
+    numeric = [any(map(holds_number, row)) for row in top]
     start = next((i for i in range(len(top)) if wide[i] and numeric[i]), None)
     above = range(wide.index(True) + 2 if start is None else start)
     ranks = {}
@@ -95,7 +111,8 @@ def _header_row(top: list[list[str]], name: str, expected: Expected) -> int:
     for i in above if start is None else [start]:
         columns = zip(*top[i : i + 4], strict=True)
         if any(
-            len(cells) > 1 and parse_cell(cells[0]).kind == BAD and all(map(is_number, cells[1:])) for cells in columns
+            len(cells) > 1 and parse_cell(cells[0]).kind == BAD and all(map(holds_number, cells[1:]))
+            for cells in columns
         ):
             return i
     first = ", ".join(filter(None, top[start or 0]))[:80]
@@ -104,16 +121,16 @@ def _header_row(top: list[list[str]], name: str, expected: Expected) -> int:
 
 def _annotates(row: list[str], below: list[list[str]]) -> bool:
     """Whether a row under the header holds units or bases rather than data."""
-    over_numbers = [any(is_number(other[i]) for other in below) for i in range(len(row))]
+    over_numbers = [any(holds_number(other[i]) for other in below) for i in range(len(row))]
     cells = [(cell, numeric) for cell, numeric in zip(row, over_numbers, strict=True) if cell not in ("", "-", "1")]
     if not cells:
         return "1" not in row and len(row) > 1
-    if any(is_number(cell) for cell, _ in cells):
+    if any(holds_number(cell) for cell, _ in cells):
         return False
     if sum(numeric and _is_annotation(cell) for cell, numeric in cells) > max(len(cells) - 2, 0) / 2:
         return True
     # Units that are not ours, such as rpm, stand over numbers only.
-    words = all(numeric and parse_cell(cell).kind == BAD and not cell.startswith("#") for cell, numeric in cells)
+    words = all(numeric and parse_cell(cell).kind == BAD and not cell.startswith(("#", "=")) for cell, numeric in cells)
     return words and len(cells) > 1
 
 

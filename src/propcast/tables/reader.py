@@ -14,16 +14,16 @@ import pandas as pd
 
 from propcast import limits
 from propcast.errors import TableError
-from propcast.tables.columns import Role
+from propcast.tables.columns import Expected, Role
 from propcast.tables.delimited import SPLIT, read_delimited
-from propcast.tables.headers import Header, fold, parse_header
+from propcast.tables.headers import parse_header
 from propcast.tables.ilthermo import ilthermo_columns, is_ilthermo
-from propcast.tables.layout import Expected, usual_decimal
+from propcast.tables.layout import usual_decimal
 from propcast.tables.summaries import summary_rows
 from propcast.tables.table import Table, listed_rows
 from propcast.tables.thermoml_files import ARCHIVES
-from propcast.tables.workbook import OLE, ZIP, read_workbook
 
+_WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[{\]])')
 _XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!DOCTYPE|DataReport|html|table)", re.I)
 
@@ -50,11 +50,7 @@ def read_table(
     """
     if isinstance(source, Table):
         return source
-    sought, chosen = list(roles), {parse_header(text).key for text in (columns or {}).values()} - {""}
-
-    def expected(header: Header) -> bool:
-        return fold(header.name) in chosen or any(role.fits(header) for role in sought)
-
+    expected = Expected(roles, (columns or {}).values())
     if isinstance(source, str | os.PathLike) and source != "-":
         table = _read_path(Path(source), name or str(source), sheet, expected)
     elif isinstance(source, str | bytes) or hasattr(source, "read"):
@@ -98,7 +94,9 @@ def _read_stream(stream: Any, name: str, sheet: str | None, expected: Expected) 
     content = stream.read(limits.FILE_BYTES + 1)
     content = content.encode(errors="replace") if isinstance(content, str) else content
     limits.check(len(content), limits.FILE_BYTES, f"bytes or more in {name}", SPLIT)
-    if content.startswith((ZIP, OLE)):
+    if content.startswith(_WORKBOOK):
+        from propcast.tables.workbooks.reader import read_workbook
+
         return read_workbook(content, name, None if sheet is None else str(sheet), expected)
     if _JSON.match(content):
         return _read_json(content, name)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,10 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from propcast.arrays import Mask
-from propcast.errors import TableError
-from propcast.tables.cells import BAD, BELOW, MISSING, NUMBER, Cell, Numbers, describe_problem, parse_cell, settle
-from propcast.tables.headers import Header, fold, parse_header
-from propcast.units import Unit, convert, find_unit, parse_unit
+from propcast.errors import Hint, InputError, Remark, TableError
+from propcast.tables.cells import BAD, BELOW, CHOOSE_DECIMAL, MISSING, NUMBER, Numbers, holds_number, parse_cell
+from propcast.tables.headers import Header, amended, fold
+from propcast.tables.quantities import describe_scale, header_unit, read_quantities
 
 LISTED_COLUMNS = 30
 
@@ -26,6 +25,7 @@ class Table:
     `rows` numbers the rows, as a spreadsheet shows them if `on_sheet`. `flaws` says, by position, why a whole row is
     unusable; the `summary_rows`, such as Average, are among them. `hidden_rows` are hidden or filtered in a workbook.
     `overrides` are the user's choices of column by role, and `ignored` the columns that the user dismissed.
+    `sheet` is the title of a workbook's sheet, and `sheets` are all its visible ones.
     `usual_decimal` is the decimal mark that the table shows, if any; `decimal` is one that the user stated.
     """
 
@@ -43,6 +43,8 @@ class Table:
     applied: set[str] = field(default_factory=set)
     ignored: set[int] = field(default_factory=set)
     on_sheet: bool = False
+    sheet: str = ""
+    sheets: Sequence[str] = ()
     summary_rows: Sequence[int] = ()
     hidden_rows: Sequence[int] = ()
 
@@ -95,19 +97,15 @@ class Table:
     def locate(self, text: str) -> tuple[int, Header]:
         """The column with this header, name or number ("#3"). A unit or basis added in brackets joins its header."""
         found = self._named(text)
-        amended = None if found else re.fullmatch(r"(.+?)\s*([(\[].+[)\]])\s*", text)
-        found = self._named(amended[1]) if amended else found
+        added = None if found else re.fullmatch(r"(.+?)\s*([(\[].+[)\]])\s*", text)
+        found = self._named(added[1]) if added else found
         if not found:
             raise TableError(f"{self.name} has no column {text!r}. Its columns are {self.listing()}.")
         if len(found) > 1:
             choices = " or ".join(f"'#{index + 1}' for {self.label(index)}" for index in found[:LISTED_COLUMNS])
             raise TableError(f"{self.name} has {len(found)} columns {text!r}. Write {choices}.")
         header = self.headers[found[0]]
-        if amended:
-            added = parse_header(f"{header.name or 'column'} {amended[2]}")
-            unit = find_unit(amended[2])
-            header = replace(header, unit=unit or added.unit or header.unit, qualifier="" if unit else added.qualifier)
-        return found[0], header
+        return found[0], amended(header, added[2][1:-1]) if added else header
 
     def texts(self, index: int) -> NDArray[Any]:
         """A column as stripped text, with "" for an empty cell."""
@@ -121,30 +119,31 @@ class Table:
     def is_numeric(self, index: int) -> bool:
         """Whether most cells that hold anything hold a number."""
         cells = self.frame.iloc[:, index].dropna()
-        kinds = [parse_cell(cell).kind for cell in cells[cells.astype(object) != ""].iloc[:2000].tolist()]
-        return kinds.count(NUMBER) > kinds.count(BAD)
+        sample = cells[cells.astype(object) != ""].iloc[:2000].tolist()
+        kinds = [parse_cell(cell).kind for cell in sample]
+        labels = sum(kind == NUMBER and not holds_number(cell) for kind, cell in zip(kinds, sample, strict=True))
+        return kinds.count(NUMBER) - labels > kinds.count(BAD) + labels
 
     def numbers(self, index: int, unit: str | None = None, header: Header | None = None) -> Numbers:
-        """A column as numbers in `unit`. Numbers that state no unit, in header or cell, are taken as they are."""
-        stated = (header or self.headers[index]).unit
-        if stated and stated.quantity == "pure number" and unit != "1":
-            stated = None
-        if stated and unit:
-            try:
-                parse_unit(stated.symbol, like=unit)
-            except ValueError as error:
-                raise TableError(f"Column {self.label(index)} of {self.name}: {error}") from error
+        """A column as numbers in `unit`. Numbers that state no unit, in header or cell, are taken as they are.
+
+        The unit "1" gives shares as fractions. Without `unit`, logarithms and scaled values stay as they stand.
+        """
+        header = header or self.headers[index]
+        try:
+            stated = header_unit(header, unit)
+        except InputError as error:
+            raise TableError(f"Column {self.label(index)} of {self.name}: {error}") from error
+        if unit and (scaled := stated if stated and stated.base else header.scale):
+            self.remarks.append(f"{self.label(index)} is read as {describe_scale(scaled)}.")
         codes, distinct = self._distinct(index)
-        values = self._plain_numbers(distinct)
-        kinds = np.full(len(distinct), NUMBER, dtype=np.int8)
-        problems = np.full(len(distinct), "", dtype=object)
-        odd = np.flatnonzero(~np.isfinite(values))
-        cells = settle([parse_cell(cell) for cell in distinct[odd]], self.usual_decimal, self.decimal)
-        stated = stated or _shared_unit(cells, unit)
-        for i, cell in zip(odd.tolist(), cells, strict=True):
-            values[i], kinds[i], problems[i] = _in_unit(distinct[i], cell, stated)
-        if stated and unit:
-            values = convert(values, stated.symbol, unit).round(12)
+        values, kinds, problems, stated = read_quantities(
+            distinct, stated, header.scale, unit, self.usual_decimal, self.decimal
+        )
+        if any(problem.endswith(CHOOSE_DECIMAL) for problem in problems[kinds == BAD]):
+            self.remarks.append(
+                Remark(f"{self.label(index)} leaves its decimal mark open.", Hint("State it", "decimal", ","))
+            )
         values, kinds, problems = values[codes], kinds[codes], problems[codes]
         kinds[list(self.flaws)], problems[list(self.flaws)] = BAD, list(self.flaws.values())
         return Numbers(
@@ -187,16 +186,6 @@ class Table:
             raise TableError(f"Column {self.label(index)} holds lists or records. Give one value per cell.") from error
         return codes, np.append(np.asarray(distinct, dtype=object), np.array([""] * int((codes < 0).any()), object))
 
-    def _plain_numbers(self, cells: NDArray[Any]) -> NDArray[np.float64]:
-        """The fast path: a column in which Python reads every filled cell. Otherwise NaN throughout."""
-        values = np.full(len(cells), np.nan)
-        filled = cells != ""
-        texts = "".join(cell for cell in cells if isinstance(cell, str))
-        if "_" not in texts and not ("." in texts and (self.decimal or self.usual_decimal) == ","):
-            with suppress(ValueError, TypeError, OverflowError):
-                values[filled] = cells[filled].astype(float)
-        return values
-
 
 def listed_rows(rows: NDArray[Any]) -> str:
     """Rows for a message.
@@ -207,23 +196,3 @@ def listed_rows(rows: NDArray[Any]) -> str:
     if len(rows) == 1:
         return f"row {rows[0]}"
     return f"{len(rows):,} rows ({', '.join(map(str, rows[:5]))}{', …' * (len(rows) > 5)})"
-
-
-def _shared_unit(cells: list[Cell], wanted: str | None) -> Unit | None:
-    """The unit for a column whose header has none: the one typed in its cells, or `wanted` if they differ."""
-    typed = {cell.unit for cell in cells if cell.unit}
-    if not wanted:
-        return typed.pop() if len(typed) == 1 else None
-    fitting = {unit for unit in typed if unit.quantity == parse_unit(wanted).quantity}
-    # Beside "25 °C" a bare 298 is not °C, so a cell's unit never spreads to its neighbours' numbers.
-    return parse_unit(wanted) if fitting else None
-
-
-def _in_unit(content: object, cell: Cell, unit: Unit | None) -> tuple[float, int, str]:
-    """A cell's value in its column's unit, its kind, and its problem if it has one."""
-    problem = "" if cell.kind == NUMBER else describe_problem(content, cell)
-    if cell.unit is None or cell.unit == unit:
-        return cell.value, cell.kind, problem
-    if unit is None or unit.quantity != cell.unit.quantity:
-        return np.nan, BAD, f"the unit of {str(content)!r} does not fit this column."
-    return float(convert(cell.value, cell.unit.symbol, unit.symbol).round(12)), cell.kind, problem

@@ -1,6 +1,5 @@
 """The one way out for every table: CSV, TSV, xlsx or JSON, whole or not at all, with text kept as text."""
 
-import datetime
 import io
 import json
 import math
@@ -14,14 +13,12 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from propcast import limits
 from propcast.errors import TableError
-from propcast.saving import FilePath, whole_file
+from propcast.saving import JSON, TABLE, WORKBOOK, FilePath, printing, whole_file
 from propcast.tables.cells import BAD, parse_cell
 
-FORMATS = (".csv", ".tsv", ".xlsx", ".json")
+FORMATS = {".csv": TABLE, ".tsv": TABLE, ".xlsx": WORKBOOK, ".json": JSON}
 CHUNK_CELLS = 500_000
-EXCEL_ROWS, EXCEL_CHARACTERS = 1_048_575, 32_767
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # OWASP's list, under "CSV Injection"
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,20})?")
@@ -39,10 +36,11 @@ def write_table(frame: pd.DataFrame, path: FilePath, suffix: str | None = None) 
     """Write in the format of the path's suffix, or of `suffix`. "-" is standard output."""
     suffix = suffix or check_format(path)
     if path == "-":
-        sys.stdout.flush()
-        _write(frame, sys.stdout.buffer, suffix)
+        with printing():
+            sys.stdout.flush()
+            _write(frame, sys.stdout.buffer, suffix)
         return
-    with whole_file(path) as scratch, scratch.open("wb") as stream:
+    with whole_file(path, FORMATS[suffix]) as scratch, scratch.open("wb") as stream:
         # Excel reads a CSV file as UTF-8 only behind this mark, which other programs may take for text.
         if suffix == ".csv" and frame.attrs.get("excel"):
             stream.write("\ufeff".encode())
@@ -70,7 +68,9 @@ def unused_name(name: str, taken: Iterable[str]) -> str:
 
 def _write(frame: pd.DataFrame, stream: IO[bytes], suffix: str) -> None:
     if suffix == ".xlsx":
-        _write_xlsx(frame, stream)
+        from propcast.tables.excel import write_xlsx
+
+        write_xlsx(frame, _typed_rows(frame), stream)
     elif suffix == ".json":
         _write_json(frame, stream)
     else:
@@ -142,31 +142,3 @@ def _write_json(frame: pd.DataFrame, stream: IO[bytes]) -> None:
     for number, row in enumerate(_typed_rows(frame)):
         stream.write(f"{',' * bool(number)}\n{encode(dict(zip(names, row, strict=True)))}".encode(errors="replace"))
     stream.write(b"\n]\n")
-
-
-def _write_xlsx(frame: pd.DataFrame, stream: IO[bytes]) -> None:
-    import xlsxwriter
-
-    limits.check(len(frame), EXCEL_ROWS, "rows for one Excel sheet", "Write a CSV file.")
-    with xlsxwriter.Workbook(stream, {"constant_memory": True, "remove_timezone": True}) as book:
-        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
-        clocks = {
-            datetime.datetime: "yyyy-mm-dd hh:mm:ss",
-            datetime.date: "yyyy-mm-dd",
-            datetime.time: "hh:mm:ss",
-            datetime.timedelta: "[h]:mm:ss",
-        }
-        styles = {kind: book.add_format({"num_format": pattern}) for kind, pattern in clocks.items()}
-        sheet.freeze_panes(1, 0)
-        for index, label in enumerate(map(str, frame.columns)):
-            sheet.set_column(index, index, min(max(len(label) + 2, 12), 40))
-            sheet.write_string(0, index, label, bold)
-        for number, row in enumerate(_typed_rows(frame), 1):
-            for index, cell in enumerate(row):
-                if isinstance(cell, int | float):
-                    sheet.write(number, index, cell)
-                elif isinstance(cell, tuple(styles)):
-                    sheet.write_datetime(number, index, cell, next(s for k, s in styles.items() if isinstance(cell, k)))
-                elif cell is not None:
-                    limits.check(len(str(cell)), EXCEL_CHARACTERS, "characters for one Excel cell", "Write a CSV file.")
-                    sheet.write_string(number, index, str(cell))

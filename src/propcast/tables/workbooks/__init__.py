@@ -1,0 +1,1 @@
+"""Excel and OpenDocument workbooks. Calamine reads their values; a module a format reads how they are shown."""
