@@ -98,11 +98,11 @@ def _with_colons(text: str) -> str:
 
 def _with_decimal_point(text: str, unit: str) -> str:
     """A comma between digits is a decimal mark where no list was meant, as in 298,15 and 1,5 bar."""
-    pairs = re.findall(r"(?<![\d,.])(-?\d+),(\d+)(?![\d.]|,\d)", text)
+    pairs = re.findall(r"(?<![\d,.])(-?\d{1,9}),(\d{1,9})(?![\d.]|,\d)", text)
     if not pairs or "." in text or re.search(r"\d,\d+,\d", text):
         return text
     pointed = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    if ";" in text or _are_fractions(pairs, unit):
+    if ";" in text or all(_is_fraction(*pair, unit) for pair in pairs):
         return pointed
     whole, part = pairs[0]
     rising = int(whole) < int(part) and not part.startswith("0")
@@ -112,15 +112,10 @@ def _with_decimal_point(text: str, unit: str) -> str:
     raise InputError(f"Is {text!r} one value or two? Write {one}, or {two!r} with a space.")
 
 
-def _are_fractions(pairs: list[tuple[str, str]], unit: str) -> bool:
-    """Whether the digits after each comma cannot be a value of their own, or the thousands of 1,013."""
-    return all(
-        (whole == "0"
-        and unit != "K")
-        or len(part) == 1
-        or (len(part) == 2 and (part[0] == "0" or abs(int(whole)) >= COLDEST))
-        for whole, part in pairs
-    )
+def _is_fraction(whole: str, part: str, unit: str) -> bool:
+    """Whether the digits after a comma can be neither a value of their own nor the thousands of 1,013."""
+    hundredths = len(part) == 2 and (part[0] == "0" or abs(int(whole)) >= COLDEST)
+    return len(part) == 1 or hundredths or (whole == "0" and unit != "K")
 
 
 def _expand(item: list[tuple[float, str | None]], default: str, unit: str) -> NDArray[np.float64]:
