@@ -57,4 +57,4 @@ def test_no_atom_is_lost_and_the_result_is_continuous_and_final(system, seed):
     assert atoms(held, moles[0]) == pytest.approx(atoms(system, x[0]))
     assert np.abs(np.diff(moles, axis=0)).max() < 0.02
     again, same = canonical(held, moles)
-    assert again == held and same == pytest.approx(moles, abs=1e-9)
+    assert again == held and np.allclose(same, moles, atol=1e-9)

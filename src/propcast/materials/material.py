@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
@@ -42,9 +42,12 @@ class Component:
         return any(part.charge > 0 and "C" in part.elements for part, _ in self.species)
 
 
+Title = tuple[str | Component, ...]
+
+
 @dataclass(frozen=True)
 class Material:
-    """A pure salt (kind "il"), a mixture ("des") or a pure neutral compound ("molecule").
+    """A pure salt (kind "il"), any mixture ("des") or a pure neutral compound ("molecule").
 
     Materials are equal when their `smiles` are. A mixture's is its components' SMILES joined by " + ", then the molar
     ratio. `molar_mass` is in g/mol, averaged over the components by mole fraction.
@@ -56,6 +59,11 @@ class Material:
     molar_mass: float = field(compare=False)
     components: tuple[Component, ...] = field(compare=False, repr=False)
     mole_fractions: tuple[float, ...] = field(compare=False, repr=False)
+    title: Title = field(compare=False, repr=False)
+
+    def titled(self, *title: str | Component) -> "Material":
+        """The same material under another name, made of words and the names of components."""
+        return replace(self, name=_worded(title), title=title)
 
     @property
     def key(self) -> str:
@@ -122,7 +130,8 @@ def _as_counted(counts: Formula, name: str = "") -> Component:
 
 def pure(only: Component) -> Material:
     """The material that is one component."""
-    return Material(only.name, only.smiles, "il" if only.is_salt else "molecule", only.molar_mass, (only,), (1.0,))
+    kind = "il" if only.is_salt else "molecule"
+    return Material(only.name, only.smiles, kind, only.molar_mass, (only,), (1.0,), (only,))
 
 
 def mixture(components: Iterable[Component], amounts: Iterable[float]) -> Material:
@@ -147,14 +156,42 @@ def mixture(components: Iterable[Component], amounts: Iterable[float]) -> Materi
     whole = sum(shares)
     ratio = ":".join(f"{share / whole:.6f}".rstrip("0") if whole == _MILLION else str(share) for share in shares)
     fractions = tuple(share / whole for share in shares)
+    title = _title(ordered, shares)
     return Material(
-        f"{' + '.join(part.name for part in ordered)} {ratio}",
+        _worded(title),
         f"{' + '.join(part.smiles for part in ordered)} {ratio}",
         "des",
         sum(part.molar_mass * x for part, x in zip(ordered, fractions, strict=True)),
         ordered,
         fractions,
+        title,
     )
+
+
+def _title(components: Sequence[Component], shares: Sequence[int]) -> Title:
+    """The components in a small ratio as far as they are in one, and the rest in mole per cent of the whole."""
+    count, ratio = len(shares), tuple(shares)
+    while sum(ratio) == _MILLION:
+        count -= 1
+        ratio = _small_ratio(shares[:count]) or ratio
+    title = [piece for part in components[:count] for piece in (" + ", part)][1:]
+    title += [" " + ":".join(map(str, ratio))] * (count > 1)
+    for part, share in zip(components[count:], shares[count:], strict=True):
+        percent = 100 * share / _MILLION
+        title += [f" + {percent:.{3 if percent < 99 else 6}g} mol% ", part]
+    return tuple(title)
+
+
+def _small_ratio(shares: Sequence[int]) -> tuple[int, ...] | None:
+    for whole in range(1, 22):
+        ratio = tuple(round(share * whole / sum(shares)) for share in shares)
+        if all(abs(n * sum(shares) / whole - share) <= 2 and n for n, share in zip(ratio, shares, strict=True)):
+            return ratio
+    return None
+
+
+def _worded(title: Title) -> str:
+    return "".join(piece if isinstance(piece, str) else piece.name for piece in title)
 
 
 def in_order(components: Iterable[Component]) -> tuple[Component, ...]:

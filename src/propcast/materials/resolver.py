@@ -4,32 +4,35 @@ The readers of mixtures, ILThermo's table, OPSIN and the suggestions are importe
 """
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
-from typing import TypeVar
+from typing import TYPE_CHECKING
 
 from propcast import limits
 from propcast.errors import InputError, MaterialError
 from propcast.materials.material import Component, Material, component, mixture, pure
+from propcast.materials.names.ambiguity import AmbiguousNameError, only
+from propcast.materials.names.chains import STEMS
 from propcast.materials.names.compounds import compounds
-from propcast.materials.names.ions import Ion, ions
+from propcast.materials.names.ions import ions
 from propcast.materials.names.spelling import tidy
 from propcast.materials.scope import check_liquid
 from propcast.materials.structure import CACHED, Species, has_isomers, is_smiles
+
+if TYPE_CHECKING:
+    from propcast.materials.names.mixtures import MixtureReader
 
 _OWN_MIXTURE = re.compile(r"(\S+(?: \+ \S+)+) (\d[\d.]*(?::\d[\d.]*)+)")
 _MIXTURE_MARK = re.compile(r"[:/%]|\+ ?\w|\w ?\+| \+ |line(?: ?200)?$| (?:and|with|in) ", re.IGNORECASE)
 # Valid as SMILES, but far likelier to be short for choline chloride, betaine, fructose, citric acid and the like
 _INITIALS = re.compile(r"[BCFPS]|[BCPS][BCFPSN]|[NS]O|CCl|CCC")
 _ACRONYM = re.compile(r"(?=.*[BP])(?=.*C)[A-Z]{3,5}")  # CPC is no phosphine, and BPC no borane
-_NOT_ONE_COMPOUND = r"(?i)\b(?:PE?P?G[ -]?\d{3,}|PEG\b|poly ?\(?(?:ethylene|propylene)|petroleum ether|Tween|Triton)"
+_NOT_ONE_COMPOUND = r"(?i)\b(?:P[EP]G\b|poly ?\(?(?:ethylene|propylene)|petroleum ether|Tween|Triton)"
 _STEREO_MARKS = re.compile(r"^InChI=.*/[bt]\d+(?:-\d+)?[+-]|^(?!InChI=).*[@/\\]")
+_FATTY_CHAIN = re.compile(r"C(\d\d?)(?: acid|(-?OH))?")  # in a mixture, C10 is decanoic acid
 _COLON = re.compile(r":(?!\d+])")  # parts a mixture, though SMILES allows it for an aromatic bond
 _SUGGESTIONS = 10
-
-Meaning = TypeVar("Meaning", Component, Ion)
 
 
 def resolve(text: str | Material) -> Material:
@@ -50,7 +53,24 @@ def resolve(text: str | Material) -> Material:
 
 def read_material(text: str) -> Material:
     """Like `resolve`, but for any neutral compound or mixture, whether or not it is a liquid that the models cover."""
-    return _material(_checked(text))
+    text = _checked(text)
+    try:
+        return _material(text)
+    except AmbiguousNameError as error:
+        raise error.within(text) from None
+
+
+def resolve_parts(text: str) -> list[Material]:
+    """The parts of a system that is written without amounts, in the order typed. A part may itself be a mixture.
+
+    >>> [part.name for part in resolve_parts("reline + H2O")]
+    ['choline chloride + urea 1:2', 'water']
+    """
+    text = _checked(text)
+    try:
+        return [read_material(text)] if _is_known(text) else _mixtures().parts(text)
+    except AmbiguousNameError as error:
+        raise error.within(text) from None
 
 
 def resolve_component(text: str) -> Component:
@@ -64,8 +84,9 @@ def resolve_component(text: str) -> Component:
 
 def read_part(text: str) -> Material:
     """Like `read_material`, for one entry in a list of components, where "CC" is likelier initials than ethane."""
-    _check_not_initials(_checked(text))
-    return read_material(text)
+    text = _checked(text)
+    is_short_form = _INITIALS.fullmatch(text) or _FATTY_CHAIN.fullmatch(text)
+    return pure(_mixture_component(text)) if is_short_form else read_material(text)
 
 
 @lru_cache(maxsize=CACHED)
@@ -96,7 +117,7 @@ def resolve_ion(text: str, sign: int) -> Species:
         from propcast.materials.names.suggestions import unknown_ion
 
         raise MaterialError(unknown_ion(text, sign))
-    return _only(text, found).species
+    return only(text, found).species
 
 
 def suggest(prefix: str) -> list[str]:
@@ -133,12 +154,16 @@ def _material(text: str) -> Material:
     # A plain salt is by far the commonest text, and the cheapest to read.
     is_marked = bool(_MIXTURE_MARK.search(text))
     if not (is_marked and text[-1].isdigit() and ":" in text) and (found := compounds(text)):
-        return pure(_only(text, found))
+        return pure(only(text, found))
     if is_marked and "ium" in text and (found := compounds(text, _ilthermo)):
-        return pure(_only(text, found))
-    from propcast.materials.names.mixtures import read_mixture
+        return pure(only(text, found))
+    return _mixtures().mixture(text) or pure(_component(text))
 
-    return read_mixture(text, _mixture_component, _is_known) or pure(_component(text))
+
+def _mixtures() -> "MixtureReader":
+    from propcast.materials.names.mixtures import MixtureReader
+
+    return MixtureReader(_mixture_component, _is_known)
 
 
 def _is_structure(text: str) -> bool:
@@ -153,30 +178,28 @@ def _is_known(text: str) -> bool:
     return False
 
 
-def _check_not_initials(text: str) -> None:
+def _mixture_component(text: str) -> Component:
     if _INITIALS.fullmatch(text):
         raise MaterialError(f"{text!r} can be a SMILES or the initials of a name. Write the name in full.")
-
-
-def _mixture_component(text: str) -> Component:
-    _check_not_initials(text)
+    if (fatty := _FATTY_CHAIN.fullmatch(text)) and 4 <= int(fatty[1]) <= len(STEMS):
+        text = STEMS[int(fatty[1]) - 1] + ("an-1-ol" if fatty[2] else "anoic acid")
     return _component(text)
 
 
 def _component(text: str) -> Component:
     if _is_structure(text):
         return component(text)
-    if re.search(_NOT_ONE_COMPOUND, text):
+    if re.search(_NOT_ONE_COMPOUND, text) and not compounds(text):
         raise MaterialError(
-            f"{text!r} is a blend of many molecules, not one compound. Name one of them, such as "
-            "'tetraethylene glycol' or 'hexane', or give its SMILES."
+            f"{text!r} is a blend of many molecules, not one compound. Name one of them, such as 'hexane', or give "
+            "a polyglycol's mean molar mass, as in 'PEG-400'."
         )
     found = compounds(text) or compounds(text, _ilthermo) or compounds(text, _outside_sources)
     if not found:
         from propcast.materials.names.suggestions import unknown_compound
 
         raise MaterialError(unknown_compound(text))
-    return _only(text, found)
+    return only(text, found)
 
 
 def _ilthermo(name: str, sign: int) -> str | None:
@@ -189,12 +212,3 @@ def _outside_sources(name: str, sign: int) -> str | None:
     from propcast.materials.names import opsin
 
     return _ilthermo(name, sign) or opsin.look_up(name, sign)
-
-
-def _only(text: str, meanings: Sequence[Meaning]) -> Meaning:
-    if len(meanings) > 1:
-        *others, last = (meaning.name for meaning in meanings)
-        raise MaterialError(
-            f"{text!r} can mean {', '.join(others)} or {last}. Write the one you mean, or give a SMILES."
-        )
-    return meanings[0]

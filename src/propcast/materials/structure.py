@@ -43,6 +43,8 @@ def species(smiles: str) -> Species:
     >>> species("CCCCN1C=C[N+](=C1)C") == species("CCCC[n+]1ccn(C)c1")
     True
     """
+    if smiles == "[H][H]":  # the one molecule that RDKit writes in two ways
+        return species("[HH]")
     mol = Chem.Mol(recently_parsed(smiles) or read_smiles(smiles))
     if "." in smiles:
         raise MaterialError(f"{smiles!r} holds several ions or molecules; one was expected.")
@@ -73,8 +75,8 @@ def has_isomers(part: Species) -> bool:
 
 
 def _cannot_be_radical(atom: Chem.Atom) -> bool:
-    """Metals and nitroxides have unpaired electrons; on any other atom they are a slip of drawing."""
-    nitroxide = (atom.GetIdx(),) in atom.GetOwningMol().GetSubstructMatches(pattern("[$([OX1]-[NX3])]"))
+    """Metals, nitroxides and nitric oxide have unpaired electrons; on any other atom they are a slip of drawing."""
+    nitroxide = (atom.GetIdx(),) in atom.GetOwningMol().GetSubstructMatches(pattern("[$([OX1]-[NX3]),$([NX1]=O)]"))
     return atom.GetSymbol() in {"B", "C", "N", "O", "F", "P", "S", "Cl", "Br", "I", "H"} and not nitroxide
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from propcast.materials.names.naming import named
 from propcast.materials.resolver import resolve
+from propcast.materials.structure import species
 
 
 @pytest.mark.parametrize(
@@ -17,6 +18,5 @@ def test_isomers_get_their_own_names(smiles, name):
     assert name in found.name and resolve(found.name) == found == resolve(smiles)
 
 
-def test_an_unknown_structure_keeps_its_smiles():
-    material = resolve("BrCCSCC[n+]1ccn(CCI)c1.[Cl-]")
-    assert named(material).name == material.smiles
+def test_an_ion_without_a_name_keeps_its_smiles():
+    assert named(resolve("c1c[n+]2CCSCCn1c2.[Cl-]")).name == f"{species('c1c[n+]2CCSCCn1c2').smiles} chloride"

@@ -33,13 +33,14 @@ _SUFFIXES = {
         "ol": "O",
         "thiol": "S",
         "one": "=O",
+        "al": "=O",
         "amine": "N",
         "amide": "=O)(N",
         "nitrile": "#N",
         "": "",
     },
 }
-_AT_THE_END = {"oyl", "oicacid", "amide", "nitrile"}
+_AT_THE_END = {"oyl", "al", "oicacid", "amide", "nitrile"}
 _CHAIN = (
     rf"(?P<early>{_NUMBERS})?N?(?P<ring>cyclo)?(?P<stem>{STEM})"
     rf"(?:(?P<saturated>an)|a?(?P<bonds>{_NUMBERS})?(?P<bond_count>di|tri)?(?P<unsaturated>en|yn))?e?"
@@ -63,7 +64,7 @@ def chain(kind: str, key: str) -> tuple[str, Word] | None:
         bonds, early = early, []
     if early and (places or not suffix):
         return None
-    if match["unsaturated"] and not bonds and length == 2:
+    if match["unsaturated"] and not bonds and (length == 2 or (not suffix and (length == 3 or match["ring"]))):
         bonds = [1]
     places = places or early or _usual_places(suffix, count, length, bool(match["ring"]))
     if len(bonds) != (_COUNTS[match["bond_count"]] if match["unsaturated"] else 0) or len(places) != count:
@@ -101,6 +102,8 @@ def _draw(length: int, ring: bool, bonds: dict[int, str], places: list[int], gro
         smiles += bonds.get(place, "")
     if length == 1:
         sites = "1 1 1 1"
+    elif not group and not bonds and (ring or length == 2):
+        sites = "1"  # every place is alike
     elif "*" in group and not ring and places == [1]:
         sites = f"~{length}"  # "hydroxyethyl" and "sulfobutyl" carry their group at the far end
     else:

@@ -8,8 +8,10 @@ from functools import lru_cache
 
 from propcast.errors import MaterialError
 from propcast.materials.material import Component, component, compound
+from propcast.materials.names.ambiguity import AmbiguousNameError
 from propcast.materials.names.chains import MULTIPLIERS
 from propcast.materials.names.descriptors import configured
+from propcast.materials.names.families import by_class, polyglycol
 from propcast.materials.names.ions import Ion, Source, ions
 from propcast.materials.names.nomenclature import systematic
 from propcast.materials.names.spelling import closing, outside_brackets, squash, unwrap
@@ -51,7 +53,9 @@ def compounds(text: str, source: Source | None = None) -> tuple[Component, ...]:
     for reader in (_named, _adduct, _salt, _molecule, _inverted, _glossed):
         if found := _distinct(reader(text, source)):
             return found
-    smiles = source(text, 0) if source else None
+    if glycol := polyglycol(text):
+        return (component(*glycol),)
+    smiles = by_class(text) or (source(text, 0) if source else None)
     return (_as_described(component(smiles, text), text),) if smiles else ()
 
 
@@ -135,7 +139,7 @@ def _salts(cation: str, anion: str, source: Source | None) -> Iterator[Component
             if (plus_count or pluses, minus_count or (1 if is_symbol else minuses)) != (pluses, minuses):
                 continue
             if pluses > 1 and not plus_count:
-                _check_fully_neutralised(plus, minus, pluses, is_spelt_out="ate" in anion.lower())
+                _check_fully_neutralised(plus, minus, pluses, cation + anion)
             if minuses > 1 and not minus_count and "[NH" in plus.species.smiles:
                 raise MaterialError(
                     f"'{plus.name} {minus.name}' can mean the salt with one anion or with {minuses}. "
@@ -144,14 +148,17 @@ def _salts(cation: str, anion: str, source: Source | None) -> Iterator[Component
             yield compound([plus.species] * pluses + [minus.species] * minuses, f"{plus.name} {minus.name}")
 
 
-def _check_fully_neutralised(plus: Ion, minus: Ion, count: int, is_spelt_out: bool) -> None:
+def _check_fully_neutralised(plus: Ion, minus: Ion, count: int, text: str) -> None:
     """Authors write "choline citrate" for the salt with one, two or three cations, and [SO4] for hydrogen sulfate."""
-    is_plain = is_spelt_out and minus.name.lower() in ("sulfate", "carbonate")
+    is_plain = text.lower().endswith("ate") and minus.name.lower() in ("sulfate", "carbonate")
     if "C" in plus.species.elements and minus.species.elements <= NON_METALS and not is_plain:
         acid_salt = f"{plus.name} {'dihydrogen' if count == 3 else 'hydrogen'} {minus.name}"
-        raise MaterialError(
+        neutral_salt = f"[{plus.name}]{count}[{minus.name}]"
+        raise AmbiguousNameError(
             f"'{plus.name} {minus.name}' can mean the salt with one cation or with {count}. "
-            f"Write '{acid_salt}' or '[{plus.name}]{count}[{minus.name}]'."
+            f"Write '{acid_salt}' or '{neutral_salt}'.",
+            text,
+            [acid_salt, neutral_salt],
         )
 
 

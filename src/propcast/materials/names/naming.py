@@ -1,16 +1,17 @@
 """Readable names for liquids that are known only by their structure."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, lru_cache, partial
-from typing import Any
+from dataclasses import replace
+from functools import cache, lru_cache
 
 from propcast.errors import MaterialError
-from propcast.materials.material import Component, Material, mixture
+from propcast.materials.material import Component, Material
 from propcast.materials.names import ilthermo
+from propcast.materials.names.compounds import compounds
+from propcast.materials.names.ions import ions
 from propcast.materials.names.vocabulary import words
-from propcast.materials.resolver import resolve_component, resolve_ion
+from propcast.materials.structure import Species
 
 _ATOM = re.compile(r"Cl|Br|[BCNOFPSIcnos]|[+-](?=\d?])")
 
@@ -24,22 +25,34 @@ def named(material: Material) -> Material:
     """
     if not any(part.name == part.smiles for part in material.components):
         return material
-    return mixture([_named(p) if p.name == p.smiles else p for p in material.components], material.mole_fractions)
+    renamed = replace(material, components=tuple(map(named_component, material.components)))
+    return renamed.titled(*(piece if isinstance(piece, str) else named_component(piece) for piece in material.title))
+
+
+def named_component(part: Component) -> Component:
+    """The same compound, with a name if it had only its SMILES."""
+    return replace(part, name=_compound_name(part) or part.name) if part.name == part.smiles else part
 
 
 @lru_cache(maxsize=10_000)
-def _named(part: Component) -> Component:
-    ions = [_name(ion, partial(resolve_ion, sign=1 if ion.charge > 0 else -1)) for ion, _ in part.species if ion.charge]
-    name = _name(part, resolve_component, " ".join(ions))
-    return resolve_component(name) if name else part
-
-
-def _name(wanted: Any, read: Callable[[str], Any], last_resort: str = "") -> str:
-    for name in (*_by_atoms().get(_atoms(wanted.smiles), ()), last_resort):
+def _compound_name(part: Component) -> str:
+    spelt = " ".join(ion_name(ion) for ion, _ in part.species if ion.charge)
+    for name in (*_by_atoms().get(_atoms(part.smiles), ()), spelt):
         with suppress(MaterialError):
-            if read(name) == wanted:
-                return name
+            found = compounds(name) or compounds(name, ilthermo.look_up)
+            if found == (part,):
+                return found[0].name
     return ""
+
+
+@lru_cache(maxsize=10_000)
+def ion_name(ion: Species) -> str:
+    """A name that reads back as this cation or anion, or else its SMILES."""
+    for name in _by_atoms().get(_atoms(ion.smiles), ()):
+        with suppress(MaterialError):
+            if [found.species for found in ions(name, 1 if ion.charge > 0 else -1, ilthermo.look_up)] == [ion]:
+                return name
+    return ion.isomeric_smiles
 
 
 def _atoms(smiles: str) -> str:
@@ -53,8 +66,8 @@ def _by_atoms() -> dict[str, dict[str, None]]:
     known = [
         (w.name, w.smiles) for kind in ("compounds", "cations", "anions") for ws in words(kind).values() for w in ws
     ]
-    compounds = dict.fromkeys(word for meanings in words("compounds").values() for word in meanings)
-    known += [(word.name, resolve_component(word.name).smiles) for word in compounds if not word.smiles]
+    listed = dict.fromkeys(word for meanings in words("compounds").values() for word in meanings)
+    known += [(word.name, compounds(word.name)[0].smiles) for word in listed if not word.smiles]
     for name, smiles in ilthermo.entries():
         known.append((name, smiles))
         cation, space, anion = name.partition("ium ")

@@ -14,7 +14,7 @@ from propcast import limits
 from propcast.errors import MaterialError
 from propcast.materials.forms import set_atom
 from propcast.materials.names.chains import MULTIPLIERS, STEM, STEMS, any_of, chain
-from propcast.materials.names.spelling import closing, unwrap
+from propcast.materials.names.spelling import closing, squash, unwrap
 from propcast.materials.names.vocabulary import Word, known, words
 from propcast.materials.sites import pattern
 from propcast.materials.structure import CACHED, parse_smiles, read_smiles
@@ -58,6 +58,19 @@ def numbered(key: str, kind: str = "compounds") -> tuple[Chem.Mol, dict[str, int
         except _UnreadableError:
             continue
     return None
+
+
+def joined(frame: str, groups: str) -> str | None:
+    """The SMILES of a frame with each "*" replaced by one of the groups that a text lists, or None."""
+    try:
+        smiles = [found for word in groups.split() for _, found in _prefixes(squash(word), Word("", "*"))]
+    except _UnreadableError:
+        return None
+    if len(smiles) != frame.count("*"):
+        return None
+    for label, group in enumerate(smiles, 1):
+        frame = re.sub(r"\*(?!:)", f"[*:{label}]", frame, count=1) + "." + group.replace("*", f"[*:{label}]")
+    return str(Chem.MolToSmiles(Chem.molzip(read_smiles(frame))))
 
 
 def _atoms(parent: Word) -> dict[str, int]:
@@ -224,7 +237,7 @@ def _may_go_unnumbered(locant: str, smiles: str, site: Chem.Atom, parent: Word) 
     if parent.sites.startswith("~"):
         # Hydroxypropyl is as often 2- as 3-.
         return not is_alkyl and (smiles, parent.sites) != ("*O", "~3")
-    if is_alkyl and not root.IsInRing() and site.GetSymbol() == "C" and not site.GetFormalCharge():
+    if is_alkyl and not root.IsInRing() and site.GetSymbol() == "C" and not (site.GetFormalCharge() or site.IsInRing()):
         # "Ethyl acetate" is an ester and "ethylacetamide" has its ethyl on nitrogen: neither lengthens the chain.
         return "*" in parent.smiles or parent.smiles == "C"
     bonds_to_anything = site.GetSymbol() == "C" or site.GetFormalCharge() < 0 or "*" in parent.smiles

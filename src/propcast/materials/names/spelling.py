@@ -18,6 +18,7 @@ DESCRIPTORS = re.compile(
     r"\((?:\d*a?[rsez]{1,2}\*?,? ?)+\)-|\((?:[+±-]|\+/?-)\)-?"
     r"|(?<![a-z])(?:dl|d,l|d|l|(?:cis,|trans,)*(?:cis|trans)|meso|rac|rel|all)[- ]"
 )
+_REFRIGERANT = re.compile(r"^(?:h?c?fc|hc?fo|freon)(?=[ -]?\d)")
 _INDICATED_HYDROGEN = re.compile(r"(?<![a-z\d,])\dh-(?![a-z]*fluoro)")
 _LETTER_LOCANT = re.compile(r"(?<![a-z])[nopms](?='*[-, ])")
 _PUNCTUATION = str.maketrans("[]{}", "()()", " -_")
@@ -45,6 +46,7 @@ def squash(name: str) -> str:
     ('NbutylNmethylpyrrolidinium', 'lacticacid')
     """
     name = name.lower().replace("sulph", "sulf").replace("flouro", "fluoro")
+    name = _REFRIGERANT.sub("r", name)
     name = re.sub(r"\.(alpha|beta|gamma|epsilon)\.", r"\1", name)
     name = _INDICATED_HYDROGEN.sub("", DESCRIPTORS.sub("", name))
     return _LETTER_LOCANT.sub(lambda letter: letter[0].upper(), name).translate(_PUNCTUATION)
