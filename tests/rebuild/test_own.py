@@ -43,3 +43,9 @@ def test_one_liquid_will_do_with_the_public_data(data):
     result = train_property(table, "thermal_conductivity", with_public=True)
     assert len(result.rows) == 2 and any("ILBERT" in credit for credit in result.model.header["credits"])
     assert set(result.model.predict(table.iloc[:, :2]).status) == {"measured"}
+
+
+def test_salts_and_mixtures_are_not_fitted_together():
+    table = salts([5], ["BF4"]).assign(liquid=["[C5mim][BF4]", "reline"])
+    with pytest.raises(InputError, match="either ionic liquids or deep eutectic"):
+        train_property(table, "thermal_conductivity")

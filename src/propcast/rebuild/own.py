@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from propcast.errors import TableError
 from propcast.learn.base import check_number
-from propcast.liquids.engine.fit import fit_and_test
-from propcast.properties import find_property
+from propcast.liquids.engine.fit import fit_measurements
+from propcast.liquids.measurements import Measurements
+from propcast.liquids.property_training import PropertyTraining
+from propcast.liquids.reading.measurements import read_measurements
+from propcast.liquids.saved import SavedModel
 from propcast.rebuild.liquids import training_data
-from propcast.training.measurements import Measured, PropertyTraining, read_measurements
 
 # Each fold's intervals are calibrated on the others, so the work grows with the square of the folds.
 MOST_FOLDS = 20
@@ -25,18 +28,37 @@ def train_property(
     column if its header does not. Without `with_public` it needs ten ILs, or ten sets of DES components.
     """
     check_number("folds", folds, 2, MOST_FOLDS, whole=True)
-    name = find_property(property).name
-    own = table if isinstance(table, Measured) else read_measurements(table, name, target)
-    frame, credits = own.frame.assign(lab=own.source, doubtful=False), []
-    numbers = frame[["material", "T", "P", "value"]].to_csv(index=False, lineterminator="\n")
-    hashes = {own.source: hashlib.sha256(numbers.encode()).hexdigest()}
+    own = table if isinstance(table, Measurements) else own_measurements(table, property, target)
+    source, kind, rows = own.sources[0][0], _kind(own), _as_frame(own)
+    numbers = rows[["material", "T", "P", "value"]].to_csv(index=False, lineterminator="\n")
+    measurements, credits, hashes = own, [], {source: hashlib.sha256(numbers.encode()).hexdigest()}
     if with_public:
-        public = training_data(own.kind, name)
-        frame = pd.concat([frame, public.frame], ignore_index=True)
-        hashes, credits = public.hashes | hashes, public.credits
-    model, tested = fit_and_test(name, frame, credits, hashes, folds)
-    tested = tested.loc[own.frame.index]
-    rows = own.frame.assign(
-        held_out=own.frame["value"] * np.exp(tested["error"]), inside=tested["error"].abs() <= tested["half_width"]
-    )
-    return PropertyTraining(model, own.source, rows, with_public)
+        public = training_data(kind, own.property.name)
+        measurements = Measurements.joined([own, Measurements.from_frame(own.property, public.frame)])
+        credits, hashes = public.credits, public.hashes | hashes
+    model, tested = fit_measurements(measurements, credits, hashes, folds)
+    error, half_width = tested.loc[rows.index, "error"], tested.loc[rows.index, "half_width"]
+    rows = rows.assign(held_out=rows["value"] * np.exp(error), inside=error.abs() <= half_width)
+    return PropertyTraining(SavedModel.of(model), source, rows, with_public)
+
+
+def own_measurements(table: Any, property: str, target: str | None = None) -> Measurements:
+    """The rows of a table that hold one property."""
+    [measurements] = read_measurements(table, property, target=target).values()
+    return measurements
+
+
+def _kind(own: Measurements) -> str:
+    """A model is of pure salts or of mixtures."""
+    examples = {material.kind: material.name for material in own.materials[::-1]}
+    if len(examples) > 1 or "molecule" in examples:
+        raise TableError(
+            f"{own.sources[0][0]} must hold either ionic liquids or deep eutectic solvents and other mixtures, and no "
+            f"pure molecules. It has {' and '.join(examples.values())}. Split it, or train another kind of model."
+        )
+    return next(iter(examples))
+
+
+def _as_frame(own: Measurements) -> pd.DataFrame:
+    names = {"name": [m.name for m in own.materials], "material": [m.smiles for m in own.materials]}
+    return pd.DataFrame(names | {"T": own.state.T, "P": own.state.P, "value": own.value})

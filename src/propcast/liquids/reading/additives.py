@@ -1,108 +1,171 @@
-"""Columns which say that a row's liquid is not alone. A wet or diluted one must not pass for the pure one."""
+"""Water and cosolvents that stand in columns of their own. A wet or diluted liquid must not pass for the pure one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from functools import cache
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from propcast.errors import InputError, TableError
-from propcast.materials.names.spelling import squash
-from propcast.materials.names.vocabulary import known
-from propcast.materials.resolver import resolve
-from propcast.tables.cells import MISSING, parse_cell
-from propcast.tables.columns import Column, Role
+from propcast.arrays import Texts
+from propcast.errors import Hint, InputError, TableError
+from propcast.liquids.reading.amounts import TRACE, USABLE, Basis, amount_in, amounts, basis_in, is_nothing
+from propcast.liquids.reading.recipe import Addition, Recipe, first_reason
+from propcast.materials.material import Component
+from propcast.materials.names.compounds import compounds
+from propcast.materials.names.spelling import tidy
+from propcast.tables.blocks import labels
+from propcast.tables.cells import parse_cell
+from propcast.tables.columns import Column, Role, candidates, chosen_column, find_column
+from propcast.tables.headers import Header
 from propcast.tables.table import Table
 
-Texts = NDArray[Any]
-
-DRY = 0.1  # % of water up to which a sample counts as dry, as most "pure" samples in the literature are
-
-_WATER = re.compile(r"(x|w|molefraction(of)?|massfraction(of)?)?(water|h2o)(content|molefraction|massfraction)?")
-_SYMBOL = re.compile(r"[xXw](?:[1-4]?|[_ (#].+|IL|DES|[A-Z]\w*[a-zH]\w*)")
-_AMOUNT = re.compile(r"(?:mole?|molar|mass|weight|volume)(?:fraction|percent)|molality|molarity|^conc(?:entration|$)")
-_OF_THE_LIQUID = re.compile(r"(?:[xw]|\w+?(?:fraction|percent)(?:of)?)(?:1|il|des|salt|ionicliquid)?|(?:il|des)\w*")
-_SECOND_LIQUID = re.compile(r"(?:co)?solvent(?:name)?|diluent|additive|solute|component[2-4]")
-_NOTHING = ("none", "neat", "pure", "no", "0")
-
-WATER = Role(
-    "water",
-    required=False,
-    accepts=lambda header: bool(_WATER.fullmatch(header.key + header.qualifier.lower() * (header.key in ("x", "w")))),
+_WATER_PER_KG = 55.508  # mol
+_SECOND = re.compile(
+    r"(?:second|added|molecular|organic|lithium|li|metal)?(?:(?:co)?solvent|diluent|additive|dopant|solute|salt)[1-4]?"
+    r"(?:name|smiles)?|(?:component|comp|compound|il)[2-5]|second(?:component|liquid|il)"
 )
 
 
-def with_water(column: Column, texts: Texts) -> tuple[Texts, Texts]:
-    """Each material with its water, and the reason where the content cannot be read."""
-    table, header = column.table, column.header
-    by_mole = bool(re.match(r"x|.*mol", header.whole_key))
-    fraction = header.unit is None and bool(re.match(r"x|w(?!ater)|.*fraction", header.key))
-    numbers = table.numbers(column.index, None if fraction else "%", header)
-    if not fraction and numbers.unit is None and np.nansum(numbers.values) > 0:
-        raise TableError(
-            f"Column {table.label(column.index)} of {table.name} has no unit. Add it to the header, "
-            f'or write --column "water={header.text} (wt %)" or (ppm).'
-        )
-    percent = np.nan_to_num(numbers.values) * (100 if fraction else 1)
-    kind = "mol%" if by_mole else "wt%"
-    table.explain("water", column.index, f"as {kind} of the whole; up to {DRY} % counts as dry")
-    wet = percent > DRY
-    texts = texts.copy()
-    texts[wet] = [f"{text} + {share:g} {kind} water" for text, share in zip(texts[wet], percent[wet], strict=True)]
-    return texts, numbers.reasons(numbers.bad)
+def _is_water(header: Header) -> bool:
+    amount = amount_in(header)
+    return amount.of_water and (amount.basis in (*USABLE, Basis.PERCENT) or not (amount.basis or header.unit))
 
 
-def diluted_rows(table: Table, materials: Sequence[str] | Texts) -> Texts:
-    """For each row that an unused column shows to be a mixture with something else, the reason to refuse it."""
-    reasons = np.full(len(table), "", dtype=object)
-    used = {index for index, _ in table.understood.values()}
-    for index in sorted(set(range(len(table.headers))) - used):
-        if _SECOND_LIQUID.fullmatch(table.headers[index].key):
-            role, mixed = "cosolvent", np.array(list(map(cache(_names_something), table.texts(index))), dtype=bool)
-        elif (share := _share(table, index)) is not None:
-            role, mixed = "composition", _is_mixed(share, table.headers[index].whole_key, materials)
+def _is_cosolvent(header: Header) -> bool:
+    return bool(_SECOND.fullmatch(header.key)) and amount_in(header).basis is None
+
+
+WATER = Role("water", required=False, accepts=_is_water)
+COSOLVENT = Role("cosolvent", required=False, accepts=_is_cosolvent)
+COSOLVENT_AMOUNT = Role("cosolvent amount", required=False)
+LIQUID_AMOUNT = Role("liquid amount", required=False)
+ADDITIVE_ROLES = [WATER, COSOLVENT, COSOLVENT_AMOUNT, LIQUID_AMOUNT]
+
+Found = tuple[Addition, Texts]  # with, for each row, the reason if it cannot be read
+
+
+def with_additions(recipe: Recipe, found: Iterator[Found]) -> Recipe:
+    """A recipe with more in it."""
+    for addition, reasons in found:
+        recipe = replace(recipe, additions=[*recipe.additions, addition], reasons=first_reason(recipe.reasons, reasons))
+    return recipe
+
+
+def water(table: Table) -> Iterator[Found]:
+    """The water of each row. Of several columns the wettest is taken; the others must then agree, or hold traces."""
+    wet = sorted(candidates(table, WATER), key=lambda i: -np.nansum(amounts(table, i, table.headers[i]).values))
+    column = find_column(table, WATER, wet[:1])
+    if column is None:
+        return
+    addition, reasons = _addition(column, np.full(len(table), "water", object), in_header=True)
+    trace = TRACE * (_WATER_PER_KG if addition.basis is Basis.MOLALITY else 1)
+    table.explain("water", column.index, f"as a {addition.basis.value}; up to {100 * TRACE:g} % counts as dry")
+    yield replace(addition, amount=np.where(addition.amount > trace * (1 + 1e-9), addition.amount, 0.0)), reasons
+
+
+def cosolvents(table: Table, solutes: Collection[str] = ()) -> Iterator[Found]:
+    """What else is mixed in: named in one column with its amount in another, or named in the header of its amount.
+
+    The amounts of `solutes`, given as SMILES, are results and no part of the liquid.
+    """
+    chosen = chosen_column(table, COSOLVENT)
+    fitting = [i for i in table.unused() if COSOLVENT.fits(table.headers[i]) and not table.is_numeric(i)]
+    named = [chosen.index] if chosen else fitting
+    for index in named:
+        if column := _amount_of(table, index, alone=len(named) == 1):
+            table.explain(_free_role(table, "cosolvent"), index)
+            yield _addition(column, labels(table, index)[0], in_header=False)
+    seen = {*solutes, *["O"] * ("water" in table.understood)}
+    for index in table.unused():
+        amount = amount_in(table.headers[index])
+        if amount.basis in USABLE and (part := compound_named(amount.subject)) and part.smiles not in seen:
+            seen.add(part.smiles)
+            column = Column(table, COSOLVENT_AMOUNT, index, table.headers[index])
+            yield _addition(column, np.full(len(table), amount.subject, object), in_header=True)
+
+
+def compound_named(text: str) -> Component | None:
+    """The one compound that a few words name beyond doubt. Initials, such as an element's symbol, name none."""
+    with suppress(InputError):
+        if 2 < len(text) <= 80 and len(found := compounds(tidy(text))) == 1:
+            return found[0]
+    return None
+
+
+def _amount_of(table: Table, index: int, alone: bool) -> Column | None:
+    """The column that says how much there is of the cosolvent in column `index`, or of the liquid in it."""
+    if alone and (chosen := chosen_column(table, COSOLVENT_AMOUNT) or chosen_column(table, LIQUID_AMOUNT)):
+        return chosen
+    key = re.sub(r"(?:name|smiles)$", "", table.headers[index].key)
+    stated = {i: amount_in(table.headers[i]) for i in table.unused() if i != index}
+    stated = {i: amount for i, amount in stated.items() if amount.basis or amount.subject != table.headers[i].text}
+    liquid = {table.headers[i].key for role, (i, _) in table.understood.items() if role == "material"} | {"1"}
+    own = {key, re.sub(r"^(?:component|comp|compound)", "", key), *(("2", "cosolvent", "solvent") if alone else ())}
+    if alone and key.endswith("salt"):
+        own.add("salt")
+    found = [(COSOLVENT_AMOUNT, i) for i, amount in stated.items() if amount.key in own]
+    found += [
+        (LIQUID_AMOUNT, i) for i, amount in stated.items() if alone and (amount.of_liquid or amount.key in liquid)
+    ]
+    bare = [i for i, amount in stated.items() if not amount.key and table.is_numeric(i)]
+    if not found and alone and bare:
+        if re.search(r"additive|dopant|solute|salt", key):
+            found = [(COSOLVENT_AMOUNT, bare[0])]
+        elif key == "solvent" and stated[bare[0]].basis is Basis.MOLALITY:
+            found = [(LIQUID_AMOUNT, bare[0])]  # a molality is by definition that of what is dissolved in the solvent
         else:
-            continue
-        table.explain(f"{role} #{index + 1}", index, "rows of a mixture with something else are refused")
-        reasons[mixed] = (
-            f"Column {table.label(index)} makes this a mixture. A liquid with a cosolvent is outside the models; "
-            "a eutectic solvent needs all its components named. If the column means something else, rename it."
-        )
-    return reasons
+            raise TableError(
+                f"Column {table.label(bare[0])} of {table.name} can be the amount of the liquid or of its "
+                f"{table.label(index)}. Say which in the header, as in 'x_IL' or 'cosolvent (wt %)'.",
+                Hint("If it is the cosolvent's, choose it", "columns", f"cosolvent amount={table.address(bare[0])}"),
+            )
+    found.sort(key=lambda pair: stated[pair[1]].basis not in USABLE)
+    return next((Column(table, role, i, table.headers[i]) for role, i in found), None)
 
 
-def _names_something(cell: str) -> bool:
-    return cell.casefold() not in _NOTHING and parse_cell(cell).kind != MISSING
+def _addition(column: Column, names: Texts, in_header: bool) -> Found:
+    """An empty cell means none of a substance that is named `in_header`, but is a gap beside a name."""
+    table, label = column.table, column.table.label(column.index)
+    basis, of_liquid = _basis(column), column.role is LIQUID_AMOUNT
+    numbers, absent = amounts(table, column.index, column.header), is_nothing(names)
+    reasons = numbers.reasons(~(numbers.missing & (absent | in_header)))
+    none = 0.0 if not of_liquid else np.inf if basis is Basis.MOLALITY else 1.0
+    amount = np.where(np.isnan(numbers.values), none, numbers.values)
+    impossible = (amount < 0) | ((amount > 1 + 1e-9) & (basis is not Basis.MOLALITY))
+    reasons[impossible] = f"Column {label} holds no possible {basis.value}. For percentages, add % to its header."
+    reasons[absent & (amount != none) & ~impossible] = f"Column {label} gives an amount, but no cosolvent is named."
+    if column.role is not WATER:
+        table.explain(_free_role(table, column.role.name), column.index, f"as a {basis.value}")
+    on_top = "add" in column.header.text.lower()
+    return Addition(names, np.where(impossible, none, amount), basis, label, of_liquid, on_top), reasons
 
 
-def _share(table: Table, index: int) -> NDArray[np.float64] | None:
-    """A column's numbers, percentages as fractions, if its header is that of a composition."""
-    header = table.headers[index]
-    measure = re.search(r"%|mol ?/ ?(?:kg|[lL])\b|mol (?:kg|[lL]|dm)", header.text)
-    subject = re.sub(r"(?i)^of |[ _]content$", "", header.name)
-    named = subject in ("IL", "DES") or (len(subject) > 2 and known("compounds", squash(subject)))
-    stated = _AMOUNT.search(header.whole_key) or (measure and (named or _SECOND_LIQUID.search(header.key)))
-    if "purity" in header.whole_key or not (stated or _SYMBOL.fullmatch(header.text)) or not table.is_numeric(index):
-        return None
-    values = table.numbers(index).values / (100 if "%" in header.text else 1)
-    # A bare symbol may be anything, unless all its values are fractions.
-    return values if stated or not ((values < 0) | (values > 1)).any() else None
+def _basis(column: Column) -> Basis:
+    """How a column counts, by its header and the units in its cells. A bare percentage of water is by mass."""
+    cells = list(map(parse_cell, column.table.frame.iloc[:2000, column.index].tolist()))
+    stated = {amount_in(column.header).basis, *(basis_in(cell.unit.symbol) for cell in cells if cell.unit)} - {None}
+    if column.role is WATER and not column.header.unit and not stated:
+        if np.nansum(column.table.numbers(column.index).values) > 0:
+            raise _ask_basis(column, "has no unit")
+        return Basis.MASS
+    if column.role is WATER and stated == {Basis.PERCENT}:
+        return Basis.MASS
+    definite = [basis for basis in stated if basis and basis is not Basis.PERCENT]
+    if len(definite) != 1 or definite[0] not in USABLE:
+        raise _ask_basis(column, "does not give one kind of amount, by mole or by mass")
+    return definite[0]
 
 
-def _is_mixed(share: NDArray[np.float64], key: str, materials: Sequence[str] | Texts) -> NDArray[np.bool_]:
-    """Whether a share is neither that of the pure liquid nor one that a eutectic solvent's name already gives."""
+def _free_role(table: Table, role: str) -> str:
+    count = sum(bool(re.fullmatch(rf"{role}(?: \d+)?", taken)) for taken in table.understood)
+    return f"{role} {count + 1}" if count else role
 
-    @cache
-    def is_own(text: str, value: float) -> bool:
-        with suppress(InputError):
-            fractions = resolve(text).mole_fractions
-            return len(fractions) > 1 and any(abs(value - fraction) < 0.006 for fraction in fractions)
-        return False
 
-    mixed = abs(share - bool(_OF_THE_LIQUID.fullmatch(key))) > DRY / 100
-    for row in np.flatnonzero(mixed).tolist():
-        mixed[row] = not is_own(materials[row], share[row])
-    return mixed
+def _ask_basis(column: Column, finding: str) -> TableError:
+    table = column.table
+    return TableError(
+        f"Column {table.label(column.index)} of {table.name} {finding}. "
+        "Its header needs wt %, ppm, mol %, mole fraction, mass fraction or mol/kg.",
+        Hint("If it is in wt %, say so", "columns", f"{column.role.name}=#{column.index + 1} (wt %)"),
+    )

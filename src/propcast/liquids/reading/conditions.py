@@ -1,106 +1,151 @@
-"""The temperature and pressure of each row of a table."""
+"""The temperature, pressure, phase and solute of each row of a table."""
 
-from collections.abc import Callable
-from typing import Any
+import re
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
-from propcast.errors import TableError
+from propcast.arrays import Floats, Texts
+from propcast.errors import Hint, InputError, TableError
+from propcast.liquids.reading.amounts import amount_in, is_nothing
+from propcast.liquids.reading.quantities import stated_numbers
+from propcast.liquids.reading.recipe import no_reasons
+from propcast.materials.solutes import resolve_solute
 from propcast.physics.curves import P_AMBIENT
-from propcast.tables.cells import Numbers
-from propcast.tables.columns import Column, Role, find_columns
+from propcast.tables.blocks import labels
+from propcast.tables.columns import Column, Role, find_column
+from propcast.tables.headers import Header, fold
 from propcast.tables.ranges import COLDEST, likely_pressure_unit
 from propcast.tables.table import Table
-from propcast.units import parse_unit
 
-Conditions = tuple[NDArray[np.float64], NDArray[Any]]
+# Where the barometer stands, in the units that a laboratory reads it in.
+_BAROMETER = {"psi": (14.0, 14.9), "kPa": (95.0, 105.0), "mmHg": (720.0, 790.0), "mbar": (950.0, 1050.0)}
+_LIQUID = re.compile(
+    r"(?:(?:super|sub|under)cooled|metastable|compressed|isotropic)?(?:l|liq|liquid|fluid|melt|molten)"
+)
+_NOT_LIQUID = re.compile(r"(?:s|cr|g|v)$|(?:liquid)?crystal|cryst|solid|frozen|glass|gas|vap|powder|gel$|wax|ice$")
 
-TEMPERATURE = Role("T", ("temperature", "temp", "temperatur", "temperatura", "température", "θ"), "K", required=False)
-PRESSURE = Role("P", ("pressure", "press", "pres", "druck", "pression", "presión"), "MPa", required=False)
+
+def _measured(*names: str) -> list[str]:
+    forms = ("{}", "{} exp", "exp {}", "{} meas", "measured {}", "measurement {}", "test {}", "sample {}")
+    return [form.format(name) for form in forms for name in names]
 
 
-def row_temperatures(table: Table, given: float | None = None) -> Conditions | None:
-    """T in K, and why a row has none. None if the table says nothing of it and none is `given`."""
-    column = _find(table, TEMPERATURE, given, lambda values: np.nanmin(values) >= 200 and np.nanmax(values) <= 500)
+def _is_phase(header: Header) -> bool:
+    """ "State at 25 °C" describes a material, and says nothing of the row's conditions."""
+    return header.whole_key in ("phase", "phases", "physicalstate", "stateofmatter")
+
+
+TEMPERATURE = Role(
+    "T", (*_measured("temperature", "temp", "t"), "temperatur", "temperatura", "température", "θ"), "K", required=False
+)
+PRESSURE = Role(
+    "P", (*_measured("pressure", "p"), "press", "pres", "druck", "pression", "presión"), "MPa", required=False
+)
+PHASE = Role("phase", required=False, accepts=_is_phase)
+_SOLUTES = ("solute", "solutesmiles", "solutename", "gas", "gasname")
+SOLUTE = Role(
+    "solute", _SOLUTES, required=False, ranked=True, accepts=lambda h: h.key in _SOLUTES and not amount_in(h).basis
+)
+
+
+class Condition(NamedTuple):
+    """A value for each row, and the reason where there is none."""
+
+    values: Floats
+    reasons: Texts
+
+
+def row_temperatures(table: Table, given: float | None = None) -> Condition | None:
+    """T in K. None if the table has no such column and none is `given`."""
+    column = _find(table, TEMPERATURE, given)
     if column is None:
         return None if given is None else constant(table, TEMPERATURE, given)
     numbers = stated_numbers(column)
     known = numbers.values[np.isfinite(numbers.values)]
     if numbers.unit is None and known.size and known.min() < COLDEST and known.max() < 273:
-        raise TableError(_ask_unit(column, f"runs from {known.min():g} to {known.max():g}, too cold for K", "°C"))
-    return numbers.values, numbers.reasons()
+        raise _ask_unit(column, f"runs from {known.min():g} to {known.max():g}, too cold for K", "°C")
+    return Condition(numbers.values, numbers.reasons())
 
 
-def row_pressures(table: Table, given: float | None = None) -> Conditions:
-    """P in MPa, and why a row has none. An empty cell means one atmosphere."""
+def row_pressures(table: Table, given: float | None = None) -> Condition | None:
+    """P in MPa. An empty cell means one atmosphere. None if the table has no such column and none is `given`."""
     column = _find(table, PRESSURE, given)
     if column is None:
-        return constant(table, PRESSURE, P_AMBIENT if given is None else given)
+        return None if given is None else constant(table, PRESSURE, given)
     numbers = stated_numbers(column)
-    if numbers.unit is None and (unit := likely_pressure_unit(numbers.values)):
-        raise TableError(_ask_unit(column, f"starts at {np.nanmin(numbers.values):g}, which would be MPa", unit))
+    if numbers.unit is None and np.isfinite(numbers.values).any():
+        lowest = np.nanmin(numbers.values)
+        ambient = (unit for unit, (low, high) in _BAROMETER.items() if low <= lowest <= high)
+        if unit := likely_pressure_unit(numbers.values) or next(ambient, None):
+            raise _ask_unit(column, f"starts at {lowest:g}, which would be MPa", unit)
     if numbers.missing.any():
         table.remarks.append(f"Rows without a pressure ({numbers.missing.sum():,}) are at {P_AMBIENT} MPa.")
-    return np.where(numbers.missing, P_AMBIENT, numbers.values), numbers.reasons(~numbers.missing)
+    return Condition(np.where(numbers.missing, P_AMBIENT, numbers.values), numbers.reasons(~numbers.missing))
 
 
-def stated_numbers(column: Column, unit: str | None = None) -> Numbers:
-    """A column's numbers. Its header may name no unit, but not one that is unknown."""
-    table, header, unit = column.table, column.header, unit or str(column.role.unit)
-    remark = header.qualifier.casefold()
-    if header.unit is None and remark and remark not in ("t", "p", "exp", "measured", "abs") and unit != "1":
-        try:
-            parse_unit(header.qualifier, like=unit)
-        except ValueError as error:
-            raise TableError(f"Column {table.label(column.index)} of {table.name}: {error}") from error
-    if header.unit and remark in ("g", "gauge"):
-        raise TableError(f"Column {table.label(column.index)} of {table.name} is a gauge pressure. Give absolute ones.")
-    numbers = table.numbers(column.index, unit, header)
-    if header.unit is None and unit != "1":
-        table.explain(
-            column.role.name, column.index, "in each cell's unit" if numbers.unit else f"taken to be in {unit}"
-        )
-    return numbers
-
-
-def _find(
-    table: Table, role: Role, given: float | None, resembles: Callable[[NDArray[np.float64]], object] | None = None
-) -> Column | None:
-    """The role's column. A default must not stand in for a column that merely has an unusual name."""
-    column = find_columns(table, [role]).get(role.name)
-    if column and given is not None:
-        raise TableError(
-            f"{role.name} is given twice, by -{role.name} and by column {table.label(column.index)}. Leave one out."
-        )
-    if column or given is not None:
-        return column
-    quantity = parse_unit(str(role.unit)).quantity
-    used = {index for index, _ in table.understood.values()}
-    for index, header in enumerate(table.headers):
-        if index in used:
-            continue
-        named = header.key.startswith(role.keys[1][:5]) or (header.unit and header.unit.quantity == quantity)
-        named = named or header.text.upper().startswith(tuple(role.name + mark for mark in ("/", " ", "_")))
-        if named or (
-            resembles and not header.unit and table.is_numeric(index) and resembles(table.numbers(index).values)
-        ):
-            raise TableError(
-                f"{table.name} has no column named {role.name}. If {table.label(index)} is the {quantity}, write "
-                f'--column "{role.name}=#{index + 1}". If not, add such a column or give -{role.name}.'
-            )
-    return None
-
-
-def constant(table: Table, role: Role, value: float) -> Conditions:
+def constant(table: Table, role: Role, value: float) -> Condition:
     """One value for every row, which the table's account mentions."""
     table.remarks.append(f"{role.name} is {value:g} {role.unit} in every row.")
-    return np.full(len(table), value), np.full(len(table), "", dtype=object)
+    return Condition(np.full(len(table), value), no_reasons(len(table)))
 
 
-def _ask_unit(column: Column, finding: str, unit: str) -> str:
-    text = column.header.text
-    return (
-        f"Column {text!r} of {column.table.name} has no unit and {finding}. Is it {unit}? "
-        f'Name it "{text} ({unit})", or write --column "{column.role.name}={text} ({unit})".'
+def row_phases(table: Table) -> Texts:
+    """The phase of each row that states one other than a liquid, and "" for the rest."""
+    column = find_column(table, PHASE)
+    if column is None:
+        return no_reasons(len(table))
+    codes, distinct = pd.factorize(column.texts())
+    liquid = is_nothing(distinct) | np.array([is_liquid(cell) for cell in distinct])
+    table.explain("phase", column.index, "only rows of the liquid count")
+    return np.where(liquid, "", distinct)[codes]
+
+
+def is_liquid(phase: str) -> bool:
+    """Whether a cell names the liquid phase."""
+    return bool(_LIQUID.fullmatch(fold(phase))) or fold(phase) == "supercooled"
+
+
+def is_other_phase(phase: str) -> bool:
+    """Whether a cell names a solid or a gas."""
+    return bool(_NOT_LIQUID.match(fold(phase)))
+
+
+def row_solutes(table: Table, given: str | None = None) -> tuple[Texts, Texts] | None:
+    """Each row's solute as SMILES, or "", and the reason where it is unknown. None if there is no word of one."""
+    column = _find(table, SOLUTE, given)
+    if column is None:
+        if given is None:
+            return None
+        return np.full(len(table), resolve_solute(given).smiles, object), no_reasons(len(table))
+    codes, names = pd.factorize(labels(table, column.index)[0])
+    smiles, reasons = no_reasons(len(names)), no_reasons(len(names))
+    for place in np.flatnonzero(~is_nothing(names) | (names == "NO")):
+        try:
+            smiles[place] = resolve_solute(names[place]).smiles
+        except InputError as error:
+            reasons[place] = f"The solute is not known. {error}"
+    return smiles[codes], reasons[codes]
+
+
+def _find(table: Table, role: Role, given: object) -> Column | None:
+    column = find_column(table, role)
+    if column and given is not None:
+        raise TableError(
+            f"{role.name} is given twice: as {given} for every row, and by column {table.label(column.index)}.",
+            Hint("Leave out the first, or dismiss the column", "ignore", table.address(column.index)),
+        )
+    return column
+
+
+def _ask_unit(column: Column, finding: str, unit: str) -> TableError:
+    table, text = column.table, column.header.text
+    return TableError(
+        f"Column {text!r} of {table.name} has no unit and {finding}. Is it {unit}?",
+        Hint(
+            f'Name it "{text} ({unit})", or say so',
+            "columns",
+            f"{column.role.name}={table.address(column.index)} ({unit})",
+        ),
     )
