@@ -6,7 +6,7 @@ import pytest
 
 from propcast import datasets
 from propcast.datasets import ionic_liquids, tidy
-from propcast.datasets.catalogue import SETS
+from propcast.datasets.catalogue import names
 from propcast.datasets.sources import SOURCES
 from propcast.materials.material import component, mixture
 
@@ -71,7 +71,7 @@ def test_the_benchmark_rows_of_designsolvents_all_stay_and_the_hashes_are_of_the
     assert dataset.hashes[file] == hashlib.sha256((data / file).read_bytes()).hexdigest()
 
 
-@pytest.mark.parametrize("name", [name for name in SETS if name.endswith("melting-point")])
+@pytest.mark.parametrize("name", [name for name in names() if name.endswith("melting-point")])
 def test_melting_points_have_no_temperature(data, name):
     frame = datasets.load(name).frame
     assert frame["T"].isna().all()

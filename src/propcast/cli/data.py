@@ -42,10 +42,10 @@ def _download() -> None:
 
 
 def _list() -> None:
-    from propcast.datasets.catalogue import SETS, describe
+    from propcast.datasets.catalogue import describe, names
     from propcast.datasets.sources import SOURCES
 
-    rows = [[name, describe(name)] for name in SETS]
+    rows = [[name, describe(name)] for name in names()]
     rows.append([EXAMPLE, "Synthetic table for trying train, compare and tune; needs no download"])
     click.echo(columns(["name", "holds"], rows))
     click.echo("\nSources:")
@@ -70,6 +70,7 @@ def _show(name: str, output: str | None) -> None:
         lines = [f"{name}: {len(frame):,} rows{materials}. {describe(name)}."]
         lines += [f"Credit: {credit}" for credit in dataset.credits]
         lines += [f"Dropped: {count:,} ({rule})" for rule, count in dataset.dropped.items()]
+        lines += [f"Set aside: {count:,} ({rule})" for rule, count in dataset.set_aside.items()]
         lines += [f"SHA-256: {sha256} {file}" for file, sha256 in dataset.hashes.items()]
     if output:
         write_table(frame, output)

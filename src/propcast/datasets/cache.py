@@ -2,6 +2,7 @@
 
 import hashlib
 import pickle
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
@@ -17,6 +18,7 @@ Result = TypeVar("Result")
 
 _PACKAGE = Path(__file__).parent.parent
 _VERSIONS_KEPT = 8
+_STRUCTURE_IMPORT = re.compile(rb"from propcast\.(materials[\w.]*) import")
 
 
 def cached(name: str, key: Iterable[str], make: Callable[[], Result]) -> Result:
@@ -37,8 +39,13 @@ def cached(name: str, key: Iterable[str], make: Callable[[], Result]) -> Result:
 
 @cache
 def code_version(*patterns: str) -> str:
-    """A hash of the package's files that match `patterns`, and of the libraries that a result depends on."""
-    digest = hashlib.sha256(" ".join(map(version, ("numpy", "pandas", "rdkit"))).encode())
-    for file in sorted(file for pattern in patterns for file in _PACKAGE.glob(pattern)):
-        digest.update(file.read_bytes())
-    return digest.hexdigest()
+    """A hash of the package's files that match `patterns`, the code for structures that they use, and the libraries."""
+    contents: dict[Path, bytes] = {}
+    waiting = [file for pattern in patterns for file in _PACKAGE.glob(pattern)]
+    while waiting:
+        if (file := waiting.pop()) not in contents and file.is_file():
+            contents[file] = file.read_bytes()
+            modules = _STRUCTURE_IMPORT.findall(contents[file])
+            waiting += [_PACKAGE / f"{module.decode().replace('.', '/')}.py" for module in modules]
+    libraries = " ".join(map(version, ("numpy", "pandas", "rdkit"))).encode()
+    return hashlib.sha256(b"".join([libraries, *(contents[file] for file in sorted(contents))])).hexdigest()

@@ -1,48 +1,115 @@
-"""Every data set by name."""
+"""Every data set by name. A set of liquids is tidied and audited once, and then read from the cache."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from difflib import get_close_matches
-from functools import partial
+from types import ModuleType
 from typing import NamedTuple
 
 import pandas as pd
 
-from propcast.datasets import eutectics, fuels, ionic_liquids, molecules, tidy
+from propcast.datasets import archive, audit, eutectics, fuels, ionic_liquids, molecules, tidy
+from propcast.datasets.cache import cached, code_version
 from propcast.datasets.dataset import Dataset
+from propcast.datasets.fetch import file_hash
 from propcast.errors import DataError
-from propcast.properties import find_property
+from propcast.properties import (
+    ELECTRICAL_CONDUCTIVITY,
+    GLASS_TRANSITION,
+    PROPERTIES,
+    THERMAL_CONDUCTIVITY,
+    Property,
+    find_property,
+)
+
+_SHARED_CODE = (
+    *archive.CODE,
+    *tidy.CODE,
+    *(f"datasets/{name}.py" for name in ("copies", "dataset", "references", "sources", "thermoml")),
+    "liquids/sources/citations.py",
+)
 
 
 class _Kind(NamedTuple):
+    """A kind of liquid, with the module that lists its `files` and can `load` them, and the code that this rests on."""
+
     noun: str
-    load: Callable[[str], Dataset]
-    unmeasured: tuple[str, ...] = ()
+    module: ModuleType
+    code: tuple[str, ...]
+    unmeasured: tuple[Property, ...] = ()
+    made_of: tuple[str, ...] = ()
+
+    def has(self, property: Property) -> bool:
+        return property not in self.unmeasured and bool(self.module.files(property))
 
 
 _LIQUIDS = {
-    "il": _Kind("ionic liquids", ionic_liquids.load),
-    "des": _Kind("deep eutectic solvents", eutectics.load, ("thermal_conductivity",)),
-    "molecule": _Kind("pure compounds", molecules.load, ("thermal_conductivity", "electrical_conductivity")),
+    "il": _Kind("ionic liquids", ionic_liquids, ("datasets/ionic_liquids.py",)),
+    "des": _Kind(
+        "deep eutectic solvents",
+        eutectics,
+        ("datasets/eutectics.py",),
+        (THERMAL_CONDUCTIVITY, GLASS_TRANSITION),
+        made_of=("molecule",),
+    ),
+    "molecule": _Kind("pure compounds", molecules, ("datasets/molecules.py",), (ELECTRICAL_CONDUCTIVITY,)),
 }
 
-SETS: dict[str, Callable[[], Dataset]] = {
-    f"{prefix}-{property.replace('_', '-')}": partial(kind.load, property)
-    for prefix, kind in _LIQUIDS.items()
-    for property in tidy.RANGES
-    if property not in kind.unmeasured
-} | fuels.SETS
+
+def names() -> list[str]:
+    """The names of all the sets."""
+    liquids = [(prefix, each) for prefix, kind in _LIQUIDS.items() for each in PROPERTIES.values() if kind.has(each)]
+    return [*(_name(prefix, property) for prefix, property in liquids), *fuels.SETS]
 
 
 def load(name: str) -> Dataset:
-    """A public data set, tidied: "il-viscosity", "des-speed-of-sound" or another that `propcast data` lists.
+    """A public data set, tidied: "il-viscosity", "des-speed-of-sound" or another of `names()`.
 
-    A table of liquids has the columns material, T (K), P (MPa), value (in propcast's unit), series (one data
-    set), lab (its paper, where known), source, and doubtful (the source or a comparison of labs casts doubt on it).
+    A table of liquids has the columns material, T (K), P (MPa), value (in propcast's unit), series (one data set),
+    lab (its paper, where known), source (its compilation), sources (every paper that reports it), doubtful (its
+    compiler or the audit distrusts it) and set_aside (the audit's reason, or nothing).
     """
-    if name not in SETS:
-        close = " or ".join(get_close_matches(name, SETS, n=2))
-        raise DataError(f"There is no data set {name!r}. {close and f'Did you mean {close}? '}Run: propcast data")
-    return SETS[name]()
+    if name not in names():
+        close = " or ".join(get_close_matches(name, names(), n=2))
+        advice = f"Did you mean {close}?" if close else f"Choose from: {', '.join(names())}."
+        raise DataError(f"There is no data set {name!r}. {advice}")
+    if name in fuels.SETS:
+        return fuels.SETS[name]()
+    prefix, _, label = name.partition("-")
+    kind, property = _LIQUIDS[prefix], find_property(label)
+    consulted = {
+        other: [each for each in (prefix, *kind.made_of) if _LIQUIDS[each].has(other)]
+        for other in audit.consulted(property)
+        if kind.has(other)
+    }
+
+    def audited() -> Dataset:
+        found = unaudited(prefix, property)
+        others = {
+            other: pd.concat([unaudited(each, other).frame for each in prefixes], ignore_index=True)
+            for other, prefixes in consulted.items()
+        }
+        return replace(found, frame=audit.audited(property, found.frame, others))
+
+    keys = [part for other, prefixes in consulted.items() for each in prefixes for part in _key(_LIQUIDS[each], other)]
+    return cached(
+        name, [*_key(kind, property), *keys, repr(property.scatter), code_version("datasets/audit/*.py")], audited
+    )
+
+
+def unaudited(prefix: str, property: Property) -> Dataset:
+    """The set for one kind of liquid ("il", "des" or "molecule") before any row is set aside."""
+    kind = _LIQUIDS[prefix]
+    found = cached(f"{_name(prefix, property)}-unaudited", _key(kind, property), lambda: kind.module.load(property))
+    return replace(found, property_name=property.name)
+
+
+def _name(prefix: str, property: Property) -> str:
+    return f"{prefix}-{property.name.replace('_', '-')}"
+
+
+def _key(kind: _Kind, property: Property) -> list[str]:
+    declared = property.plausible, property.usual, property.rounding, property.thermoml, property.thermoml_solid
+    return [*map(file_hash, kind.module.files(property)), repr(declared), code_version(*_SHARED_CODE, *kind.code)]
 
 
 def describe(name: str) -> str:
@@ -54,9 +121,10 @@ def describe(name: str) -> str:
 
 
 def with_units(name: str, frame: pd.DataFrame) -> pd.DataFrame:
-    """A set's table under headers that carry their units, as `train` and `--measured` read them."""
+    """A set's table under headers that carry their units, as the readers of measurements take them."""
     if name in fuels.SETS:
         return frame
     property = find_property(name.partition("-")[2])
     header = property.name if property.unit == "1" else f"{property.name} ({property.unit})"
-    return frame.dropna(axis=1, how="all").rename(columns={"T": "T (K)", "P": "P (MPa)", "value": header})
+    frame = frame.assign(sources=frame["sources"].map("; ".join)).dropna(axis=1, how="all")
+    return frame.rename(columns={"T": "T (K)", "P": "P (MPa)", "value": header})

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pooch
 from numpy.typing import ArrayLike
 
-from propcast.datasets.fetch import fetch
+from propcast.datasets.fetch import fetch, file_hash
 from propcast.datasets.sources import SOURCES
+from propcast.liquids.measurements import Measurements
+from propcast.properties import find_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +23,23 @@ class Dataset:
     credits: list[str]
     hashes: dict[str, str]
     dropped: dict[str, int]
+    property_name: str = ""
+
+    @property
+    def set_aside(self) -> dict[str, int]:
+        """How many rows each rule of the audit keeps out of training. They are still in the table."""
+        reasons = self.frame.get("set_aside", pd.Series())
+        return dict(reasons[reasons != ""].value_counts().items())
+
+    @property
+    def measurements(self) -> Measurements:
+        """A set of liquids in the form that the models take."""
+        return Measurements.from_frame(find_property(self.property_name), self.frame)
 
     @classmethod
     def from_files(cls, frame: pd.DataFrame, files: Iterable[str], dropped: dict[str, int]) -> "Dataset":
         """A data set with the credits and hashes of the public files that it was made from."""
-        hashes = {name: pooch.file_hash(fetch(name)) for name in files}
+        hashes = {name: file_hash(name) for name in files}
         credits = list(dict.fromkeys(SOURCES[name].credit for name in hashes))
         return cls(frame.reset_index(drop=True), credits, hashes, dropped)
 

@@ -5,13 +5,15 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from propcast.datasets import thermoml, tidy
+from propcast.datasets import copies, references, thermoml, tidy
 from propcast.datasets.dataset import Dataset, drop
 from propcast.datasets.fetch import fetch
 from propcast.errors import InputError
+from propcast.liquids.sources.citations import UNREFERENCED
 from propcast.materials.material import Component, Material, component, mixture
 from propcast.materials.resolver import resolve_component
 from propcast.materials.salts import WATER
+from propcast.properties import MELTING_POINT, VISCOSITY, Property
 
 MELTING = "des/Melting_temperature.csv"
 # For each property: the file with structures, the fuller file with DOIs, their column, and the factor to our unit.
@@ -19,8 +21,11 @@ DESIGNSOLVENTS = {
     "viscosity": ("des/viscosity_df_ML.csv", "des/Viscosity.csv", "Viscosity, cP", 1.0),
     "density": ("des/density_df_ML.csv", "des/Density.csv", "Density, g/cm^3", 1000.0),
 }
-# Water-rich and metal-rich DESs lie outside the ranges of ionic liquids.
-_RANGES = tidy.RANGES | {"viscosity": (0.25, 1e6), "electrical_conductivity": (1e-6, 30.0)}
+COMPILATION = UNREFERENCED + "DESignSolvents (Odegova et al.)"
+_REFERENCE = "Reference (DOI)"
+
+# The slopes in T of the first are up to five times those of other labs. The compositions of the second look wrong.
+SUSPECT = ("10.1016/j.fluid.2014.08.017", "10.1021/acs.jced.9b00313")
 
 # DESignSolvents draws N,N-diethylethanolammonium and a hydroxyethylpiperazinium as isomers of themselves.
 _MISDRAWN = {
@@ -35,37 +40,37 @@ _GUESTS = (
 )
 
 
-def _files(property: str) -> list[str]:
+def files(property: Property) -> list[str]:
     """The public files that hold a property of DESs, or the structures behind their names."""
-    if property in DESIGNSOLVENTS:
-        return [*(file for file, *_ in DESIGNSOLVENTS.values()), DESIGNSOLVENTS[property][1], MELTING, thermoml.FILE]
-    return [MELTING, thermoml.FILE] if property == "melting_point" else [thermoml.FILE]
+    if property.name in DESIGNSOLVENTS:
+        return [
+            *(file for file, *_ in DESIGNSOLVENTS.values()),
+            DESIGNSOLVENTS[property.name][1],
+            MELTING,
+            thermoml.FILE,
+        ]
+    return [MELTING] * (property is MELTING_POINT) + [thermoml.FILE] * bool(property.thermoml)
 
 
-def load(property: str) -> Dataset:
+def load(property: Property) -> Dataset:
     """Every public measurement of one property of DESs, those with water included."""
     dropped: dict[str, int] = {}
-    frames = []
-    if property in DESIGNSOLVENTS:
-        frames += _designsolvents(property, dropped)
-    if property == "melting_point":
-        raw = pd.read_csv(fetch(MELTING))
-        melting = tidy.table(_mixtures(raw, "Smiles"), raw["Tmelt, K"], raw["Reference (DOI)"], "designsolvents")
-        frames.append(_clean(melting, property, dropped))
-    mixtures = thermoml.measurements("des", property, dropped)
+    frames = _designsolvents(property, dropped) if property.name in DESIGNSOLVENTS else []
+    if property is MELTING_POINT:
+        raw = _with_papers(MELTING)
+        melting = tidy.table(_mixtures(raw, "Smiles"), raw["Tmelt, K"], raw[_REFERENCE], "designsolvents")
+        frames.append(copies.clean(melting, property.plausible, dropped))
+    mixtures = thermoml.eutectic_table(property, dropped)
     others = [not _is_eutectic(material) for material in tidy.materials(mixtures)]
     mixtures = drop(mixtures, others, "a solution, not a DES", dropped)
-    if property == "heat_capacity":
-        per_gram = mixtures["value"] / [material.molar_mass for material in tidy.materials(mixtures)]
-        mixtures = drop(mixtures, per_gram < 1, "under 1 J/(g·K)", dropped)
-    frames.append(_clean(mixtures, property, dropped))
-    frame = tidy.join(frames, property, dropped)
-    if property == "viscosity":
-        # No DES is thinner than water unless it is mostly water. Such a series is in Pa·s, or of another property.
-        dry = [m.components[-1].smiles != WATER or m.mole_fractions[-1] < 0.5 for m in tidy.materials(frame)]
-        thin = frame["series"][np.logical_and(frame["value"] < 0.7, dry)]
-        frame = frame.assign(doubtful=frame["doubtful"] | frame["series"].isin(thin))
-    return Dataset.from_files(frame, _files(property), dropped)
+    frame = copies.join([*frames, copies.clean(mixtures, property.plausible, dropped)], property, dropped)
+    frame["doubtful"] |= frame["lab"].isin(SUSPECT)
+    return Dataset.from_files(frame, files(property), dropped)
+
+
+def _with_papers(file: str) -> pd.DataFrame:
+    raw = pd.read_csv(fetch(file))
+    return raw.assign(**{_REFERENCE: raw[_REFERENCE].map(references.mended_dois(raw[_REFERENCE]))})
 
 
 def _is_eutectic(material: Material) -> bool:
@@ -76,30 +81,37 @@ def _is_eutectic(material: Material) -> bool:
     return len(dry) > 1 and not hydrocarbon and not dry & guests
 
 
-def _designsolvents(property: str, dropped: dict[str, int]) -> list[pd.DataFrame]:
+def _designsolvents(property: Property, dropped: dict[str, int]) -> list[pd.DataFrame]:
     """The rows of the `_df_ML` file, all kept because published scores rest on them, then the further rows."""
-    ml_file, full_file, column, factor = DESIGNSOLVENTS[property]
-    ml, full = pd.read_csv(fetch(ml_file)), pd.read_csv(fetch(full_file))
-    if property == "viscosity":
+    ml_file, full_file, column, factor = DESIGNSOLVENTS[property.name]
+    ml, full = pd.read_csv(fetch(ml_file)), _with_papers(full_file)
+    if property is VISCOSITY:
         ml[column] = np.exp(ml[column])  # the file holds ln(cP) under this header
 
     def points(raw: pd.DataFrame) -> np.ndarray:
         fraction = raw["X#1 (molar fraction)"]
         return np.column_stack([fraction / 0.002, raw["Temperature, K"] / 0.1, np.log(raw[column]) / 1e-5])
 
-    def table(raw: pd.DataFrame, series: object, source: str) -> pd.DataFrame:
+    def table(raw: pd.DataFrame, series: object, source: str, reference: object) -> pd.DataFrame:
         value, total = (raw[column] * factor).round(9), raw.filter(like="(molar fraction)").sum(axis=1)
-        doubtful = ~value.between(*_RANGES[property]) | ~total.between(0.98, 1.02)
+        doubtful = ~value.between(*property.plausible) | ~total.between(0.98, 1.02)
         materials = _mixtures(raw, "isomer_smiles")
-        return tidy.table(materials, value, series, source, T=raw["Temperature, K"], doubtful=doubtful)
+        T = raw["Temperature, K"]
+        return tidy.table(materials, value, series, source, T=T, doubtful=doubtful, reference=reference)
 
-    twin = tidy.nearest(points(ml), points(full))
-    series = np.where(twin >= 0, full["Reference (DOI)"].to_numpy()[twin], "system-" + ml["ind_syst"].astype(str))
-    known = table(ml, series, "designsolvents-ml")
-    further = drop(full, tidy.nearest(points(full), points(ml)) >= 0, "repeats another source", dropped)
+    # Two papers can give one value for different mixtures, so a twin with the same names is preferred.
+    names = copies.codes(_plain(name) for raw in (ml, full) for name in raw["Component#1"] + raw["Component#2"])
+    named = np.column_stack([names, np.vstack([points(ml), points(full)])])
+    twin = copies.nearest(named[: len(ml)], named[len(ml) :])
+    twin = np.where(twin >= 0, twin, copies.nearest(points(ml), points(full)))
+    paper = full[_REFERENCE].to_numpy()[twin]
+    series = np.where(twin >= 0, paper, "system-" + ml["ind_syst"].astype(str))
+    known = table(ml, series, "designsolvents-ml", np.where(twin >= 0, paper, COMPILATION))
+    further = drop(full, copies.nearest(points(full), points(ml)) >= 0, "repeats another source", dropped)
+    further = table(further, further[_REFERENCE], "designsolvents", further[_REFERENCE])
     return [
         drop(known, known["material"] == "", tidy.UNREAD, dropped),
-        _clean(table(further, further["Reference (DOI)"], "designsolvents"), property, dropped),
+        copies.clean(further, property.plausible, dropped),
     ]
 
 
@@ -125,14 +137,26 @@ def _mixtures(raw: pd.DataFrame, structure: str) -> list[str]:
 @cache
 def _mixture(parts: tuple[tuple[str, str, float], ...]) -> str:
     try:
-        material = mixture([_component(name, smiles) for name, smiles, _ in parts], [x for *_, x in parts])
+        components = [_component(name, smiles) for name, smiles, _ in parts]
+        material = mixture(components, _with_whole_hydrates(components, [x for *_, x in parts]))
     except InputError:
         return ""
-    return tidy.unrounded(material).smiles if material.kind == "des" else ""
+    return tidy.unrounded(material).smiles if len(material.components) > 1 else ""
+
+
+def _with_whole_hydrates(components: list[Component], amounts: list[float]) -> list[float]:
+    """DESignSolvents can split a hydrate's mole fraction by mass, so that CrCl3·6H2O has 0.68 waters. Undo that."""
+    water = components[-1]
+    for place, part in enumerate(components[:-1] if water.smiles == WATER else []):
+        count = amounts[-1] / amounts[place] * part.molar_mass / water.molar_mass
+        if part.is_salt and not part.is_organic_salt and 1 <= round(count) <= 12 and abs(count - round(count)) < 2e-3:
+            hydrate = amounts[place] + amounts[-1]
+            return [*amounts[:place], hydrate, *amounts[place + 1 : -1], round(count) * hydrate]
+    return amounts
 
 
 def _component(name: str, smiles: str) -> Component:
-    return (smiles and tidy.compound(_MISDRAWN.get(smiles, smiles))) or resolve_component(name)
+    return (smiles and tidy.compound(_MISDRAWN.get(smiles, smiles), name)) or resolve_component(name)
 
 
 def _structures_by_name() -> dict[str, str]:
@@ -148,7 +172,3 @@ def _structures_by_name() -> dict[str, str]:
 
 def _plain(name: str) -> str:
     return "".join(name.lower().split())
-
-
-def _clean(frame: pd.DataFrame, property: str, dropped: dict[str, int]) -> pd.DataFrame:
-    return tidy.clean(frame, _RANGES[property], dropped)

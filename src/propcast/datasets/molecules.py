@@ -1,37 +1,33 @@
-"""Pure neutral liquids near ambient pressure. They teach the DES models what each component brings."""
+"""Pure neutral liquids: the solvents, and the formers of DESs."""
 
 import pandas as pd
 
-from propcast.datasets import thermoml, tidy
-from propcast.datasets.dataset import Dataset, drop
-from propcast.datasets.eutectics import MELTING
+from propcast.datasets import copies, thermoml, tidy
+from propcast.datasets.dataset import Dataset
+from propcast.datasets.eutectics import COMPILATION, MELTING
 from propcast.datasets.fetch import fetch
-from propcast.materials.material import Material
+from propcast.materials.material import Component
 from propcast.materials.salts import WATER
+from propcast.properties import MELTING_POINT, Property
 
-_RANGES = tidy.RANGES | {"viscosity": (0.1, 1e5)}
 
-
-def _files(property: str) -> list[str]:
+def files(property: Property) -> list[str]:
     """The public files that hold a property of pure compounds."""
-    return [MELTING, thermoml.FILE] if property == "melting_point" else [thermoml.FILE]
+    return [thermoml.FILE] * bool(property.thermoml) + [MELTING] * (property is MELTING_POINT)
 
 
-def load(property: str) -> Dataset:
-    """One property of water and organic liquids. Melting points include every DES component, salts too."""
+def load(property: Property) -> Dataset:
+    """One property of water and organic liquids, at any T and P. Melting points include the salts of DESs."""
     dropped: dict[str, int] = {}
-    frame = thermoml.measurements("molecule", property, dropped)
-    frame = drop(frame, [not _is_solvent(m) for m in tidy.materials(frame)], "inorganic, or an adduct", dropped)
-    frames = [_components()] if property == "melting_point" else []
-    if not frames:
-        ambient = frame["P"].between(0.07, 0.12) & frame["T"].between(250, 400)
-        frame = drop(frame, ~ambient, "not near 1 bar, or outside 250 to 400 K", dropped)
-    frames = [tidy.clean(each, _RANGES[property], dropped) for each in (*frames, frame)]
-    return Dataset.from_files(tidy.join(frames, property, dropped), _files(property), dropped)
+    frames = [thermoml.pure_table(property, _is_solvent, dropped)]
+    if property is MELTING_POINT:
+        frames.append(_components())
+    frames = [copies.clean(each, property.plausible, dropped) for each in frames]
+    return Dataset.from_files(copies.join(frames, property, dropped), files(property), dropped)
 
 
-def _is_solvent(material: Material) -> bool:
-    (molecule, _), *others = material.components[0].species
+def _is_solvent(compound: Component) -> bool:
+    (molecule, _), *others = compound.species
     return not others and ("C" in molecule.elements or molecule.smiles == WATER)
 
 
@@ -41,4 +37,4 @@ def _components() -> pd.DataFrame:
     places = (raw[[f"Smiles#{place}", f"T#{place}"]].set_axis(["smiles", "T"], axis=1) for place in (1, 2))
     pure = pd.concat(places, ignore_index=True).dropna().drop_duplicates()
     materials = [material.smiles if material else "" for material in map(tidy.compound, pure["smiles"])]
-    return tidy.table(materials, pure["T"], "designsolvents", "designsolvents")
+    return tidy.table(materials, pure["T"], "designsolvents", "designsolvents", reference=COMPILATION)

@@ -1,0 +1,48 @@
+"""Rules that hold a series to what any liquid of its structure could show."""
+
+import numpy as np
+import pandas as pd
+
+from propcast.datasets.audit.laboratories import ambient, series_median
+from propcast.datasets.audit.size import sizes
+
+_EXPANSION, _WARMING = 7e-4, 1.2e-3  # usual rise per kelvin of volume and of heat capacity
+
+
+def too_thin(viscosity: pd.DataFrame) -> pd.Series:
+    """A liquid with a fifth or more of salt is over 8 times as viscous as water, unless it is mostly water.
+
+    A protic salt may be little ionised, and need only be thicker than a neutral molecule of its mass.
+    """
+    rows = ambient(viscosity)
+    size = sizes(rows)
+    water = 0.02939 * np.exp(507.88 / (rows["T"] - 149.3))  # Vogel's equation, in mPa·s
+    neutral = (size["molar_mass"] / 70).clip(1.5, 8)
+    floor = np.select([size["protic"] * size["pure"] > 0, (size["ionic"] > 0.19) & (size["water"] < 0.5)], [neutral, 8])
+    floor = np.maximum(floor, np.where(size["pure"], 0, 0.5))
+    return series_median(rows["value"] / water / floor, viscosity) < 1
+
+
+def thickens_on_heating(viscosity: pd.DataFrame) -> pd.Series:
+    """A series whose warmest point, 10 K or more above its coldest, is the more viscous."""
+    rows = ambient(viscosity).sort_values("T")
+    series = rows.groupby(["material", "series"])[["T", "value"]]
+    coldest, warmest = series.transform("first"), series.transform("last")
+    return (warmest["T"] - coldest["T"] >= 10) & (warmest["value"] > coldest["value"])
+
+
+def wrong_volume(density: pd.DataFrame) -> pd.Series:
+    """A liquid takes 0.88 to 1.33 times its McGowan volume. Metal salts pack tighter, and neutral liquids looser."""
+    rows = ambient(density)
+    size = sizes(rows)
+    expected = size["volume"] * (1 + _EXPANSION * (rows["T"] - 298))
+    ratio = 1000 * size["molar_mass"] / rows["value"] / expected
+    tight = series_median(ratio / np.where(size["metal"], 0.7, 0.88), density) < 1
+    return tight | (series_median(ratio / np.where(size["ionic"] > 0.19, 1.33, 2), density) > 1)
+
+
+def wrong_heat_capacity(heat_capacity: pd.DataFrame) -> pd.Series:
+    """A liquid has 0.55 to 1.7 times the heat capacity that its atoms add up to."""
+    expected = sizes(heat_capacity)["heat_capacity"] * (1 + _WARMING * (heat_capacity["T"] - 298))
+    ratio = series_median(heat_capacity["value"] / expected, heat_capacity)
+    return (ratio < 0.55) | (ratio > 1.7)

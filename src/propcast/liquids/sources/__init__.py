@@ -1,0 +1,1 @@
+"""The papers behind a value, offline."""
