@@ -25,7 +25,7 @@ def measure(label, *arguments):
     if status:
         sys.exit(f"{label} failed.")
     print(f"{label:10} {seconds:6.1f} s  {usage.ru_utime + usage.ru_stime:6.1f} s CPU  {usage.ru_maxrss / 1e3:6.0f} MB")
-    return seconds
+    return usage.ru_utime + usage.ru_stime
 
 
 def main(rows):
@@ -44,7 +44,7 @@ def main(rows):
             "propcast", "-m", "propcast", "predict", "--table", source, "--property", "viscosity", "-o", output
         )
         peer = measure("pandas", "-c", REWRITE, output, copy)
-    print(f"ratio {ours / peer:.2f} (target: at most 1.5)")
+    print(f"ratio of CPU times {ours / peer:.2f} (target: at most 1.5)")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import math
 import re
 import unicodedata
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import permutations
 
 import numpy as np
@@ -85,6 +85,7 @@ class Unit:
         return self.quantity == other.quantity or (bare and self.quantity in SHARES and other.quantity in SHARES)
 
 
+@lru_cache(maxsize=1024)
 def find_unit(text: str) -> Unit | None:
     """The unit that `text` spells, if any.
 

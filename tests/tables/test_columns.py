@@ -1,7 +1,7 @@
 import pytest
 
 from propcast.errors import TableError
-from propcast.tables.columns import Role, check_overrides, find_columns
+from propcast.tables.columns import Role, Suspect, ask_about_unused, candidates, check_overrides, find_columns
 from propcast.tables.reader import read_table
 
 T = Role("T", ["temperature"], "K")
@@ -38,3 +38,18 @@ def test_the_user_chooses(choice, expected):
 def test_doubt_gets_a_message(content, chosen, message):
     with pytest.raises(TableError, match=message):
         kelvin(content, **chosen)
+
+
+def test_a_column_that_may_matter_is_asked_about_until_it_is_dismissed():
+    wet = [Suspect("a water content", "water (wt %)", lambda table, index: "KF" in table.headers[index].text)]
+    content = b"T,KF1,KF2\n300,,5"
+    with pytest.raises(TableError, match=r"'KF2'.*a water content.*ignore='KF2'"):
+        ask_about_unused(read_table(content), wet)
+    table = read_table(content, ignore=["KF2", "T"])
+    ask_about_unused(table, wet)
+    assert not candidates(table, T) and list(table.frame) == ["T", "KF1", "KF2"]
+
+
+def test_a_plain_column_is_preferred_to_its_logarithm_and_a_descriptor_is_no_pressure():
+    table = read_table("ln T,T,logP,N°\n5.7,300,2,1".encode())
+    assert [candidates(table, role) for role in (T, Role("P", unit="MPa"), Role("N"))] == [[1], [], []]

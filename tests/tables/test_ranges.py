@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from propcast.errors import InputError, LimitError
-from propcast.tables.ranges import parse_pressures, parse_temperatures
+from propcast.tables.ranges import parse_fractions, parse_pressures, parse_temperatures
 
 
 @pytest.mark.parametrize(
@@ -52,6 +52,7 @@ def test_temperatures(text, kelvin):
         (parse_temperatures, "nan", "Could not read"),
         (parse_temperatures, "3bar", "unit of pressure"),
         (parse_pressures, "101.325", "kPa"),
+        (parse_fractions, "10", "write 10%"),
         (parse_pressures, "1013", "mbar"),
         (parse_pressures, "101325", "Is it Pa"),
     ],
@@ -68,6 +69,11 @@ def test_a_stated_pressure_unit_is_believed():
 @pytest.mark.parametrize(("text", "MPa"), [("1,5 bar", [0.15]), ("0,101325", [0.101325]), ("1,10bar", [0.1, 1])])
 def test_a_comma_in_a_pressure(text, MPa):
     assert parse_pressures(text) == pytest.approx(MPa)
+
+
+@pytest.mark.parametrize(("text", "fractions"), [("0,25", [0.25]), ("5,10,20%", [0.05, 0.1, 0.2]), ("0,50%", [0, 0.5])])
+def test_fractions(text, fractions):
+    assert parse_fractions(text) == pytest.approx(fractions)
 
 
 def test_a_huge_range_is_refused_before_it_is_built():

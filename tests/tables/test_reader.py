@@ -142,3 +142,8 @@ def test_ilthermo_data_sets(data):
 def test_text_that_would_be_misread_gets_a_message(content, message):
     with pytest.raises(TableError, match=message):
         read_table(content, roles=[Role("material"), Role("T")])
+
+
+@given(st.text("αη₄µ°±é…сосна玉[]-mim ", min_size=1).map(str.strip).filter(bool), st.sampled_from(["utf-8", "utf-16"]))
+def test_unicode_text_is_never_garbled(name, encoding):
+    assert read_table(f"material,T\n{name},300".encode(encoding), roles=ROLES).texts(0)[0] == name

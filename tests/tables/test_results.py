@@ -3,7 +3,7 @@ import pandas as pd
 
 from propcast.prediction import Prediction
 from propcast.tables.reader import read_table
-from propcast.tables.results import result_table, summary
+from propcast.tables.results import first_refusal, result_table, summary
 
 
 def prediction(name, status, note):
@@ -27,6 +27,5 @@ def test_a_row_is_refused_only_if_it_has_no_value_at_all():
         prediction("z", ["", ""], ["No model.", "Unknown."]),
     ]
     assert result_table(table, both)["note"].tolist() == ["z: No model.", "Unknown."]
-    assert summary(table, both) == (
-        "1 of 2 rows predicted (1 extrapolated); 1 refused, with the reason in the note column. Row 3: Unknown."
-    )
+    assert summary(table, both) == "1 of 2 rows predicted (1 extrapolated); 1 refused."
+    assert first_refusal(table, both) == "Row 3: Unknown."

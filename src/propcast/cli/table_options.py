@@ -72,12 +72,12 @@ def open_measured(
         return [{} for _ in materials]
     if len(materials) > 1:
         raise click.UsageError("--measured goes with one material.")
-    from propcast.liquids.reading.measured import MEASURED_ROLES, read_measured
+    from propcast.liquids.reading.measurements import measurement_roles, read_measurements
     from propcast.properties import PROPERTIES
 
     only = properties[0] if len(properties) == 1 and properties[0] in PROPERTIES else None
-    table = open_table(path, reading, MEASURED_ROLES)
-    measured = read_measured(table, materials[0], only)
+    table = open_table(path, reading, measurement_roles())
+    measured = read_measurements(table, only, materials[0])
     report_columns(table)
     return [measured]
 
@@ -98,17 +98,20 @@ def deliver(
     as_json: bool = False,
 ) -> None:
     """Write or print the table with its results, sum up, and end with status 1 if a row was refused."""
-    from propcast.tables.results import refused_rows, result_table, summary
+    from propcast.tables.results import first_refusal, result_table, summary
     from propcast.tables.writer import write_table
 
     report_columns(table)
-    frame = result_table(table, predictions, extra)
+    frame = result_table(table, predictions, extra, for_terminal)
     if output is None and not as_json and sys.stdout.isatty() and len(frame) <= 1000:
         click.echo(layout.columns(list(map(str, frame.columns)), frame.to_numpy(dtype=object).tolist()))
     else:
         write_table(frame, output or "-", ".json" if as_json and output in (None, "-") else None)
-    click.echo(f"Wrote {output}: " * (output not in (None, "-")) + summary(table, predictions), err=True)
-    if refused_rows(table, predictions).any():
+    written = f"Wrote {output}: " * (output not in (None, "-"))
+    refusal = first_refusal(table, predictions, for_terminal)
+    reasons = f" The reasons are in the note column. {refusal}" * bool(refusal)
+    click.echo(written + summary(table, predictions) + reasons, err=True)
+    if refusal:
         raise click.exceptions.Exit(1)
 
 

@@ -15,6 +15,8 @@ def labels(table: Table, *indices: int) -> list[Texts]:
     Of several columns, an empty cell is filled only if those to its left are empty too, so that a block of two
     components does not inherit the third of the block above.
     """
+    if table.whole:  # a hidden row may hold the name of its block
+        return [texts[table.whole[1]] for texts in labels(table.whole[0], *indices)]
     texts = {index: table.texts(index) for index in indices}
     data = ~table.summaries
     # An empty row of the sheet ends a block, as the table's top does.

@@ -29,7 +29,7 @@ _MARK = (
     r"[*†‡§¶#]{1,3}|\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|\(±? ?\d[\d.,]*\)|"
     r"\^?[(\[]?(?:ab?|abcd?|bc?|bcd|cd?|cde|de?|ef?|f|[a-f](?:, ?[a-f])+)[)\]]?"
 )
-_MARKED = re.compile(rf"(?P<number>.*?[\d%]) ?(?P<mark>(?:{_MARK})(?: ?(?:[*†‡]+|[a-f]))?)(?P<unit> ?%)?", re.I)
+_MARKED = re.compile(rf"(?P<number>.*?[\d%]) ?(?P<mark>(?:{_MARK})(?: ?[*†‡]+|(?<![a-z]) ?[a-f])?)(?P<unit> ?%)?", re.I)
 _RAISED = re.compile(r"(?<=[\d%)A-Za-z]) ?[ᵃᵇᶜᵈᵉᶠᵍʰ][ᵃᵇᶜᵈᵉᶠᵍʰ,˒]*⁾?$|(?<=[.,]\d)(\d*)[¹²³⁴-⁹]⁾?$")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
@@ -105,7 +105,7 @@ def parse_cell(cell: object) -> Cell:
         raised = re.sub(r"(?<=\d)(?=[⁻⁰¹²³⁴-⁹])", "^", text).replace("º", "°")
         text = unicodedata.normalize("NFKC", raised).replace("−", "-")
     whole = _parse_text(text)
-    marked = _MARKED.fullmatch(text) if whole.kind == BAD or whole.unit else None
+    marked = _MARKED.fullmatch(text) if whole.kind == BAD or (whole.unit and text[-1] in "cfCF") else None
     if marked is None or (bare := _parse_text(marked["number"] + (marked["unit"] or ""))).kind == BAD:
         return whole
     letters = marked["mark"] if marked["mark"].isalpha() else ""
@@ -123,7 +123,7 @@ def _parse_text(text: str) -> Cell:
     if not found:
         return (
             Cell(MISSING)
-            if _MISSING.fullmatch(text)
+            if _MISSING.fullmatch(text.rstrip("*†‡") or text)
             else Cell(BELOW, 0.0)
             if _UNDETECTED.fullmatch(text)
             else Cell(BAD)

@@ -1,10 +1,11 @@
 """Writing a table as an xlsx workbook, with the user's cells where they stood and as they looked."""
 
 import datetime
+import io
 import tempfile
 from collections.abc import Iterable
 from functools import cache
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,10 +25,11 @@ _CLOCKS = {
 }
 
 
-def write_xlsx(frame: pd.DataFrame, rows: Iterable[tuple[Any, ...]], stream: IO[bytes]) -> None:
-    """Write a frame whose `rows` hold None for an empty cell. Every text is written as text."""
+def xlsx_bytes(frame: pd.DataFrame, rows: Iterable[tuple[Any, ...]]) -> bytes:
+    """The workbook of a frame whose `rows` hold None for an empty cell. Every text is written as text."""
     look = _look(frame)
     limits.check(look.rows[-1] if len(frame) else 0, EXCEL_ROWS, "rows for one Excel sheet", "Write a CSV file.")
+    stream = io.BytesIO()
     # XlsxWriter keeps the rows in files of its own, and leaves them behind if it is interrupted.
     with tempfile.TemporaryDirectory(prefix="propcast-") as folder:
         book = xlsxwriter.Workbook(stream, {"constant_memory": True, "remove_timezone": True, "tmpdir": folder})
@@ -36,6 +38,7 @@ def write_xlsx(frame: pd.DataFrame, rows: Iterable[tuple[Any, ...]], stream: IO[
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
+    return stream.getvalue()
 
 
 def _look(frame: pd.DataFrame) -> Look:

@@ -92,6 +92,8 @@ def amended(header: Header, words: str) -> Header:
     """
     added = parse_header(f"{header.subject or header.name or 'column'} ({words})")
     unit = added.unit or find_unit(words)
+    if BASIS.search(added.qualifier):  # it replaces one in the name, as in C_ar
+        header = replace(header, name=re.sub(rf"[ _,.-]+{BASIS.pattern}$", "", header.name, flags=re.I))
     if unit is None:
         return replace(header, qualifier=added.qualifier, scale=added.scale or header.scale)
     # Beside no unit, a qualifier that is no basis is rather a unit that was not understood.

@@ -32,7 +32,7 @@ def header_unit(header: Header, wanted: str | None) -> Unit | None:
         stated = None  # (-) is also written for "no unit given"
     if wanted is None:
         return stated
-    if has_stray_power(header.qualifier):
+    if has_stray_power(header.qualifier) or has_stray_power(header.subject):
         raise InputError(
             "its power of ten may belong to the values or to the unit. Write it before the one that it multiplies, "
             "as in 10^3 η/Pa s or η/(10^-3 Pa s)."
@@ -59,8 +59,18 @@ def read_quantities(
     odd = np.flatnonzero(~np.isfinite(values))
     cells = _without_footnotes(settle([parse_cell(cell) for cell in contents[odd]], usual, decimal), stated, wanted)
     stated = stated or _shared_unit(cells, wanted)
+    typed: dict[Unit, list[int]] = {}
     for i, cell in zip(odd.tolist(), cells, strict=True):
-        values[i], kinds[i], problems[i] = _in_unit(contents[i], cell, stated)
+        values[i], kinds[i] = cell.value, cell.kind
+        problems[i] = "" if cell.kind == NUMBER else describe_problem(contents[i], cell)
+        if cell.unit:
+            typed.setdefault(cell.unit, []).append(i)
+    for unit, places in typed.items():
+        if stated and stated.fits(unit):
+            values[places] = _converted(values[places], unit.symbol, stated.symbol)
+        else:
+            kinds[places] = BAD
+            problems[places] = [f"the unit of {str(contents[i])!r} does not fit this column." for i in places]
     if scale and wanted:
         values = _converted(values, scale.symbol, "1")
     if stated and wanted:
@@ -70,7 +80,7 @@ def read_quantities(
     return Quantities(values, kinds, problems, stated)
 
 
-def _converted(values: Any, source: str, target: str) -> Floats:
+def _converted(values: Floats, source: str, target: str) -> Floats:
     """Rounded, so that 25 °C is exactly the 298.15 K of another row."""
     if source == target:
         return values
@@ -115,13 +125,3 @@ def _shared_unit(cells: list[Cell], wanted: str | None) -> Unit | None:
         return typed.pop() if len(typed) == 1 else None
     # Beside "25 °C" a bare 298 is not °C, so a cell's unit never spreads to its neighbours' numbers.
     return parse_unit(wanted) if any(unit.fits(parse_unit(wanted)) for unit in typed) else None
-
-
-def _in_unit(content: object, cell: Cell, unit: Unit | None) -> tuple[float, int, str]:
-    """A cell's value in its column's unit, its kind, and its problem if it has one."""
-    problem = "" if cell.kind == NUMBER else describe_problem(content, cell)
-    if cell.unit is None or cell.unit == unit:
-        return cell.value, cell.kind, problem
-    if unit is None or not unit.fits(cell.unit):
-        return np.nan, BAD, f"the unit of {str(content)!r} does not fit this column."
-    return float(_converted(cell.value, cell.unit.symbol, unit.symbol)), cell.kind, problem

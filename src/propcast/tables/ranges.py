@@ -1,4 +1,4 @@
-"""Temperatures and pressures as typed: `298.15`, `25C`, lists, `20 to 80 °C` and `start:stop[:step]`."""
+"""Conditions as typed: `298.15`, `25C`, lists, `20 to 80 °C` and `start:stop[:step]`."""
 
 import math
 import re
@@ -54,6 +54,19 @@ def parse_pressures(text: str) -> NDArray[np.float64]:
     return values
 
 
+def parse_fractions(text: str) -> NDArray[np.float64]:
+    """Fractions from 0 to 1, or percentages, written like temperatures.
+
+    >>> parse_fractions("0.1"), parse_fractions("0:50:25%")
+    (array([0.1]), array([0.  , 0.25, 0.5 ]))
+    """
+    values, bare = _parse(text, "1", "0.1, 10%, 5,10,20% or 0:0.5:0.1")
+    if values.min() < 0 or values.max() > 1:
+        advice = f" For a percentage, write {text.strip()}%." if bare and 1 < values.max() <= 100 else ""
+        raise InputError(f"A fraction lies between 0 and 1, or 0 and 100 %; found {text.strip()[:40]!r}.{advice}")
+    return values
+
+
 def likely_pressure_unit(values: NDArray[np.float64]) -> str | None:
     """The unit in which pressures that name none were probably meant, if that is not MPa."""
     known = values[np.isfinite(values)]
@@ -102,11 +115,12 @@ def _with_decimal_point(text: str, unit: str) -> str:
     if not pairs or "." in text or re.search(r"\d,\d+,\d", text):
         return text
     pointed = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    if ";" in text or all(_is_fraction(*pair, unit) for pair in pairs):
+    below_one = unit == "1" and "%" not in text and all(whole == "0" for whole, _ in pairs)
+    if ";" in text or below_one or all(_is_fraction(*pair, unit) for pair in pairs):
         return pointed
     whole, part = pairs[0]
     rising = int(whole) < int(part) and not part.startswith("0")
-    if rising and not (unit != "K" and whole == "1" and len(part) == 2 and int(part) % 10):  # 1,25 bar, not 1,10 bar
+    if rising and not (unit == "MPa" and whole == "1" and len(part) == 2 and int(part) % 10):  # 1,25 bar, not 1,10 bar
         return text
     one, two = pointed, re.sub(r"(?<=\d),(?=\d)", ", ", text)
     raise InputError(f"Is {text!r} one value or two? Write {one}, or {two!r} with a space.")
@@ -115,7 +129,7 @@ def _with_decimal_point(text: str, unit: str) -> str:
 def _is_fraction(whole: str, part: str, unit: str) -> bool:
     """Whether the digits after a comma can be neither a value of their own nor the thousands of 1,013."""
     hundredths = len(part) == 2 and (part[0] == "0" or abs(int(whole)) >= COLDEST)
-    return len(part) == 1 or hundredths or (whole == "0" and unit != "K")
+    return len(part) == 1 or hundredths or (whole == "0" and unit == "MPa")
 
 
 def _expand(item: list[tuple[float, str | None]], default: str, unit: str) -> NDArray[np.float64]:

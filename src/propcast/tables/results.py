@@ -1,6 +1,6 @@
 """Predictions beside the table that they were made for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -17,9 +17,15 @@ SUFFIXES = {"value": "pred", "low": "low", "high": "high", "unit": "unit", "stat
 
 
 def result_table(
-    table: Table, predictions: Sequence[Prediction], extra: Mapping[str, ArrayLike] | None = None
+    table: Table,
+    predictions: Sequence[Prediction],
+    extra: Mapping[str, ArrayLike] | None = None,
+    wording: Callable[[str], str] = str,
 ) -> pd.DataFrame:
-    """The user's rows and columns, followed by the results. A name that is taken gets a number."""
+    """The user's rows and columns, followed by the results. A name that is taken gets a number.
+
+    `wording` puts a note into a front end's words.
+    """
     added: dict[str, Any] = {}
     for prediction in predictions:
         unit = np.array([prediction.unit, ""], dtype=object)[(prediction.status == REFUSED).astype(int)]
@@ -27,7 +33,7 @@ def result_table(
             added[f"{prediction.property}_{suffix}"] = unit if part == "unit" else getattr(prediction, part)
     if "resolved_smiles" in predictions[0].inputs:
         added["resolved_smiles"] = predictions[0].inputs["resolved_smiles"]
-    added |= {**(extra or {}), "note": notes(predictions)}
+    added |= {**(extra or {}), "note": notes(predictions, wording)}
     if table.summary_rows:
         added["note"] = np.where(table.summaries, "A summary of other rows, so not predicted.", added["note"])
     frame = table.frame.copy(deep=False)
@@ -41,21 +47,21 @@ def result_table(
 
 def sheet_table(sheet: Mapping[str, Prediction]) -> pd.DataFrame:
     """A liquid's sheet in the same form, with a row for each T and P."""
-    inputs = next(iter(sheet.values())).columns()
-    asked = read_table({"material": inputs["material"], "T (K)": inputs["T"], "P (MPa)": inputs["P"]})
+    first = next(iter(sheet.values()))
+    inputs, given = first.columns(), first.inputs.keys() - {"resolved_smiles"}
+    headers = {"T": "T (K)", "P": "P (MPa)"}
+    asked = read_table({headers.get(name, name): inputs[name] for name in inputs if name in given})
     return result_table(asked, list(sheet.values()))
 
 
-def notes(predictions: Sequence[Prediction]) -> NDArray[Any]:
+def notes(predictions: Sequence[Prediction], wording: Callable[[str], str] = str) -> NDArray[Any]:
     """One note per row. A remark that holds for some of the properties names them."""
-    if len(predictions) == 1:
-        return predictions[0].note
 
     @cache
     def merge(*row: str) -> str:
         about: dict[str, list[str]] = {}
         for prediction, note in zip(predictions, row, strict=True):
-            about.setdefault(note, []).append(prediction.property)
+            about.setdefault(wording(note), []).append(prediction.property)
         return " ".join(n if len(about) == 1 else f"{', '.join(names)}: {n}" for n, names in about.items() if n)
 
     return np.array(list(map(merge, *(prediction.note.tolist() for prediction in predictions))), dtype=object)
@@ -67,13 +73,16 @@ def refused_rows(table: Table, predictions: Sequence[Prediction]) -> NDArray[np.
 
 
 def summary(table: Table, predictions: Sequence[Prediction]) -> str:
-    """One line on how many rows got a value, and why the first of the others did not."""
+    """How many rows got a value."""
     refused, asked = refused_rows(table, predictions), len(table) - len(table.summary_rows)
     beyond = np.logical_or.reduce([prediction.status == EXTRAPOLATED for prediction in predictions]).sum()
     line = f"{asked - refused.sum():,} of {asked:,} rows predicted" + f" ({beyond:,} extrapolated)" * bool(beyond)
-    if not refused.any():
-        return f"{line}."
-    first = int(refused.argmax())
-    reason = " ".join(str(predictions[0].note[first]).split())
-    where = "" if reason.startswith("Row ") else f"Row {table.rows[first]}: "
-    return f"{line}; {refused.sum():,} refused, with the reason in the note column. {where}{reason}"
+    return f"{line}; {refused.sum():,} refused." if refused.any() else f"{line}."
+
+
+def first_refusal(table: Table, predictions: Sequence[Prediction], wording: Callable[[str], str] = str) -> str:
+    """The first row that got no value, and why. Empty if there is none."""
+    for first in np.flatnonzero(refused_rows(table, predictions))[:1]:
+        reason = " ".join(wording(predictions[0].note[first]).split())
+        return reason if reason.startswith("Row ") else f"Row {table.rows[first]}: {reason}"
+    return ""

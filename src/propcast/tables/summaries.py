@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from propcast.tables.cells import BAD, parse_cell
+from propcast.tables.cells import NUMBER, parse_cell
 
 LABEL_COLUMNS = 4  # the word is sought in so many leading columns
 
@@ -56,14 +56,15 @@ def _labels(column: pd.Series) -> list[str]:
         distinct = pd.unique(column.to_numpy())
     except TypeError:  # cells that hold lists
         return []
-    worded = (cell for cell in distinct if isinstance(cell, str) and len(cell) < 60 and not cell[:1].isdigit())
-    return list(filter(_SUMMARY.fullmatch, worded))
+    # Numbers and serial codes, which may all differ, are passed over quickly.
+    worded = (cell for cell in distinct if isinstance(cell, str) and (not cell[-1:].isdigit() or "=" in cell))
+    return [cell for cell in worded if len(cell) < 60 and _SUMMARY.fullmatch(cell)]
 
 
 def _leads(frame: pd.DataFrame, row: int, index: int) -> bool:
-    """Whether the word labels its row. After a row's number or another value it is only a remark on that row."""
-    before = frame.iloc[row, :index].tolist()
-    return all(pd.isna(cell) or cell == "" or parse_cell(cell).kind == BAD for cell in before)
+    """Whether the word labels its row. After a value it is only a remark, but a row's number may precede it."""
+    numeric = [parse_cell(cell).kind == NUMBER for cell in frame.iloc[row, :50].tolist()]
+    return not any(numeric[1:index]) and (not numeric[0] or any(numeric[index:]))
 
 
 def _is_doubtful(label: str) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from propcast.arrays import Mask
+from propcast.arrays import Indices, Mask
 from propcast.errors import Hint, InputError, Remark, TableError
 from propcast.tables.cells import BAD, BELOW, CHOOSE_DECIMAL, MISSING, NUMBER, Numbers, holds_number, parse_cell
 from propcast.tables.headers import Header, amended, fold
@@ -26,6 +26,7 @@ class Table:
     unusable; the `summary_rows`, such as Average, are among them. `hidden_rows` are hidden or filtered in a workbook.
     `overrides` are the user's choices of column by role, and `ignored` the columns that the user dismissed.
     `sheet` is the title of a workbook's sheet, and `sheets` are all its visible ones.
+    A table `for_fitting` knows the `whole` one, and its own rows' positions in that.
     `usual_decimal` is the decimal mark that the table shows, if any; `decimal` is one that the user stated.
     """
 
@@ -47,6 +48,7 @@ class Table:
     sheets: Sequence[str] = ()
     summary_rows: Sequence[int] = ()
     hidden_rows: Sequence[int] = ()
+    whole: "tuple[Table, Indices] | None" = None
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -67,7 +69,13 @@ class Table:
             self.remarks.append("The hidden rows are left out. To use them, show them and save the workbook.")
         flaws = {new: self.flaws[old] for new, old in enumerate(kept.tolist()) if old in self.flaws}
         return replace(
-            self, frame=self.frame.iloc[kept], rows=self.rows[kept], flaws=flaws, summary_rows=(), hidden_rows=()
+            self,
+            frame=self.frame.iloc[kept],
+            rows=self.rows[kept],
+            flaws=flaws,
+            summary_rows=(),
+            hidden_rows=(),
+            whole=(self, kept),
         )
 
     def ignore(self, text: str) -> None:

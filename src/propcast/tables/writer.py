@@ -68,9 +68,9 @@ def unused_name(name: str, taken: Iterable[str]) -> str:
 
 def _write(frame: pd.DataFrame, stream: IO[bytes], suffix: str) -> None:
     if suffix == ".xlsx":
-        from propcast.tables.excel import write_xlsx
+        from propcast.tables.excel import xlsx_bytes
 
-        write_xlsx(frame, _typed_rows(frame), stream)
+        stream.write(xlsx_bytes(frame, _typed_rows(frame)))
     elif suffix == ".json":
         _write_json(frame, stream)
     else:

@@ -3,6 +3,7 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlsxwriter
 
 from propcast import limits
 from propcast.errors import LimitError, TableError
@@ -91,3 +92,62 @@ def test_real_workbooks(data, name, rows, header):
     table = read_table(data / f"wild/{name}.xlsx")
     assert len(table) == rows
     assert table.is_numeric(table.locate(header)[0])
+
+
+def written(fill):
+    with xlsxwriter.Workbook(stream := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["T", "P"])
+        sheet.write_column(1, 0, [300, 310, 320])
+        fill(book, sheet)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        xlsx(data=[["T", "P"], [300, "=A2/100"], [310, 2]]),
+        written(lambda book, sheet: sheet.write_column(1, 1, ["=A2/100", 2])),
+    ],
+    ids=["no value", "placeholder"],
+)
+def test_a_formula_that_was_never_calculated_is_neither_empty_nor_zero(content):
+    numbers = read_table(content).numbers(1)
+    assert numbers.bad[0] and numbers.values[1] == 2
+    assert numbers.reasons()[0].startswith("Row 2, column 'P': the formula '=A2/100' has no stored value.")
+
+
+def test_a_value_stored_with_its_formula_is_used():
+    assert read_table(written(lambda book, sheet: sheet.write_formula(1, 1, "=A2/100", None, 3))).texts(1)[0] == "3"
+
+
+def test_a_failed_lookup_is_not_a_missing_value():
+    assert read_table(xlsx(data=[*ROWS, ["a", "#N/A"]])).numbers(1).bad[2]
+
+
+def test_superscripts_are_not_digits():
+    def fill(book, sheet):
+        raised = book.add_format({"font_script": 1})
+        sheet.write_rich_string(0, 1, "10", raised, "3", " η/Pa s")
+        sheet.write_rich_string(1, 1, "49.4", raised, "2")
+
+    assert read_table(written(fill)).numbers(1, "mPa·s").values[0] == 49.4
+
+
+@pytest.mark.parametrize(
+    ("pattern", "value", "text"),
+    [
+        ("0%", 0.304, "30.4%"),
+        ("0.0 %;[Red]-0.0 %", 0.07, "7 %"),
+        ('0.0"%"', 30, "30%"),
+        ('"<"0.00', 0.01, "<0.01"),
+        ('"1:"0', 2, "1:2"),
+        ("#,##0.0,", 18500, "18.5"),
+        ("#,##0.00_ ;[Red]\\-#,##0.00\\ ", 1234.567, "1234.567"),
+        ('0 "rpm"', 200, "200"),
+        ("0.00E+00", 1500, "1500"),
+    ],
+)
+def test_number_formats(pattern, value, text):
+    content = written(lambda book, sheet: sheet.write(1, 1, value, book.add_format({"num_format": pattern})))
+    assert read_table(content).texts(1)[0] == text
