@@ -113,4 +113,5 @@ def test_every_listed_name_has_one_structure_and_opsin_agrees(kind, sign, requir
     theirs = {name: smiles for name in names if (smiles := opsin.look_up(name, sign))}
     differing = {name for name, smiles in theirs.items() if species(smiles).smiles != flat(found[name][0])}
     assert len(theirs) > len(names) / 3
-    assert differing <= {"aspartate", "glutamate", "methyl phosphite"}  # in ionic liquids: one charge, not two
+    # In ionic liquids these have one charge, not two, and azolides have theirs on nitrogen.
+    assert all(name.endswith(("aspartate", "glutamate", "phosphite", "azolide")) for name in differing)

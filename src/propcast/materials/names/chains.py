@@ -12,6 +12,7 @@ _LENGTHS = {stem: length for length, stem in enumerate(STEMS, 1)} | {"eicos": 20
 MULTIPLIERS = {"mono": 1, "di": 2, "bis": 2, "tri": 3, "tris": 3, "tetra": 4, "tetrakis": 4} | {
     f"{stem}a": length for length, stem in enumerate(STEMS[4:21], 5)
 }
+TIMES = {count: word for word, count in MULTIPLIERS.items() if word[-1] != "s"} | {1: ""}
 
 
 def any_of(texts: Iterable[str]) -> str:

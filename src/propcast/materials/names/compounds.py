@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 
 from propcast.errors import MaterialError
 from propcast.materials.material import Component, component, compound
 from propcast.materials.names.ambiguity import AmbiguousNameError
+from propcast.materials.names.catalogue import cas_number, has_check_digit, listed_name
 from propcast.materials.names.chains import MULTIPLIERS
 from propcast.materials.names.descriptors import configured
 from propcast.materials.names.families import by_class, polyglycol
@@ -26,12 +28,17 @@ _SHORT_SALT = 22  # an abbreviation this short may run its ions together anywher
 _TIMES = re.compile(r"(?i)(bis|tris|tetrakis|mono|di|tri|tetra|penta)[- ]?(.+)")
 _SUBSCRIPT = re.compile(r"(.*\D)([2-6])-?")
 _GRADE = re.compile(
-    r"(?i),? ?\(?(?:anhydrous|ionic liquid|ACI|9CI|[>≥]=? ?9\d(?:\.\d+)? ?%|9\d(?:\.\d+)? ?%)\)?$|^anhydrous "
+    r"(?i),? ?\(?(?:anhydrous|ionic liquid|(?:electronic|battery) grade|ACI|9CI"
+    r"|[>≥]=? ?9\d(?:\.\d+)? ?%|9\d(?:\.\d+)? ?%)\)?$|^anhydrous "
 )
 _HYDRATE = re.compile(
     r"(?i)(.+?)(?:[ ;,-]*(hemi|mono|di|tri|tetra|penta|hexa|hepta|nona|deca)?hydrate| ?[·.*] ?(\d\d?)? ?H2O)"
 )
 _HYDROHALIDE = re.compile(r"(?i)(.+?)(?:[ ;]*(?:mono)?hydro(chloride|bromide)|[ ·.-]+H(Cl|Br))")
+_SOLVATE = re.compile(r"\[(Li|Na|K|Mg|Ca|Zn) ?\((.+?)\)(\d?)]\d?\+? ?(.+)")
+_SPELT_OUT = re.compile(r"(?i)ium\b|choline")
+_ABBREVIATION = re.compile(r"(?=.*[A-Z]|.*]\[)[^ %:]{3,40}")
+_HALVES = re.compile(r"\[([^][]+)][+ ]*\[?([^][]+)]?-?")
 _INDEX_NAME = re.compile(r"(?i)(?:\dH-)?([^ ]+ium), ([^ ]+)-, (?:salt with )?(.+)")
 _SALT_RATIO = re.compile(r"(.+) \((\d):(\d)\)")
 _METAL_HALIDE = re.compile(r"(?i)(di|tri|tetra)(chlor|brom|iod)o([a-z]+)")
@@ -46,17 +53,19 @@ def compounds(text: str, source: Source | None = None) -> tuple[Component, ...]:
     'C[N+](C)(C)CCO.CC(=O)[O-]'
     """
     if pair := _BRACKETED_PAIR.fullmatch(text):
-        return _distinct(_salts(pair[1], pair[2], source))
+        return _distinct(_salts(pair[1], pair[2], source)) or _distinct(_solvate(text, source))
     if len(text) > _LONGEST_NAME or text.count(" ") > _MOST_SPACES:
         return ()
     text = _GRADE.sub("", unwrap(text)).strip(" .,;")
-    for reader in (_named, _adduct, _salt, _molecule, _inverted, _glossed):
+    if listed := listed_name(text):
+        return compounds(listed)
+    for reader in (_named, _adduct, _solvate, _salt, _molecule, _inverted, _glossed):
         if found := _distinct(reader(text, source)):
             return found
     if glycol := polyglycol(text):
         return (component(*glycol),)
     smiles = by_class(text) or (source(text, 0) if source else None)
-    return (_as_described(component(smiles, text), text),) if smiles else ()
+    return (_as_described(component(smiles, text), text),) if smiles else _distinct(_privately_glossed(text, source))
 
 
 def _as_described(read: Component, text: str) -> Component:
@@ -108,6 +117,16 @@ def _adduct(text: str, source: Source | None) -> Iterator[Component]:
             )
             if salt.is_salt and not base.is_salt:
                 yield salt
+
+
+def _solvate(text: str, source: Source | None) -> Iterator[Component]:
+    """A metal salt whose cation is wrapped in a solvent: [Li(G4)][TFSA], [Li(G1)2][NTf2]."""
+    if match := _SOLVATE.fullmatch(text):
+        for salt, solvent in product(_salts(match[1], match[4], source), compounds(match[2])):
+            wrapping = _parts(solvent) * int(match[3] or 1) * salt.species[0][1]
+            anions = f"[{salt.name.partition(' ')[2]}]{salt.species[1][1]}".removesuffix("1")
+            name = f"[{match[1]}({solvent.name}){match[3]}]{anions}"
+            yield compound(_parts(salt) + wrapping, name)
 
 
 def _salt(text: str, source: Source | None) -> Iterator[Component]:
@@ -177,9 +196,16 @@ def counted_ions(text: str, sign: int, source: Source | None) -> tuple[tuple[Ion
                 return tuple((ion, count) for ion in found)
     start = max(text.rfind(" ("), text.rfind(" [")) + 1
     if start and closing(text, start) == len(text) - 1:  # an ion followed by its abbreviation
-        short = {ion.species for ion in ions(text[start:], sign)}
+        short = {ion.species for ion in ions(text[start:].replace("h", "H", 1), sign)}
         return tuple((ion, 0) for ion in ions(text[:start], sign, source) if ion.species in short)
     return ()
+
+
+def _may_stand_for(short: str, ion: Species) -> bool:
+    """Whether an abbreviation means this ion, or else is the author's own and means nothing that we know."""
+    sign = 1 if ion.charge > 0 else -1
+    meanings = [found.species for found in ions(short.replace("h", "H", 1), sign)]
+    return ion in meanings or not (meanings or ions(short, -sign) or compounds(short))
 
 
 def _inverted(text: str, source: Source | None) -> Iterator[Component]:
@@ -199,7 +225,7 @@ def _glossed(text: str, source: Source | None) -> Iterator[Component]:
         first, second = text[: match.start()].strip(), text[match.end() :].strip()
         if not first or not second:
             continue
-        if (seconds := compounds(second)) and (firsts := compounds(first, source)):
+        if (seconds := compounds(second.replace("[h", "[H"))) and (firsts := compounds(first, source)):
             agreed = [meaning for meaning in firsts if meaning in seconds]
             if not agreed and "+" not in text and (second[0] in "([" or (firsts[0].is_salt and seconds[0].is_salt)):
                 raise MaterialError(
@@ -208,3 +234,24 @@ def _glossed(text: str, source: Source | None) -> Iterator[Component]:
                 )
             yield from agreed
             return
+
+
+def _privately_glossed(text: str, source: Source | None) -> Iterator[Component]:
+    """A name followed by an unlisted CAS number, or a salt or cation in full followed by a private abbreviation."""
+    for match in outside_brackets(_BEFORE_ABBREVIATION, text)[:12]:
+        name, gloss = text[: match.start()].strip(), text[match.end() :].strip()
+        if (number := cas_number(unwrap(gloss))) and has_check_digit(number):
+            yield from compounds(name, source)
+        elif _SPELT_OUT.search(name) and gloss[:1] in ("(", "[") and _ABBREVIATION.fullmatch(unwrap(gloss)):
+            halves = _HALVES.fullmatch(unwrap(gloss))
+            salts = compounds(name, source) or (_salts(name, halves[2], source) if halves else ())
+            yield from (salt for salt in salts if _may_abbreviate(unwrap(gloss), salt))
+
+
+def _may_abbreviate(short: str, salt: Component) -> bool:
+    """Whether a text can be short for a salt: each of its halves fits, or it is made of the letters of the name."""
+    own = [part for part, _ in salt.species]
+    if halves := _HALVES.fullmatch(short):
+        return len(own) == 2 and all(map(_may_stand_for, halves.groups(), own))
+    is_known = compounds(short) or ions(short, +1) or ions(short, -1)
+    return not is_known and sum(map(str.isupper, short)) > 1 and set(short.lower()) <= set(salt.name)

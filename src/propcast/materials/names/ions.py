@@ -8,6 +8,7 @@ from typing import NamedTuple
 from propcast.materials.names.abbreviations import spelt_out
 from propcast.materials.names.chains import STEM
 from propcast.materials.names.descriptors import configured
+from propcast.materials.names.metallates import metallate
 from propcast.materials.names.nomenclature import systematic
 from propcast.materials.names.spelling import squash, unwrap
 from propcast.materials.names.vocabulary import known
@@ -48,6 +49,8 @@ def ions(text: str, sign: int, source: Source | None = None) -> tuple[Ion, ...]:
     if words := known(_KINDS[sign], key):
         found = [(word.name, word.smiles or _structure(word.name, sign)) for word in words]
     elif names := spelt_out(key, sign) or _with_likely_slip(key):
+        if text.islower() and text.startswith("h"):  # a proton is never written in lower case
+            names = [name for name in names if "hexyl" in name] or names
         found = [(name, _structure(name, sign)) for name in names]
     else:
         found = [(text, _structure(text, sign) or (source(text, sign) if source else None))]
@@ -72,7 +75,9 @@ def molecule(key: str) -> str | None:
 
 def _structure(name: str, sign: int) -> str | None:
     key = squash(name)
-    if sign > 0:
+    if sign < 0:
+        key = re.sub(r"^(?:1|O(?:,O)?)(?=[a-z\d(]+yl\)?(?:sulfate|phosphate|phosphorodithioate)$)", "", key)
+    else:
         key = re.sub(
             r"(?<=imidazol|.pyridin)e$", "ium", re.sub(r"(?<=yl)amine$", "ammonium", key)
         )  # "triethylamine acetate"
@@ -80,7 +85,7 @@ def _structure(name: str, sign: int) -> str | None:
     named = [word.smiles for word in known(_KINDS[sign], key) if word.smiles]
     if smiles := named[0] if len(named) == 1 else systematic(_KINDS[sign], key):
         return smiles
-    return _two_rings(key) or _protonated(key) if sign > 0 else _deprotonated(key)
+    return _two_rings(key) or _protonated(key) if sign > 0 else metallate(key.lower()) or _deprotonated(key)
 
 
 def _two_rings(key: str) -> str | None:

@@ -91,6 +91,8 @@ def _parents(kind: str, key: str) -> Iterator[tuple[str, Word]]:
 
 def _substituent(text: str) -> str:
     text = re.sub(r"^\((\w+ane)\)(?=sulfonyl$)", r"\1", unwrap(text))  # (trifluoromethane)sulfonyl
+    if telomer := re.fullmatch(rf"1h,1h,2h,2hperfluoro({any_of(STEMS[2:])})yl", text):
+        return "*CC" + "C(F)(F)" * (STEMS.index(telomer[1]) - 1) + "F"
     named = known("substituents", text)
     smiles = named[0].smiles if named else systematic("substituents", text)
     if not smiles:
@@ -107,6 +109,7 @@ def _named_substituent() -> str:
 def _prefix() -> re.Pattern[str]:
     word = (
         rf"{_PERFLUOROALKYL}(?:sulfonyl)?|{STEM}ane?sulfonyl|(?:di)?{_ALKYL}amino|{_ALKYL}(?:thio|sulfanyl|sulfonyl)"
+        rf"|{STEM}oxycarbonyl"
         rf"|(?P<joined>{_END_GROUP}+)?(?:{_ALKYL}(?:oxy)?|{STEM}oxy|{STEM}anoyl)|{_named_substituent()}"
     )
     return re.compile(

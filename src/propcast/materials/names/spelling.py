@@ -46,6 +46,7 @@ def squash(name: str) -> str:
     ('NbutylNmethylpyrrolidinium', 'lacticacid')
     """
     name = name.lower().replace("sulph", "sulf").replace("flouro", "fluoro")
+    name = re.sub(r"(fluor|chlor|brom|iod|cyan)ido", r"\1o", name).replace("benzoimidaz", "benzimidaz")
     name = _REFRIGERANT.sub("r", name)
     name = re.sub(r"\.(alpha|beta|gamma|epsilon)\.", r"\1", name)
     name = _INDICATED_HYDROGEN.sub("", DESCRIPTORS.sub("", name))

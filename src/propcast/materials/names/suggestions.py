@@ -5,6 +5,7 @@ import re
 from functools import cache
 
 from propcast.materials.names import ilthermo
+from propcast.materials.names.catalogue import cas_number, has_check_digit
 from propcast.materials.names.compounds import counted_ions, cuts
 from propcast.materials.names.mixtures import NAMED
 from propcast.materials.names.spelling import unwrap
@@ -13,6 +14,7 @@ from propcast.materials.names.vocabulary import words
 _CATIONS = ["C2mim", "C4mim", "C6mim", "C8mim", "C10mim", "emim", "bmim", "omim", "C4C1C1im", "Pyr13", "Pyr14", "Pip14"]
 _CATIONS += ["C4Py", "N1114", "N4444", "P4444", "P66614", "S222", "Ch"]
 _ANIONS = ["NTf2", "BF4", "PF6", "Cl", "Br", "OAc", "DCA", "OTf", "FSI", "SCN", "EtSO4", "FAP", "TCM"]
+_BRANDS = r"(?i)cyphos|aliquat|adogen|basionic|ecoeng|ammoeng|iolilyte|tego"
 _SHOWN = 3
 
 
@@ -45,8 +47,14 @@ def unknown_ion(text: str, sign: int) -> str:
 def unknown_compound(text: str) -> str:
     """The message for a name that is no compound. It names the half of a salt that is at fault."""
     advice = "Check the spelling, or give a SMILES."
+    if number := cas_number(text):
+        if has_check_digit(number):
+            return f"{number} is a valid CAS number, but not one that propcast knows. Give the name or a SMILES."
+        return f"{number} is not a CAS number: its check digit is wrong. Look for a slip of typing."
+    if re.match(_BRANDS, text):
+        return f"{text!r} is a trade name that propcast does not know, or a blend. Give the chemical name or a SMILES."
     if re.search(r"(?i)\b(?:aqueous|aq|wet|solution|in water)\b", text):
-        return f"{text!r} is a solution. An ionic liquid with water or a cosolvent is outside the models."
+        return f"{text!r} is a solution of unknown strength. State it, as in '[C2mim][OAc] + 10 wt% water'."
     if re.search(r"[+-]\d?]", text) and " " not in text:
         return f"{text!r} is not a valid SMILES. Check its brackets, ring numbers and charges."
     for sign, missing in ((+1, "anion"), (-1, "cation")):

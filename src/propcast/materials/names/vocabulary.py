@@ -1,6 +1,6 @@
 """The words that names are made of, read from the CSV files beside this module.
 
-Each file has these columns:
+Each file has some of these columns:
 
 name     the name shown to the user
 smiles   its structure; empty where the grammar can build it from the name
@@ -26,11 +26,11 @@ class Word(NamedTuple):
 
 @cache
 def words(kind: str) -> dict[str, list[Word]]:
-    """The "cations", "anions", "compounds" or "substituents" under each squashed, lower-case spelling."""
+    """The words of one file, such as "cations", under each squashed, lower-case spelling."""
     table: dict[str, list[Word]] = {}
     with Path(__file__).with_name(f"{kind}.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter=";", restval=""):
-            word = Word(row["name"], row["smiles"], row["locants"], row["sites"])
+            word = Word(*(row.get(column, "") for column in Word._fields))
             for key in {squash(spelling).lower() for spelling in [word.name, *row["aliases"].split("|")] if spelling}:
                 table.setdefault(key, []).append(word)
     return table
