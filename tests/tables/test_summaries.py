@@ -26,6 +26,11 @@ def test_a_sample_is_no_statistic(content):
     assert not read_table(content.encode()).summary_rows
 
 
+def test_footnotes_below_a_table_are_no_samples():
+    table = read_table("name,C\noak,49a\npine,51*\na Mean of three runs,\n*By difference only\nᵇ Not dried".encode())
+    assert table.for_fitting().numbers(1).require().tolist() == [49, 51]
+
+
 def test_summary_rows_stay_in_the_output_and_are_no_failure(run):
     result = run("predict", "--table", "-", "--property", "density", input="material,T\nreline,300\nAverage,300\nSD,0")
     assert result.exit_code == 0 and "1 of 1 rows predicted." in result.stderr

@@ -37,7 +37,7 @@ def find_table(grid: Grid, name: str, expected: Expected) -> Table:
     if kept.size == 0:
         raise TableError(f"{name} is empty. It needs a header row, and rows of data below it.")
     top = [[str(cell).strip() for cell in row] for row in grid[kept[:TOP_ROWS]]]
-    if expected.listed and filled[kept].any(axis=0).sum() == 1:
+    if expected.listed and filled[kept].any(axis=0).sum() == 1 and not any(map(holds_number, top[:3][-1])):
         return _list(grid, kept, int(filled[kept[0]].argmax()), name, expected)
     first = _header_row(top, name, expected)
     last = first

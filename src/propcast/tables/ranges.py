@@ -116,7 +116,7 @@ def _with_decimal_point(text: str, unit: str) -> str:
         return text
     pointed = re.sub(r"(?<=\d),(?=\d)", ".", text)
     below_one = unit == "1" and "%" not in text and all(whole == "0" for whole, _ in pairs)
-    if ";" in text or below_one or all(_is_fraction(*pair, unit) for pair in pairs):
+    if ";" in text or below_one or all(_is_fraction(whole, part, unit) for whole, part in pairs):
         return pointed
     whole, part = pairs[0]
     rising = int(whole) < int(part) and not part.startswith("0")
@@ -134,7 +134,7 @@ def _is_fraction(whole: str, part: str, unit: str) -> bool:
 
 def _expand(item: list[tuple[float, str | None]], default: str, unit: str) -> NDArray[np.float64]:
     default = next((written for _, written in item[1::-1] if written), default)
-    sizes = [parse_unit(written or default, like=unit).size for _, written in item]
+    sizes = [parse_unit(written or default, like=unit).size / parse_unit(unit).size for _, written in item]
     ends = [float(convert(value, written or default, unit)) for value, written in item[:2]]
     if max(map(abs, ends)) > 1e12:
         raise InputError(f"{max(ends, key=abs):g} {unit} is too large to be meant.")

@@ -73,10 +73,10 @@ def read_table(
 def _mark_summaries(table: Table) -> None:
     found = summary_rows(table.frame)
     table.summary_rows = list(found)
-    table.flaws |= {row: f"{label!r} sums up other rows, and is left out." for row, label in found.items()}
+    table.flaws |= {row: f"{label!r} describes other rows, and is left out." for row, label in found.items()}
     if found:
         words = ", ".join(map(repr, list(dict.fromkeys(found.values()))[:5]))
-        table.remarks.append(f"Left out as a summary of other rows ({words}): {listed_rows(table.rows[list(found)])}.")
+        table.remarks.append(f"Left out as a summary or a note ({words}): {listed_rows(table.rows[list(found)])}.")
 
 
 def _read_path(path: Path, name: str, sheet: str | None, expected: Expected) -> Table:

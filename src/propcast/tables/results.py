@@ -35,7 +35,7 @@ def result_table(
         added["resolved_smiles"] = predictions[0].inputs["resolved_smiles"]
     added |= {**(extra or {}), "note": notes(predictions, wording)}
     if table.summary_rows:
-        added["note"] = np.where(table.summaries, "A summary of other rows, so not predicted.", added["note"])
+        added["note"] = np.where(table.summaries, "A summary or a note, so not predicted.", added["note"])
     frame = table.frame.copy(deep=False)
     frame.attrs["quantities"] = [index for index, _ in table.understood.values()]
     for name, values in added.items():

@@ -1,4 +1,4 @@
-"""Rows such as Average and SD, which describe the other rows and are no samples themselves."""
+"""Rows such as Average, SD and footnotes, which describe the other rows and are no samples themselves."""
 
 import re
 
@@ -23,10 +23,11 @@ _SUMMARY = re.compile(
 )
 # These may be a sample's own code, as SD is for sawdust. They count only beside a plainer word.
 _DOUBTFUL = re.compile(r"r?s\.?d|std|sem|s\.e\.?m?|cv|ave|σ|ø|count|range|media", re.I)
+_FOOTNOTE = re.compile(r"(?:[*†‡ᵃᵇᶜᵈᵉᶠ]|\(?[a-f][).:]? |(?:[Nn]otes?|[Ss]ources?|[Aa]bbreviations?):).*\w \w.*", re.S)
 
 
 def summary_rows(frame: pd.DataFrame) -> dict[int, str]:
-    """By position, the label of each row that holds a statistic of other rows.
+    """By position, the label of each row that holds a statistic of other rows, or a footnote.
 
     >>> summary_rows(pd.DataFrame({"sample": ["SD", "oak", "pine", "Mean", "SD"], "C": [49, 50, 51, 50, 1]}))
     {3: 'Mean', 4: 'SD'}
@@ -45,10 +46,22 @@ def summary_rows(frame: pd.DataFrame) -> dict[int, str]:
         for row in sorted(found)[::step]:
             if row - step in sure:
                 sure.add(row)
-    last = len(frame) - 1
-    if last in found and last > 1 and _is_spread(frame):
+    footnotes = _footnotes(frame)
+    last = len(frame) - len(footnotes) - 1
+    if last in found and last > 1 and _is_spread(frame.iloc[: last + 1]):
         sure.add(last)
-    return {row: found[row] for row in sorted(sure)}
+    return {row: found[row] for row in sorted(sure)} | footnotes
+
+
+def _footnotes(frame: pd.DataFrame) -> dict[int, str]:
+    """The last rows, as long as each holds nothing but a sentence that starts with a footnote's mark."""
+    found: dict[int, str] = {}
+    for row in range(len(frame) - 1, max(len(frame) - 20, 0), -1):
+        cells = [cell for cell in frame.iloc[row].dropna().tolist() if not isinstance(cell, str) or cell]
+        if len(cells) != 1 or not isinstance(cells[0], str) or not _FOOTNOTE.fullmatch(cells[0][:200]):
+            break
+        found = {row: cells[0][:20] + "…" * (len(cells[0]) > 20)} | found
+    return found
 
 
 def _labels(column: pd.Series) -> list[str]:

@@ -55,7 +55,7 @@ class Table:
 
     @property
     def summaries(self) -> Mask:
-        """Which rows hold a statistic of other rows."""
+        """Which rows hold a statistic of other rows, or a footnote."""
         return np.isin(np.arange(len(self)), self.summary_rows)
 
     def for_fitting(self) -> "Table":

@@ -114,7 +114,8 @@ def _find_sheet(titles: list[str], sheet: str, name: str) -> str:
     by_number = {str(number): title for number, title in enumerate(titles, 1)}
     found = (by_number | {title.strip().casefold(): title for title in titles}).get(sheet.strip().casefold())
     if found is None:
-        raise TableError(f"{name} has no sheet {sheet!r}. Its sheets are {', '.join(map(repr, titles))}.")
+        listed = ", ".join(map(repr, titles))
+        raise TableError(f"{name} has no sheet {sheet!r}. Its sheets are {listed}.", Hint("Choose one", "sheet"))
     return found
 
 
