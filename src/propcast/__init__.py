@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from propcast.liquids.screening.screen import screen as screen
     from propcast.liquids.sheet import sheet as sheet
     from propcast.loading import load as load
+    from propcast.materials.blend import mixture as mixture
     from propcast.materials.critical import critical_properties as critical_properties
     from propcast.materials.resolver import resolve as resolve
     from propcast.prediction import Prediction as Prediction
@@ -35,6 +36,7 @@ _HOMES = {
     "hhv": "fuels.predict",
     "lhv": "fuels.predict",
     "load": "loading",
+    "mixture": "materials.blend",
     "predict": "liquids.predict",
     "read_table": "tables.reader",
     "resolve": "materials.resolver",

@@ -10,7 +10,7 @@ from propcast.liquids.conditions import HIGHEST_PRESSURE, HOTTEST
 from propcast.liquids.engine.storage import shipped
 from propcast.liquids.given import Given, given
 from propcast.liquids.predict import predict
-from propcast.liquids.query import liquid
+from propcast.liquids.query import Query, liquid
 from propcast.liquids.routing import curves_for
 from propcast.materials.material import Material
 from propcast.physics.curves import P_AMBIENT, T_ROOM
@@ -60,4 +60,4 @@ def curve(material: str | Material, property: str = "viscosity", measured: Any =
     (1520.0, 'kg/m³', 'measured')
     """
     found, asked = liquid(material), find_property(property)
-    return Curve(found, asked.name, given(measured, found, asked))
+    return Curve(found, asked.name, given(measured, found, Query.of(found, T_ROOM, P_AMBIENT), asked))

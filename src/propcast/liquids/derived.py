@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from propcast.liquids.engine.storage import shipped
-from propcast.liquids.estimates import Z, with_interval
+from propcast.arrays import Floats
+from propcast.liquids.estimates import with_interval
 from propcast.liquids.given import Given
 from propcast.liquids.query import Query
-from propcast.liquids.routing import curves_for
+from propcast.liquids.routing import estimates
 from propcast.prediction import EXTRAPOLATED, MEASURED, PREDICTED, REFUSED, Prediction
 from propcast.properties import DENSITY, HEAT_CAPACITY, SPEED_OF_SOUND, THERMAL_CONDUCTIVITY, VISCOSITY, Property
 
@@ -42,51 +42,32 @@ DERIVED_NAMES = [*(product.name for product in PRODUCTS), EXPANSION]
 
 
 def derived(query: Query, given: Given, known: Mapping[str, Prediction]) -> dict[str, Prediction]:
-    """All that follows from the `known` properties of a query's one liquid."""
-    molar_mass = query.materials[0][0].molar_mass
-    found = {
-        product.name: _product(product, molar_mass, known)
-        for product in PRODUCTS
-        if all(part.name in known and (known[part.name].status != REFUSED).all() for part in product.powers)
-    }
-    if expansion := _expansion(query, given, known[DENSITY.name]):
-        found[EXPANSION] = expansion
-    return found
+    """All that follows from the `known` properties at a query's points. What has no value anywhere is left out."""
+    molar_mass = query.liquids.molar_mass[query.liquid].reshape(query.shape)
+    results = [
+        _product(product, molar_mass, known) for product in PRODUCTS if all(p.name in known for p in product.powers)
+    ]
+    # Far beyond the data in P, or in nearly pure cold water, the density may not fall with T, and there is none.
+    slope, density = estimates(query, DENSITY, given, of_slope=True), known[DENSITY.name]
+    slope.log_value[np.isnan(density.value).ravel()] = np.nan
+    slope.note = density.note.ravel()
+    results.append(slope.prediction(EXPANSION, "1/K", query.shape, query.inputs))
+    return {result.property: result for result in results if (result.status != REFUSED).any()}
 
 
-def _product(product: Product, molar_mass: float, known: Mapping[str, Prediction]) -> Prediction:
+def _product(product: Product, molar_mass: Floats, known: Mapping[str, Prediction]) -> Prediction:
     """The parts' errors are taken to be independent, and the weakest status holds."""
     parts = [(known[part.name], power) for part, power in product.powers.items()]
     log_value = np.log(product.constant * molar_mass**product.mass_power)
-    log_value += sum(power * np.log(part.value) for part, power in parts)
+    log_value = log_value + sum(power * np.log(part.value) for part, power in parts)
     half_width = np.sqrt(sum((power * (np.log(part.high) - np.log(part.value))) ** 2 for part, power in parts))
     status, note = np.full(np.shape(log_value), MEASURED, object), np.full(np.shape(log_value), "", object)
-    for weaker in (PREDICTED, EXTRAPOLATED):
+    for weaker in (PREDICTED, EXTRAPOLATED, REFUSED):
         for part, _ in parts:
             status[part.status == weaker] = weaker
             note[part.status == EXTRAPOLATED] = f"the {part.property.replace('_', ' ')} is extrapolated"
+    for part, _ in parts:
+        note[part.status == REFUSED] = part.note[part.status == REFUSED]
     return Prediction(
         product.name, product.unit, *with_interval(log_value, half_width), status, note, parts[0][0].inputs
     )
-
-
-def _expansion(query: Query, given: Given, density: Prediction) -> Prediction | None:
-    """−∂ ln ρ/∂T, from the curve of the density. Far beyond the data in P, the curve may no longer give one."""
-    if (density.status == REFUSED).any():
-        return None
-    materials, points = query.materials
-    model = shipped(materials[0].kind, DENSITY.name)
-    curves = curves_for(model, materials, given)
-    (colder, by_colder), (warmer, by_warmer) = (
-        model.form.gradient(curves.parameters[points], query.state.T + step, query.state.P, curves.water[points])
-        for step in (-0.5, 0.5)
-    )
-    value, gradient = colder - warmer, by_colder - by_warmer
-    if (value <= 0).any():
-        return None
-    variance = np.einsum("ni,ij,nj->n", gradient, curves.covariance[0], gradient)
-    # One measured point fixes the level alone.
-    has_slope = np.ptp(curves.measured[0, :, 0]) > 5
-    status = np.where((density.status == MEASURED) & ~has_slope, PREDICTED, density.status).astype(object)
-    numbers = with_interval(np.log(value).reshape(query.shape), (Z * np.sqrt(variance) / value).reshape(query.shape))
-    return Prediction(EXPANSION, "1/K", *numbers, status, density.note, density.inputs)

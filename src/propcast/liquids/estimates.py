@@ -1,12 +1,14 @@
 """What every model of liquids answers with: ln y, the half width of its 90 % interval, and what they rest on."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 
 from propcast.arrays import Floats, Indices, Texts
-from propcast.prediction import EXTRAPOLATED, MEASURED, PREDICTED
+from propcast.prediction import EXTRAPOLATED, MEASURED, PREDICTED, REFUSED, Prediction
 
 Z = 1.645  # half the width of a 90 % interval, in standard deviations
 
@@ -37,6 +39,14 @@ class Estimates:
         for name, column in vars(part).items():
             getattr(self, name)[points] = column
 
+    def prediction(self, name: str, unit: str, shape: tuple[int, ...], inputs: Mapping[str, Any]) -> Prediction:
+        """The same as users see it."""
+        status = STATUS_BY_FLAGS[self.flags]
+        status[np.isnan(self.log_value)] = REFUSED
+        columns = *with_interval(self.log_value, self.half_width), status, self.note
+        value, low, high, status, note = (column.reshape(shape) for column in columns)
+        return Prediction(name, unit, value, low, high, status, note, inputs)
+
     def remark(self, points: Indices, remarks: Texts | str) -> None:
         """Add to the notes of some points. Equal notes share one string."""
         join = cache(lambda note, remark: f"{note}; {remark}" if note else remark)
@@ -45,5 +55,5 @@ class Estimates:
 
 def with_interval(log_value: Floats, half_width: Floats) -> tuple[Floats, Floats, Floats]:
     """The value and the two ends of its interval. They stay finite even for a glass."""
-    value, low, high = (np.asarray(np.exp(np.clip(log_value + side * half_width, -700, 700))) for side in (0, -1, 1))
+    value, low, high = (np.asarray(np.exp(np.minimum(log_value + side * half_width, 700))) for side in (0, -1, 1))
     return value, low, high

@@ -9,6 +9,8 @@ from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.liquids.conditions import as_numbers, refusals
 from propcast.liquids.measurements import Measurements
+from propcast.liquids.query import Query
+from propcast.materials.blend import MEASURES, Blend
 from propcast.materials.material import Material
 from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.properties import Property, find_property
@@ -19,24 +21,31 @@ UNIT_SLIP = 100.0
 Given = dict[str, Measurements]
 
 
-def given(measured: Any, material: Material, property: Property | None = None) -> Given:
-    """The user's measurements of `material`, by property.
+def given(measured: Any, asked: Any, query: Query, property: Property | None = None) -> Given:
+    """The user's measurements of the liquid or the blend that was `asked` about, by property.
 
-    `measured` is a table; or a dictionary of "T", "value" and perhaps "P", which are of `property`; or a dictionary
-    from properties to those.
+    `measured` is a table; or a dictionary of "T", "value" and perhaps "P", "x" or "w", which are of `property`; or a
+    dictionary from properties to those.
     """
-    if measured is None:
+    if measured is None or not len(query.liquids):
         return {}
+    if not isinstance(asked, Blend) and len(set(query.liquids.materials)) > 1:
+        raise InputError("Measurements belong to one material. Ask for each material apart, with its own.")
+    return _by_property(measured, asked if isinstance(asked, Blend) else query.liquids.materials[0], property)
+
+
+def _by_property(measured: Any, liquid: Material | Blend, property: Property | None) -> Given:
     if isinstance(measured, Measurements):
         return {measured.property.name: measured}
     if isinstance(measured, Mapping) and all(isinstance(part, Mapping | Measurements) for part in measured.values()):
-        parts = [given(points, material, find_property(name)) for name, points in measured.items()]
+        parts = [_by_property(points, liquid, find_property(name)) for name, points in measured.items()]
         return {name: points for part in parts for name, points in part.items()}
-    if isinstance(measured, Mapping) and property and set(measured) <= {"T", "P", "value"}:
-        return {property.name: _typed(property, material, measured)}
+    keys = {"T", "P", "value", *(MEASURES if isinstance(liquid, Blend) else ())}
+    if isinstance(measured, Mapping) and property and set(measured) <= keys:
+        return {property.name: _typed(property, liquid, measured)}
     from propcast.liquids.reading.measured import read_measured
 
-    return given(read_measured(measured, material, property.name if property else None), material)
+    return _by_property(read_measured(measured, liquid, property.name if property else None), liquid, None)
 
 
 def judged(measured: Measurements, expected: Floats, half_width: Floats) -> str:
@@ -60,7 +69,7 @@ def judged(measured: Measurements, expected: Floats, half_width: Floats) -> str:
     return remark
 
 
-def _typed(property: Property, material: Material, measured: Mapping[str, Any]) -> Measurements:
+def _typed(property: Property, liquid: Material | Blend, measured: Mapping[str, Any]) -> Measurements:
     if "value" not in measured or not (property.scalar or "T" in measured):
         raise InputError('Measurements need a T in K and a value, as in measured={"T": [298.15], "value": [84.0]}.')
     value = as_numbers(measured["value"], "measured value").ravel()
@@ -72,4 +81,15 @@ def _typed(property: Property, material: Material, measured: Mapping[str, Any]) 
         raise InputError(f"In the measurements: {reason}")
     if (bad := value[~(np.isfinite(value) & (value > 0))]).size:
         raise InputError(f"A measured {property.label} must be a positive number; found {bad[0]:g}.")
-    return Measurements.of(property, material, value, T=np.nan if property.scalar else T, P=P, series="yours")
+    materials = _compositions(liquid, measured, len(value)) if isinstance(liquid, Blend) else liquid
+    return Measurements.of(property, materials, value, T=np.nan if property.scalar else T, P=P, series="yours")
+
+
+def _compositions(blend: Blend, measured: Mapping[str, Any], count: int) -> list[Material]:
+    amounts = {measure: measured[measure] for measure in MEASURES if measure in measured}
+    if not amounts and (blend.fractions is None or blend.fractions.size > len(blend.parts)):
+        raise InputError('Say which composition each measurement is of, as "x" or "w": a row of fractions for each.')
+    x = (blend.at(**amounts) if amounts else blend).mole_fractions.reshape(-1, len(blend.system.components))
+    if len(x) not in (1, count):
+        raise InputError(f"Found {count} measured values and {len(x)} compositions. Give one for each value.")
+    return list(map(blend.system.at, x))

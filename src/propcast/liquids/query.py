@@ -9,13 +9,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from propcast import limits
-from propcast.arrays import Indices, Texts
+from propcast.arrays import Floats, Indices, Texts
 from propcast.errors import InputError, MaterialError
 from propcast.liquids.conditions import as_numbers
+from propcast.materials.blend import Blend
 from propcast.materials.material import Material
 from propcast.materials.resolver import resolve
 from propcast.materials.system import State, System, systems_of
+from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.properties import KIND_NAMES
+
+# Up to this many compositions in a table are written as small ratios where they are such; more, as mole fractions.
+SPELT_OUT = 5_000
 
 
 def liquid(text: str | Material) -> Material:
@@ -23,89 +28,163 @@ def liquid(text: str | Material) -> Material:
     material = resolve(text)
     if material.kind not in KIND_NAMES:
         raise MaterialError(
-            f"{material.name!r} is a single neutral compound, not an ionic liquid or a deep eutectic solvent. "
+            f"{material.name!r} is a single neutral compound, not an ionic liquid or a mixture. "
             "For a mixture, give its components and their ratio, as in 'ChCl:urea 1:2'."
         )
     return material
 
 
 @dataclass(eq=False)
-class Query:
-    """Point i is of `systems[system[i]]` in `state[i]`. One with a reason is refused already, and its system is −1.
-
-    `shape` is that of the results, and `inputs` says in them what each point was. `error` is the first one met.
-    """
+class Liquids:
+    """Different liquids. Number j is of `systems[system[j]]`, at the mole fractions `x[j]`."""
 
     systems: Sequence[System]
     system: Indices
-    state: State
+    x: Floats
+    memo: dict[str, Any] = field(default_factory=dict)  # what was worked out for one property and serves the next
+
+    @classmethod
+    def of(cls, materials: Sequence[Material]) -> "Liquids":
+        liquids = cls(*systems_of(materials))
+        liquids.materials = list(materials)
+        return liquids
+
+    def __len__(self) -> int:
+        return len(self.system)
+
+    @cached_property
+    def materials(self) -> list[Material]:
+        """Each as an object, which is slow for very many."""
+        return [self.systems[system].at(x) for system, x in zip(self.system.tolist(), self.x.tolist(), strict=True)]
+
+    @cached_property
+    def molar_mass(self) -> Floats:
+        """In g/mol of components."""
+        masses = np.zeros((len(self.systems), self.x.shape[1]))
+        for row, system in zip(masses, self.systems, strict=True):
+            row[: len(system.components)] = [part.molar_mass for part in system.components]
+        return np.vecdot(masses[self.system], self.x)
+
+    def smiles(self) -> list[str]:
+        """A structure for each, which `resolve` reads back."""
+        if len(self) <= SPELT_OUT:
+            return [material.smiles for material in self.materials]
+        sizes = [len(system.components) for system in self.systems]
+        patterns = [
+            system.smiles.replace("%", "%%") + (" " + ":".join(["%.6f"] * size) if size > 1 else "%.0s")
+            for system, size in zip(self.systems, sizes, strict=True)
+        ]
+        return [patterns[j] % tuple(x[: sizes[j]]) for j, x in zip(self.system.tolist(), self.x.tolist(), strict=True)]
+
+
+@dataclass(eq=False)
+class Query:
+    """Point i is of liquid number `liquid[i]`, at `T[i]` and `P[i]`, with the SMILES `solute[i]` or "".
+
+    A point with a reason is refused already, and its liquid is −1. `shape` is that of the results, and `inputs` says
+    in them what each point was. `error` is the first one that a name gave.
+    """
+
+    liquids: Liquids
+    liquid: Indices
+    T: Floats
+    P: Floats
+    solute: Texts
     reasons: Texts
     shape: tuple[int, ...]
     inputs: dict[str, Any]
     error: InputError | None = None
-    memo: dict[str, Any] = field(default_factory=dict)  # what was worked out for one property and serves the next
 
     @classmethod
-    def of(cls, material: Any, T: ArrayLike, P: ArrayLike) -> "Query":
-        """From names, structures or materials, which broadcast with T and P."""
-        names, T, P = np.asarray(material, dtype=object), as_numbers(T, "T"), as_numbers(P, "P")
+    def of(cls, material: Any, T: ArrayLike, P: ArrayLike, solute: ArrayLike = "") -> "Query":
+        """From a blend, or from names, structures or materials. They broadcast with T, P and the solutes' SMILES."""
+        liquids, number, reasons, inputs, error = (
+            _of_blend(material) if isinstance(material, Blend) else _of_names(material)
+        )
+        conditions: dict[str, Any] = {"T": as_numbers(T, "T"), "P": as_numbers(P, "P")}
+        arrays = [number, *conditions.values(), np.asarray(solute, object), reasons]
         try:
-            shape = np.broadcast_shapes(names.shape, T.shape, P.shape)
-        except ValueError as error:
+            shape = np.broadcast_shapes(*(array.shape for array in arrays))
+        except ValueError as mismatch:
             raise InputError(
-                f"The materials, T and P have the shapes {names.shape}, {T.shape} and {P.shape}, which do not "
-                "broadcast. For every material at every temperature, give the materials as a column: [[a], [b]]."
-            ) from error
+                f"The materials, T and P have the shapes {number.shape}, {arrays[1].shape} and {arrays[2].shape}, "
+                "which do not broadcast. For every material at every temperature, give the materials as a column: "
+                "[[a], [b]]."
+            ) from mismatch
         limits.check(np.prod(shape, dtype=float), limits.PREDICTED_POINTS, "points", "Ask for them in parts.")
-        numbers: dict[Any, int] = {}
-        try:
-            index = np.array([numbers.setdefault(name, len(numbers)) for name in names.flat], np.intp)
-        except TypeError as error:
-            raise MaterialError(f"Each material must be a name or a structure, given as text: {error}.") from error
-        index, found = index.reshape(names.shape), list(map(_liquid_or_error, numbers))
-        texts = np.array([str(name) for name in numbers], object)
-        smiles = np.array([getattr(entry, "smiles", "") for entry in found], object)
-        inputs = {"material": texts[index], "resolved_smiles": smiles[index], "T": T, "P": P}
-        flat: list[Any] = [np.broadcast_to(array, shape).ravel() for array in (index, T, P)]
-        return cls._of_liquids(found, flat[0], flat[1], flat[2], shape, inputs)
+        number, T, P, solute, reasons = (np.broadcast_to(array, shape).reshape(-1) for array in arrays)
+        return cls(liquids, number, T, P, solute, reasons, shape, inputs | conditions, error)
 
     @classmethod
     def of_rows(cls, systems: Sequence[System], system: Indices, state: State, reasons: Texts) -> "Query":
         """From the rows of a table."""
-        rows = cls(systems, np.where(reasons == "", system, -1), state, reasons, (len(state),), {})
-        materials, index = rows.materials
-        found = [*map(_liquid_or_error, materials), InputError("")]
-        names, smiles = (np.array([getattr(m, key, "") for m in found], object)[index] for key in ("name", "smiles"))
-        inputs = {"material": names, "resolved_smiles": smiles, "T": state.T, "P": state.P}
-        query = cls._of_liquids(found, index, state.T, state.P, rows.shape, inputs)
-        query.reasons = np.where(reasons == "", query.reasons, reasons)
-        return query
+        verdicts = [_liquid_or_error(one.at([1.0] * len(one.components))) for one in systems]
+        outside = np.fromiter((getattr(verdict, "remark", "") for verdict in [*verdicts, None]), object)
+        reasons = np.where(reasons == "", outside[system], reasons)
+        asked = np.flatnonzero(reasons == "")
+        # One number for each system and composition is far quicker to sort than whole rows.
+        keys = system[asked] + state.x[asked] @ (np.sin(np.arange(state.x.shape[1]) + 1.0) ** 2)
+        _, first, index = np.unique(keys, return_index=True, return_inverse=True)
+        used, renumbered = np.unique(system[asked[first]], return_inverse=True)
+        liquids = Liquids([systems[j] for j in used], renumbered, state.x[asked[first]])
+        number = np.full(len(state), -1)
+        number[asked] = index
+        smiles = np.array([*liquids.smiles(), ""], object)[number]
+        inputs = {"material": smiles, "resolved_smiles": smiles, "T": state.T, "P": state.P}
+        return cls(liquids, number, state.T, state.P, state.solute, reasons, (len(state),), inputs)
 
     @classmethod
-    def _of_liquids(
-        cls, found: list[Material | InputError], index: Indices, T: Any, P: Any, shape: tuple[int, ...], inputs: Any
-    ) -> "Query":
-        materials = [entry for entry in found if isinstance(entry, Material)]
-        known = np.array([isinstance(entry, Material) for entry in found], bool)
-        which = np.where(known, np.cumsum(known) - 1, -1)[index]
-        systems, system, x = systems_of(materials)
-        state = State(T, P, np.vstack([x, np.zeros(x.shape[1])])[which], np.broadcast_to(np.array("", object), len(T)))
-        reasons = np.fromiter((getattr(entry, "remark", "") for entry in found), object)[index]
-        error = next((entry for entry in found if isinstance(entry, InputError)), None)
-        query = cls(systems, np.append(system, -1)[which], state, reasons, shape, inputs, error)
-        query.materials = materials, which
-        return query
+    def of_liquids(cls, liquids: Liquids, T: ArrayLike = T_ROOM, P: ArrayLike = P_AMBIENT, solute: str = "") -> "Query":
+        """One point for each liquid."""
+        shape = (len(liquids),)
+        T, P = (np.broadcast_to(np.asarray(condition, float), shape) for condition in (T, P))
+        solutes, reasons = (np.broadcast_to(np.array(text, object), shape) for text in (solute, ""))
+        return cls(liquids, np.arange(len(liquids)), T, P, solutes, reasons, shape, {})
 
-    @cached_property
-    def materials(self) -> tuple[list[Material], Indices]:
-        """The different materials, and which one each point is of; −1 for a refused point."""
-        asked = np.flatnonzero(self.system >= 0)
-        # One number for each system and composition is far quicker to sort than whole rows.
-        keys = self.system[asked] + self.state.x[asked] @ (np.sin(np.arange(self.state.x.shape[1]) + 1.0) ** 2)
-        _, first, index = np.unique(keys, return_index=True, return_inverse=True)
-        which = np.full(len(self.system), -1)
-        which[asked] = index
-        return [self.systems[self.system[i]].at(self.state.x[i]) for i in asked[first]], which
+    def __len__(self) -> int:
+        return len(self.liquid)
+
+
+_Read = tuple[Liquids, Indices, Texts, dict[str, Any], InputError | None]
+
+
+def _of_names(material: Any) -> _Read:
+    names = np.asarray(material, dtype=object)
+    numbers: dict[Any, int] = {}
+    try:
+        index = np.array([numbers.setdefault(name, len(numbers)) for name in names.flat], np.intp).reshape(names.shape)
+    except TypeError as error:
+        raise MaterialError(f"Each material must be a name or a structure, given as text: {error}.") from error
+    found = list(map(_liquid_or_error, numbers))
+    known = np.array([isinstance(entry, Material) for entry in found], bool)
+    texts, smiles, reasons = (
+        np.asarray(np.fromiter(column, object)[index], object)
+        for column in (
+            map(str, numbers),
+            *([getattr(entry, key, "") for entry in found] for key in ("smiles", "remark")),
+        )
+    )
+    return (
+        Liquids.of([entry for entry in found if isinstance(entry, Material)]),
+        np.asarray(np.where(known, np.cumsum(known) - 1, -1)[index]),
+        reasons,
+        {"material": texts, "resolved_smiles": smiles},
+        next((entry for entry in found if isinstance(entry, InputError)), None),
+    )
+
+
+def _of_blend(blend: Blend) -> _Read:
+    liquid(blend.system.at([1.0] * len(blend.system.components)))
+    *shape, size = blend.mole_fractions.shape
+    x = blend.mole_fractions.reshape(-1, size)
+    inputs: dict[str, Any] = {
+        "material": np.array(str(blend), object),
+        "resolved_smiles": np.array(blend.system.smiles, object),
+    }
+    shares = np.moveaxis(np.asarray(blend.fractions), -1, 0)
+    inputs |= {f"{blend.measure}({label})": share for label, share in zip(blend.labels, shares, strict=True)}
+    liquids = Liquids([blend.system], np.zeros(len(x), np.intp), x)
+    return liquids, np.arange(len(x)).reshape(shape), np.array("", object), inputs, None
 
 
 def _liquid_or_error(name: Any) -> Material | InputError:

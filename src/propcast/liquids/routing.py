@@ -2,38 +2,63 @@
 
 import numpy as np
 
+from propcast.arrays import Floats, Indices
 from propcast.errors import InputError, MaterialError
 from propcast.liquids.conditions import refusals
 from propcast.liquids.engine.conditioning import with_measured
 from propcast.liquids.engine.curves import Curves
-from propcast.liquids.engine.estimate import estimate
+from propcast.liquids.engine.estimate import estimate, slope
 from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.engine.storage import shipped
 from propcast.liquids.estimates import Estimates
 from propcast.liquids.given import Given
+from propcast.liquids.groups import Group, groups_of, in_terms_of
 from propcast.liquids.query import Query
-from propcast.materials.material import Material
+from propcast.materials.material import Material, pure
+from propcast.materials.system import System
 from propcast.physics.curves import T_ROOM
 from propcast.properties import KIND_NAMES, Property
 
 
-def estimates(query: Query, property: Property, given: Given, own: LiquidModel | None = None) -> Estimates:
-    """One property at every point of a query, by the shipped models or by the user's `own`."""
-    T, P = np.full(len(query.state), T_ROOM) if property.scalar else query.state.T, query.state.P
-    found = Estimates.refused(np.where(query.system < 0, query.reasons, refusals(T, P)))
-    materials, which = query.materials
-    sound = found.note == ""
-    for kind in KIND_NAMES:
-        of_kind = np.array([material.kind == kind for material in materials] + [False])
-        if not (points := np.flatnonzero(of_kind[which] & sound)).size:
-            continue
-        try:
-            model = _model(kind, property, own)
-        except MaterialError as error:
-            found.note[points] = error.remark
-            continue
-        curves = curves_for(model, [material for material in materials if material.kind == kind], given)
-        found[points] = estimate(model, curves, (np.cumsum(of_kind) - 1)[which[points]], T[points], P[points])
+def estimates(query: Query, property: Property, given: Given, of_slope: bool = False) -> Estimates:
+    """One property by the shipped models at every point of a query; or, `of_slope`, the size of ∂ ln y/∂T."""
+    found, T, sound = _checked(query, property)
+    for group in groups_of(query.liquids):
+        place = np.full(len(query.liquids) + 1, -1)
+        place[group.members] = np.arange(len(group.members))
+        for points in _parts(np.flatnonzero(sound & (place[query.liquid] >= 0)), group, place[query.liquid], given):
+            at = place[query.liquid[points]]
+            mine = _given_of(given, group.held.system(group.held.which[at[0]]))
+            try:
+                found[points] = (_salts if group.salts else _mixtures)(
+                    group, at, property, T[points], query.P[points], mine, of_slope
+                )
+            except MaterialError as error:
+                found.note[points] = error.remark
+            if property.per_mass and not of_slope:  # a molar quantity is of a mole as it was written
+                found.log_value[points] += np.log(group.moles)[at]
+    return found
+
+
+def own_estimates(query: Query, property: Property, given: Given, model: LiquidModel) -> Estimates:
+    """The same by a user's model, which knows each material as it was written."""
+    if not isinstance(model, LiquidModel):
+        raise InputError("model must be a model of liquids that propcast.load has opened.")
+    if model.property != property:
+        raise InputError(f"This model predicts {model.property.name}, not {property.name}.")
+    found, T, sound = _checked(query, property)
+    materials = query.liquids.materials
+    kinds = np.array([material.kind for material in materials] + [model.kind], object)
+    for kind in set(kinds) - {model.kind}:
+        others = KIND_NAMES.get(kind, "neutral compounds")
+        found.note[kinds[query.liquid] == kind] = f"This model is for {KIND_NAMES[model.kind]}, not for {others}."
+    if (points := np.flatnonzero(sound & (kinds[query.liquid] == model.kind))).size:
+        used, which = np.unique(query.liquid[points], return_inverse=True)
+        if given and len(used) > 1:
+            raise InputError("Your own model takes measurements of one composition at a time.")
+        same = {name: rows[rows.materials == materials[used[0]]] for name, rows in given.items()}
+        curves = curves_for(model, [materials[j] for j in used], {n: rows for n, rows in same.items() if len(rows)})
+        found[points] = estimate(model, curves, which, T[points], query.P[points])
     return found
 
 
@@ -45,13 +70,39 @@ def curves_for(model: LiquidModel, materials: list[Material], given: Given) -> C
     return with_measured(model, curves, given[model.property.name])
 
 
-def _model(kind: str, property: Property, own: LiquidModel | None) -> LiquidModel:
-    if own is None:
-        return shipped(kind, property.name)
-    if not isinstance(own, LiquidModel):
-        raise InputError("model must be a model of liquids that propcast.load has opened.")
-    if own.property != property:
-        raise InputError(f"This model predicts {own.property.name}, not {property.name}.")
-    if own.kind != kind:
-        raise MaterialError(f"This model is for {KIND_NAMES[own.kind]}, not for {KIND_NAMES[kind]}.")
-    return own
+def _checked(query: Query, property: Property) -> tuple[Estimates, Floats, Indices]:
+    """Every point refused for now, the T at which each is to be asked, and those that can be asked at all."""
+    T = np.full(len(query), T_ROOM) if property.scalar else query.T
+    found = Estimates.refused(np.where(query.liquid < 0, query.reasons, refusals(T, query.P)))
+    return found, T, found.note == ""
+
+
+def _parts(points: Indices, group: Group, place: Indices, given: Given) -> list[Indices]:
+    """The points at once; or system by system, where measurements must be fitted to each."""
+    if not given or not points.size:
+        return [points] * bool(points.size)
+    systems = group.held.which[place[points]]
+    return [points[systems == number] for number in np.unique(systems)]
+
+
+def _given_of(given: Given, system: System) -> Given:
+    return {name: rows for name, measured in given.items() if (rows := in_terms_of(measured, system))}
+
+
+def _salts(
+    group: Group, at: Indices, property: Property, T: Floats, P: Floats, given: Given, of_slope: bool
+) -> Estimates:
+    model, held = shipped("il", property.name), group.held
+    salt = held.slots[held.which, 0][at]
+    present = np.bincount(salt) > 0
+    curves = curves_for(model, [pure(held.components[j]) for j in np.flatnonzero(present)], given)
+    return (slope if of_slope else estimate)(model, curves, (np.cumsum(present) - 1)[salt], T, P)
+
+
+def _mixtures(
+    group: Group, at: Indices, property: Property, T: Floats, P: Floats, given: Given, of_slope: bool
+) -> Estimates:
+    model, held = shipped("des", property.name), group.held
+    used, which = np.unique(at, return_inverse=True)
+    curves = curves_for(model, [held.system(held.which[j]).at(held.x[j]) for j in used], given)
+    return (slope if of_slope else estimate)(model, curves, which, T, P)

@@ -12,8 +12,11 @@ from propcast.liquids.derived import DERIVED_NAMES, derived
 from propcast.liquids.engine.inputs import family
 from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.engine.storage import has_shipped, shipped
-from propcast.liquids.predict import answer, given_with
+from propcast.liquids.given import given
+from propcast.liquids.groups import groups_of
+from propcast.liquids.predict import answer
 from propcast.liquids.query import Query, liquid
+from propcast.materials.blend import Blend
 from propcast.materials.material import Material
 from propcast.materials.resolver import read_material
 from propcast.physics.curves import P_AMBIENT, T_ROOM
@@ -22,7 +25,7 @@ from propcast.properties import PROPERTIES, find_property, is_scalar, property_k
 
 
 def sheet(
-    material: str | Material,
+    material: str | Material | Blend,
     T: ArrayLike = T_ROOM,
     P: ArrayLike = P_AMBIENT,
     measured: Any = None,
@@ -39,23 +42,27 @@ def sheet(
     >>> int(properties["molar_volume"].value.round()), properties["molar_volume"].unit
     (258, 'cm³/mol')
     """
-    kind, query = liquid(material).kind, Query.of(material, T, P)
+    query = Query.of(material, T, P)
+    if query.error:
+        raise query.error
     names = list(map(_name, properties or ([model.property.name] if model else [])))
-    given = given_with(query, measured)
-    for name in [] if model else given:
-        shipped(kind, name)  # refuses, rather than ignores, measurements that nothing could use
+    own = given(measured, material, query, PROPERTIES.get(names[0]) if len(names) == 1 else None)
     whole = not model and not (names and set(names) <= set(PROPERTIES))
-    modelled = [name for name in PROPERTIES if name in names or (whole and has_shipped(kind, name))]
-    results = {name: answer(query, PROPERTIES[name], given, model) for name in modelled}
+    modelled = [name for name in PROPERTIES if name in names or name in own or (whole and _covers(query, name))]
+    results = {name: answer(query, PROPERTIES[name], own, model) for name in modelled if not model or name in names}
     if whole:
-        results |= derived(query, given, results)
+        results |= derived(query, own, results)
     results = {name: results.get(name) or _underived(name, query) for name in names} or results
     curves = [result for name, result in results.items() if not is_scalar(name)]
-    for reason in filter(None, refusals(query.state.T, query.state.P)) if curves else []:
+    for reason in filter(None, refusals(query.T, query.P)) if curves else []:
         raise InputError(reason)
-    if all((result.status == REFUSED).all() for result in results.values()) and len(query.state):
+    if all((result.status == REFUSED).all() for result in results.values()) and len(query):
         raise InputError(next(iter(results.values())).note.flat[0])
     return results
+
+
+def _covers(query: Query, name: str) -> bool:
+    return all(has_shipped("il" if group.salts else "des", name) for group in groups_of(query.liquids))
 
 
 def _name(typed: str) -> str:

@@ -55,3 +55,31 @@ def systems_of(materials: Sequence[Material]) -> tuple[list[System], Indices, Fl
     for row, material in zip(x, materials, strict=True):
         row[: len(material.mole_fractions)] = material.mole_fractions
     return list(map(System, numbers)), index, x
+
+
+@dataclass(frozen=True, eq=False)
+class Mixtures:
+    """Many compositions of many systems of one size, with no object for each.
+
+    System j is `components[slots[j]]`. Point i is of system `which[i]`, at the mole fractions `x[i]`.
+    """
+
+    components: Sequence[Component]
+    slots: Indices
+    which: Indices
+    x: Floats
+
+    @classmethod
+    def of(cls, systems: Sequence[System], which: Indices, x: Floats) -> "Mixtures":
+        numbers: dict[Component, int] = {}
+        slots = np.array([[numbers.setdefault(part, len(numbers)) for part in s.components] for s in systems], np.intp)
+        return cls(list(numbers), slots, which, x[:, : slots.shape[1]])
+
+    def __len__(self) -> int:
+        return len(self.which)
+
+    def __getitem__(self, points: Mask | Indices | slice) -> "Mixtures":
+        return Mixtures(self.components, self.slots, self.which[points], self.x[points])
+
+    def system(self, number: int) -> System:
+        return System(tuple(self.components[slot] for slot in self.slots[number]))

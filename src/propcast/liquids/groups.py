@@ -1,0 +1,89 @@
+"""Liquids in terms of what they hold, sorted by their number of components, which is how the models take them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from propcast.arrays import Floats, Indices
+from propcast.liquids.measurements import Measurements
+from propcast.liquids.query import Liquids
+from propcast.materials.canonical import canonical
+from propcast.materials.material import Component
+from propcast.materials.speciation import is_plain
+from propcast.materials.system import Mixtures, System
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Point j of `held` is liquid number `members[j]`, a mole of which holds `moles[j]` of these components."""
+
+    members: Indices
+    held: Mixtures
+    moles: Floats
+    salts: bool  # whether each is one pure ionic liquid
+
+
+def groups_of(liquids: Liquids) -> list[Group]:
+    """Every liquid in one group. A mixture at its end, where it is a pure ionic liquid, counts as that salt."""
+    if "groups" not in liquids.memo:
+        systems, x, moles = _held(liquids.systems, liquids.system, liquids.x)
+        system = liquids.system.copy()
+        ends = np.flatnonzero((np.array([len(s.components) > 1 for s in systems], bool)[system]) & (x == 1).any(axis=1))
+        cases, case = np.unique(system[ends] * x.shape[1] + x[ends].argmax(axis=1), return_inverse=True)
+        parts = [systems[number // x.shape[1]].components[number % x.shape[1]] for number in cases.tolist()]
+        pure = np.array([part.is_organic_salt for part in parts], bool)[case]
+        system[ends[pure]], x[ends[pure]] = len(systems) + case[pure], np.eye(x.shape[1])[0]
+        systems += [System((part,)) for part in parts]
+
+        # Pure salts come under 0, apart from other liquids of one component.
+        size = np.array([0 if _is_salt(s.components) else len(s.components) for s in systems], int)[system]
+        liquids.memo["groups"] = []
+        for count in np.flatnonzero(np.bincount(size)).tolist():
+            members = np.flatnonzero(size == count)
+            present = np.bincount(system[members], minlength=len(systems)) > 0
+            chosen = [systems[j] for j in np.flatnonzero(present)]
+            held = Mixtures.of(chosen, (np.cumsum(present) - 1)[system[members]], x[members])
+            liquids.memo["groups"].append(Group(members, held, moles[members], salts=not count))
+    return liquids.memo["groups"]
+
+
+def in_terms_of(measured: Measurements, system: System) -> Measurements | None:
+    """The measurements that are of `system`, or of some of its components alone, with their fractions in its order."""
+    systems, x, moles = _held(measured.systems, measured.system, measured.state.x)
+    ours = np.zeros((len(measured), len(system.components)))
+    for number, theirs in enumerate(systems):
+        rows = measured.system == number
+        for place, part in enumerate(theirs.components):
+            if part in system.components:
+                ours[rows, system.components.index(part)] = x[rows, place]
+    if not (inside := ours.sum(axis=1) > 1 - 1e-9).any():
+        return None
+    value = measured.value / moles if measured.property.per_mass else measured.value
+    state = replace(measured.state, x=ours)
+    return replace(measured, systems=[system], system=0 * measured.system, state=state, value=value)[inside]
+
+
+def _held(written: Sequence[System], system: Indices, x: Floats) -> tuple[list[System], Floats, Floats]:
+    """The canonical form of each system, each row's mole fractions in it, and its moles per mole as written."""
+    systems, moles = list(written), np.ones(len(x))
+    changed = [j for j, one in enumerate(systems) if not is_plain(part.species for part in one.components)]
+    order = np.argsort(system, kind="stable") if changed else system
+    found = []
+    for j in changed:
+        rows = order[slice(*np.searchsorted(system, [j, j + 1], sorter=order))]
+        if rows.size:
+            systems[j], amounts = canonical(systems[j], x[rows])
+            moles[rows] = amounts.sum(axis=1)
+            found.append((rows, amounts / moles[rows, None]))
+    held = np.zeros((len(x), max([x.shape[1], *(fractions.shape[1] for _, fractions in found)])))
+    held[:, : x.shape[1]] = x
+    for rows, fractions in found:
+        held[rows] = np.pad(fractions, ((0, 0), (0, held.shape[1] - fractions.shape[1])))
+    return systems, held, moles
+
+
+def _is_salt(components: tuple[Component, ...]) -> bool:
+    return (
+        len(components) == 1 and components[0].is_salt and any("C" in ion.elements for ion, _ in components[0].species)
+    )
