@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from propcast.fuels.predict import hhv as hhv
     from propcast.fuels.predict import lhv as lhv
     from propcast.liquids.curve import curve as curve
+    from propcast.liquids.dilution import dilute as dilute
     from propcast.liquids.predict import predict as predict
     from propcast.liquids.screening.screen import screen as screen
     from propcast.liquids.sheet import sheet as sheet
@@ -32,6 +33,7 @@ _HOMES = {
     "compare": "training.workflow",
     "critical_properties": "materials.critical",
     "curve": "liquids.curve",
+    "dilute": "liquids.dilution",
     "example_table": "training.example",
     "hhv": "fuels.predict",
     "lhv": "fuels.predict",

@@ -7,12 +7,14 @@ import click
 
 from propcast.cli.wording import for_terminal
 from propcast.errors import InputError
+from propcast.saving import printing
 from propcast.version import __version__
 
 COMMANDS = {
-    "predict": "Properties of an ionic liquid or deep eutectic solvent, or of a table.",
+    "predict": "Properties of an ionic liquid or a liquid mixture, or of a table of them.",
     "hhv": "Heating values of a solid fuel from its analysis.",
     "resolve": "Show the structure and critical properties behind a name.",
+    "dilute": "How much water or solvent brings a liquid within limits.",
     "screen": "Search for liquids that meet your conditions.",
     "export": "Write a liquid's properties for a simulator.",
     "serve": "Open the local web page.",
@@ -40,7 +42,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with printing():
+                return super().invoke(ctx)
         except InputError as error:
             raise click.ClickException(for_terminal(error)) from error
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from propcast.cli import layout
-from propcast.cli.table_options import check_table_output, open_table, table_options
+from propcast.cli.table_options import check_table_output, table_options
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -80,13 +80,9 @@ def _names(role: str, entries: tuple[str, ...], reading: dict[str, Any]) -> list
 
 
 def _read_names(path: str, role: str, reading: dict[str, Any]) -> list[str]:
-    from propcast.tables.columns import Role, find_columns
+    from propcast.tables.lists import read_names
 
-    if path.lower().endswith(".txt"):
-        with click.File(encoding="utf-8-sig", errors="replace")(path) as lines:
-            return list(filter(None, map(str.strip, lines)))
-    column = Role(role, (role, role.removesuffix("s"), "smiles", "name"), ranked=True)
-    return list(filter(None, find_columns(open_table(path, reading, [column]), [column])[role].texts()))
+    return read_names(path, [role.removesuffix("s"), role, "smiles", "name"], **reading)
 
 
 def _text(ranking: "pd.DataFrame") -> str:

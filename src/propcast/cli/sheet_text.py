@@ -1,51 +1,61 @@
 """A liquid's properties as text for the terminal."""
 
 from collections.abc import Mapping
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from propcast.cli import layout
 from propcast.cli.wording import for_terminal
 
 if TYPE_CHECKING:
+    from propcast.materials.blend import Blend
     from propcast.materials.material import Material
     from propcast.prediction import Prediction
 
 Rows = list[list[str]]
+_UNITS = {"T": "K", "P": "MPa"}
 
 
-def sheet_text(material: "Material", sheet: Mapping[str, "Prediction"], T: Any, P: Any) -> str:
+def sheet_text(liquid: "Material | Blend", sheet: Mapping[str, "Prediction"]) -> str:
     """The structure that was understood, a line per value, and the notes, numbered."""
-    varying = {label: values for label, values in (("T/K", T), ("P/MPa", P)) if values.min() != values.max()}
-    fixed = [f"T = {T[0]:g} K"] * ("T/K" not in varying) + [f"P = {P[0]:g} MPa"] * ("P/MPa" not in varying)
+    inputs = next(iter(sheet.values())).columns()
+    # Of a blend's fractions, the last is the one that is swept.
+    conditions = [*[name for name in inputs if name[:2] in ("x(", "w(")][-1:], *_UNITS]
+    varying = [name for name in conditions if inputs[name].min() != inputs[name].max()]
+    fixed = [
+        f"{name} = {inputs[name][0]:g} {_UNITS.get(name, '')}".strip() for name in conditions if name not in varying
+    ]
     notes: dict[str, int] = {}
     rows = {name: _rows(result, varying, notes) for name, result in sheet.items()}
     results = ["90 % interval", "status", "note" if notes else ""]
     if varying:
-        titles = [name if result.unit == "1" else f"{name}, {result.unit}" for name, result in sheet.items()]
-        body = _blocks(dict(zip(titles, rows.values(), strict=True)), [*varying, "value", *results])
+        titles = [name if result.unit in ("1", "") else f"{name}, {result.unit}" for name, result in sheet.items()]
+        labels = [f"{name}/{_UNITS[name]}" if name in _UNITS else name for name in varying]
+        body = _blocks(dict(zip(titles, rows.values(), strict=True)), [*labels, "value", *results])
     else:
         lines = [[name, value, sheet[name].unit, *rest] for name, ((value, *rest), *_) in rows.items()]
         body = layout.columns(["property", "value", "unit", *results], lines)
-    heading = [
-        *dict.fromkeys([material.name, material.smiles]),
-        ", ".join([f"M = {material.molar_mass:.2f} g/mol", *fixed]),
-    ]
+    mass = [f"M = {molar_mass:.2f} g/mol"] if (molar_mass := getattr(liquid, "molar_mass", None)) else []
+    heading = [*dict.fromkeys([liquid.name, inputs["resolved_smiles"][0]]), ", ".join([*mass, *fixed])]
     footnotes = [f"({number}) {note}" for note, number in notes.items()]
     return "\n\n".join(filter(None, ["\n".join(heading), body, "\n".join(footnotes)]))
 
 
-def _rows(result: "Prediction", varying: Mapping[str, Any], notes: dict[str, int]) -> Rows:
+def _rows(result: "Prediction", varying: list[str], notes: dict[str, int]) -> Rows:
     """Conditions, value, interval, status and the number of its note, which is added to `notes` if new."""
     from propcast.properties import PROPERTIES, is_scalar
 
-    constant = is_scalar(result.property)
+    idle = set(_UNITS) if is_scalar(result.property) else set()
     digits = getattr(PROPERTIES.get(result.property), "digits", 4)
-    rows = []
-    for i, point in enumerate(islice(result.records(), 1 if constant else None)):
-        value, low, high = (layout.number(point[part] or float("nan"), digits) for part in ("value", "low", "high"))
+    rows, seen = [], set[Any]()
+    for point in result.records():
+        where = tuple("" if name in idle else f"{point[name]:g}" for name in varying)
+        if idle and where in seen:
+            continue
+        seen.add(where if idle else None)
+        value, low, high = (
+            "" if point[p] is None else layout.number(point[p], digits) for p in ("value", "low", "high")
+        )
         note = f"({notes.setdefault(for_terminal(point['note']), len(notes) + 1)})" if point["note"] else ""
-        where = ["" if constant else f"{values[i]:g}" for values in varying.values()]
         rows.append([*where, value, f"{low} to {high}" * bool(value), point["status"], note])
     return rows
 

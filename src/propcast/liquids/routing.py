@@ -7,7 +7,7 @@ from propcast.errors import InputError, MaterialError
 from propcast.liquids.conditions import refusals
 from propcast.liquids.engine.conditioning import with_measured
 from propcast.liquids.engine.curves import Curves
-from propcast.liquids.engine.estimate import estimate, slope
+from propcast.liquids.engine.estimate import estimate
 from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.engine.storage import shipped
 from propcast.liquids.estimates import Estimates
@@ -106,3 +106,15 @@ def _mixtures(
     used, which = np.unique(at, return_inverse=True)
     curves = curves_for(model, [held.system(held.which[j]).at(held.x[j]) for j in used], given)
     return (slope if of_slope else estimate)(model, curves, which, T, P)
+
+
+def slope(model: LiquidModel, curves: Curves, liquid: Indices, T: Floats, P: Floats) -> Estimates:
+    """ln |∂ ln y/∂T|."""
+    found = estimate(model, curves, liquid, T, P)
+    (colder, by_colder), (warmer, by_warmer) = (
+        model.form.gradient(curves.parameters[liquid], T + step, P, curves.water[liquid]) for step in (-0.5, 0.5)
+    )
+    value, gradient = np.where(colder > warmer, colder - warmer, np.nan), by_colder - by_warmer
+    variance = np.einsum("ni,nij,nj->n", gradient, curves.covariance[liquid], gradient)
+    flags = np.where((np.ptp(curves.measured[:, :, 0], axis=1) > 5)[liquid] | (found.flags & 1 == 0), found.flags, 0)
+    return Estimates(np.log(value), 1.645 * np.sqrt(variance) / value, flags, found.note)

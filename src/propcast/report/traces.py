@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from propcast.materials.blend import MEASURES
 from propcast.prediction import EXTRAPOLATED, Prediction
 from propcast.properties import is_scalar
 
@@ -13,7 +14,7 @@ AXES = {"T": "K", "P": "MPa"}
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """One liquid's property and its band, in rising order of `x`."""
+    """One liquid's property and its band, in rising order of `x`. Where a point is refused they are NaN."""
 
     name: str
     x_label: str
@@ -34,20 +35,25 @@ def heading(name: str) -> str:
 
 
 def traces(prediction: Prediction, points: slice = slice(None)) -> list[Trace]:
-    """One curve against T for each pressure, or one against P if only that varies. A scalar has none."""
+    """Curves against the first of composition, T and P that varies, one for each value of the others.
+
+    A scalar varies with composition alone.
+    """
     columns = {name: column[points] for name, column in prediction.columns().items()}
-    known = np.isfinite(columns["low"]) & np.isfinite(columns["high"])
-    varying = [name for name in AXES if name in columns and np.unique(columns[name][known]).size > 1]
-    if not varying or is_scalar(prediction.property):
+    known = np.isfinite(columns["high"])
+    swept = [name for name in columns if name[:1] in MEASURES and name[1:2] == "("][-1:]
+    axes = swept + ([] if is_scalar(prediction.property) else [name for name in AXES if name in columns])
+    if not (varying := [name for name in axes if np.unique(columns[name]).size > 1]):
         return []
-    x = columns[varying[0]]
-    pressures = columns["P"] if len(varying) > 1 else np.zeros(x.size)
+    axis, *others = varying
+    label = f"{axis} ({AXES[axis]})" if axis in AXES else f"{heading(MEASURES[axis[0]])} of {axis[2:-1]}"
+    cases = list(zip(*(columns[name].tolist() for name in ["material", *others]), strict=True))
     found = []
-    for material, pressure in dict.fromkeys(zip(columns["material"][known], pressures[known], strict=True)):
-        rows = np.flatnonzero(known & (columns["material"] == material) & (pressures == pressure))
-        rows = rows[np.argsort(x[rows])]
-        name = f"{material}, {pressure:g} MPa" if len(varying) > 1 else str(material)
-        value, low, high, status = (columns[key][rows] for key in ("value", "low", "high", "status"))
-        label = f"{varying[0]} ({AXES[varying[0]]})"
-        found.append(Trace(name, label, x[rows], value, low, high, status == EXTRAPOLATED))
+    for case in dict.fromkeys(cases):
+        rows = np.flatnonzero([other == case for other in cases])
+        rows = rows[np.unique(columns[axis][rows], return_index=True)[1]]
+        name = ", ".join([str(case[0]), *(f"{v:g} {AXES[name]}" for name, v in zip(others, case[1:], strict=True))])
+        x, value, low, high, status = (columns[key][rows] for key in (axis, "value", "low", "high", "status"))
+        if known[rows].sum() > 1:
+            found.append(Trace(name, label, x, value, low, high, status == EXTRAPOLATED))
     return found

@@ -63,7 +63,7 @@ def chart(label: str, traces: Mapping[str, Trace], measured: NDArray[np.float64]
 
 
 def _vertical(values: NDArray[np.float64]) -> Scale:
-    low, high = float(values.min()), float(values.max())
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
     if spans_decades(values, 8):
         return Scale(low / 1.1, high * 1.1, BOTTOM, TOP, logarithmic=True)
     margin = 0.06 * (high - low) or 0.01 * abs(high) or 1

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from typing import Any, TypeVar
 
@@ -12,13 +13,18 @@ from rdkit import Chem
 from propcast import limits
 from propcast.arrays import Floats, Indices
 from propcast.errors import InputError, MaterialError
+from propcast.liquids import routing
 from propcast.liquids.engine.curves import Curves
+from propcast.liquids.engine.estimate import estimate
 from propcast.liquids.engine.inputs import Compositions
-from propcast.liquids.engine.model import LiquidModel
+from propcast.liquids.engine.storage import shipped
+from propcast.liquids.estimates import Estimates
+from propcast.liquids.query import Liquids, Query
 from propcast.materials.material import Material, mixture
 from propcast.materials.resolver import resolve_component, resolve_ion
 from propcast.materials.scope import check_liquid
 from propcast.materials.structure import Species
+from propcast.properties import Property
 
 CATIONS = [
     *(f"C{n}mim" for n in (1, 2, 3, 4, 5, 6, 7, 8, 10, 12)),
@@ -52,9 +58,9 @@ Part = TypeVar("Part")
 
 @dataclass(frozen=True)
 class Candidates:
-    """`curves` gives each candidate's curve by a model. `labels` gives the names and structures of some of them."""
+    """`estimates` gives a property of each at one T and P. `labels` gives the names and structures of some."""
 
-    curves: Callable[[LiquidModel], Curves]
+    estimates: Callable[[Property, float, float], Estimates]
     labels: Callable[[Indices], tuple[Sequence[str], Sequence[str]]]
     molar_mass: Floats
 
@@ -84,7 +90,16 @@ def salts(cations: Iterable[str] | None, anions: Iterable[str] | None, without: 
         )
         return cation + anion, cation_smiles + "." + anion_smiles
 
-    return Candidates(lambda model: model.curves_of(liquids), labels, molar_mass)
+    @cache
+    def curves(property: Property) -> Curves:
+        return shipped("il", property.name).curves_of(liquids)
+
+    def estimates(property: Property, T: float, P: float) -> Estimates:
+        count = len(liquids)
+        model = shipped("il", property.name)
+        return estimate(model, curves(property), np.arange(count), np.full(count, T), np.full(count, P))
+
+    return Candidates(estimates, labels, molar_mass)
 
 
 def mixtures(
@@ -101,8 +116,9 @@ def mixtures(
     materials = list(filter(_is_des, dict.fromkeys(made)))
     if not materials:
         raise InputError("No acceptor and donor in the lists make a deep eutectic solvent.")
+    liquids = Liquids.of(materials)
     return Candidates(
-        lambda model: model.curves(materials),
+        lambda property, T, P: routing.estimates(Query.of_liquids(liquids, T, P), property, {}),
         lambda rows: ([materials[i].name for i in rows], [materials[i].smiles for i in rows]),
         np.array([material.molar_mass for material in materials]),
     )

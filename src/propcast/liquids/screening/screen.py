@@ -1,18 +1,17 @@
 """Rank candidate liquids by their chance of meeting conditions."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from propcast.arrays import Floats
 from propcast.errors import InputError
-from propcast.liquids.engine.storage import shipped
-from propcast.liquids.estimates import STATUS_BY_FLAGS, with_interval
 from propcast.liquids.screening import candidates
-from propcast.liquids.screening.requirements import Requirement, parse_requirement
-from propcast.physics.curves import P_AMBIENT
-from propcast.prediction import COVERAGE, MEASURED, REFUSED
+from propcast.liquids.screening.requirements import Requirement, parse_requirements
+from propcast.physics.curves import P_AMBIENT, T_ROOM
+from propcast.prediction import COVERAGE, MEASURED
 from propcast.properties import MELTING_POINT
 
 if TYPE_CHECKING:
@@ -44,9 +43,7 @@ def screen(
     """
     import pandas as pd
 
-    requirements = list(map(parse_requirement, [conditions] if isinstance(conditions, str) else conditions))
-    if not requirements:
-        raise InputError('Give at least one condition, such as "viscosity<50@25C".')
+    requirements = parse_requirements(conditions)
     if top is not None and top < 1:
         raise InputError(f"top must be 1 or more; found {top}.")
     kind = _kind(kind, [cations, anions], [acceptors, donors, ratios])
@@ -56,41 +53,40 @@ def screen(
     else:
         search = candidates.mixtures(acceptors, donors, ratios, avoided)
 
-    melting_model = shipped(kind, MELTING_POINT.name)
-    melting_curves = search.curves(melting_model)
-    count = len(melting_curves.water)
+    count = len(search.molar_mass)
     chance, columns = np.ones(count), dict[str, Any]()
     measured, note = np.full(count, "", object), np.full(count, "", object)
-    if temperatures := [asked.T for asked in requirements if asked.property.form.with_T]:
-        note[np.exp(melting_curves.parameters[:, 0]) > min(temperatures)] = "may be solid"
+    if temperatures := [asked.T for asked in requirements if not asked.property.scalar]:
+        melting = search.estimates(MELTING_POINT, T_ROOM, P_AMBIENT)
+        note[melting.log_value > np.log(min(temperatures))] = "may be solid"
 
-    for property in dict.fromkeys(asked.property for asked in requirements):
-        own = [asked for asked in requirements if asked.property == property]
-        model = shipped(kind, own[0].molar.name if own[0].molar else property.name)
-        curves = melting_curves if model is melting_model else search.curves(model)
-        refused, is_measured = curves.refusal != "", np.ones(count, bool)
-        bounds, temperatures = [], sorted({asked.T for asked in own})
-        for T in temperatures:
-            conditions_at = np.full(count, T), np.full(count, P_AMBIENT)
-            value, half_width, flags = model.evaluate(curves, np.arange(count), *conditions_at)
-            if own[0].molar:
-                value += np.log(1000 / search.molar_mass)
-            value[refused], status = np.nan, np.where(refused, REFUSED, STATUS_BY_FLAGS[flags])
-            bounds += [(asked, (np.log(asked.bound) - value) / half_width) for asked in own if asked.T == T]
-            label = property.name + f"_{T:g}K" * (len(temperatures) > 1)
-            results = (*with_interval(value, half_width), np.full(count, property.unit, object), status)
-            columns |= {
-                f"{label}_{part}": r for part, r in zip(("pred", "low", "high", "unit", "status"), results, strict=True)
-            }
-            is_measured &= status == MEASURED
+    for name in dict.fromkeys(asked.name for asked in requirements):
+        own = [asked for asked in requirements if asked.name == name]
+        bounds, is_measured = [], np.ones(count, bool)
+        for (T, P), suffix in _states(own).items():
+            found = search.estimates(own[0].property, T, P)
+            value = found.log_value + (np.log(1000 / search.molar_mass) if own[0].per_mass else 0)
+            result = replace(found, log_value=value).prediction(name, own[0].unit, (count,), {})
+            bounds += [(a, (np.log(a.bound) - value) / found.half_width) for a in own if (a.T, a.P) == (T, P)]
+            parts = {"pred": result.value, "low": result.low, "high": result.high}
+            parts |= {"unit": np.full(count, result.unit, object), "status": result.status}
+            columns |= {f"{name}{suffix}_{part}": column for part, column in parts.items()}
+            is_measured &= result.status == MEASURED
+            note[np.isnan(value)] = found.note[np.isnan(value)]
         chance *= _chance(bounds)
-        measured[is_measured] += np.where(measured[is_measured] == "", "", ", ") + property.label
-        note[refused] = curves.refusal[refused]
+        measured[is_measured] += np.where(measured[is_measured] == "", "", ", ") + name.replace("_", " ")
 
     rows = np.argsort(-chance, kind="stable")[:top]
     names, structures = search.labels(rows)
     ranked = {name: column[rows] for name, column in {"chance": chance, "measured": measured, **columns}.items()}
     return pd.DataFrame({"material": names, **ranked, "resolved_smiles": structures, "note": note[rows]})
+
+
+def _states(requirements: list[Requirement]) -> dict[tuple[float, float], str]:
+    """Each T and P at which one quantity is asked for, and the suffix that tells its columns from the others'."""
+    states = sorted({(asked.T, asked.P) for asked in requirements})
+    several_T, several_P = (len(set(values)) > 1 for values in zip(*states, strict=True))
+    return {(T, P): f"_{T:g}K" * several_T + f"_{P:g}MPa" * several_P for T, P in states}
 
 
 def _kind(kind: str | None, of_salts: list[Names], of_mixtures: list[Names]) -> str:
