@@ -24,15 +24,16 @@ class Scatter:
 class Property:
     """One property of liquids.
 
-    `plausible` bounds what any liquid could show; public values outside `usual` are taken for slips. `form` is its
-    curve in T and P, and `mixing` its rule in composition; without one it has no model of mixtures.
-    A `logarithmic` property spans decades. `headers` are its other names in a table, and `symbols`
-    mean it only beside a unit of its kind. `thermoml` gives the factor from each of ThermoML's names to `unit`,
-    and `thermoml_solid` the solid that stands beside the liquid in a transition.
-    `rounding` is how far two compilers' copies of one value can differ, as a share of it. A property with a
-    `wavelength` (nm) holds at that one alone, and a molar one may also be given `per_mass`, in that unit.
-    A `transport` property means nothing in a glass. One `with_solute` is of a solute in the liquid. A `caveat` goes
-    with every value.
+    - `plausible` bounds what any liquid could show; public values outside `usual` are taken for slips.
+    - `form` is its curve in T and P, and `mixing` its rule in composition. Its model also sees the curve of the
+      property that it is `informed_by`.
+    - `headers` are its other names in a table, and `symbols` mean it only beside a unit of its kind.
+    - `thermoml` gives the factor from each of ThermoML's names to `unit`, and `thermoml_solid` the solid that stands
+      beside the liquid in a transition.
+    - `rounding` is how far two compilers' copies of one value can differ, as a share of it. `digits` are shown.
+    - One with a `wavelength` (nm) holds at that alone. A molar one may also be given `per_mass`, in that unit.
+    - A `logarithmic` one spans decades, a `transport` property means nothing in a glass, and one `with_solute` is of
+      a solute in the liquid. A `caveat` goes with every value.
     """
 
     name: str
@@ -41,6 +42,7 @@ class Property:
     form: Form
     scatter: Scatter
     mixing: Mixing | None = None
+    informed_by: "Property | None" = None
     usual: tuple[float, float] | None = None
     headers: tuple[str, ...] = ()
     symbols: tuple[str, ...] = ()
@@ -166,7 +168,7 @@ HEAT_CAPACITY = declare(Property(
 ))
 ELECTRICAL_CONDUCTIVITY = declare(Property(
     "electrical_conductivity", "S/m", plausible=(1e-9, 100), usual=(1e-6, 15), logarithmic=True, rounding=5e-3,
-    needs_ions=True, transport=True,
+    needs_ions=True, transport=True, informed_by=VISCOSITY,
     form=Form(
         with_T=+1, with_P=-1, typical=(-1.2, 2.5, 0.35, 0.0, 0), spread=(2.5, 0.45, 0.25, 0.3, 1),
         vft=True, stiffness=800, heating=1.1, limit=4.6,

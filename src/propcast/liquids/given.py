@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from propcast.arrays import Floats
+from propcast.arrays import Floats, Mask
 from propcast.errors import InputError
 from propcast.liquids.conditions import as_numbers, refusals
 from propcast.liquids.measurements import Measurements
@@ -48,12 +48,17 @@ def _by_property(measured: Any, liquid: Material | Blend, property: Property | N
     return _by_property(read_measured(measured, liquid, property.name if property else None), liquid, None)
 
 
-def judged(measured: Measurements, expected: Floats, half_width: Floats) -> str:
+def judged(measured: Measurements, expected: Floats, half_width: Floats, set_aside: Mask | None = None) -> str:
     """The remark on the user's points, given the ln y expected of each. A slip of unit is refused."""
     property, miss = measured.property, np.abs(np.log(measured.value) - expected)
     worst = int(miss.argmax())
-    at = "" if property.scalar else f" at {measured.state.T[worst]:g} K"
-    found = f"{property.label} {measured.value[worst]:g} {property.unit}{at}"
+
+    def point(row: int) -> str:
+        return f"{measured.value[row]:g} {property.unit}" + (
+            "" if property.scalar else f" at {measured.state.T[row]:g} K"
+        )
+
+    found = f"{property.label} {point(worst)}"
     expectation = f"{np.exp(expected[worst]):.4g} {property.unit}"
     lowest, highest = property.plausible
     if miss[worst] > np.log(UNIT_SLIP) or measured.value.min() < lowest or measured.value.max() > highest:
@@ -63,6 +68,9 @@ def judged(measured: Measurements, expected: Floats, half_width: Floats) -> str:
             f"The measured {found} is about {factor}× off the expected {expectation}, which looks like a unit slip. "
             f"Give the values in {property.unit}, or state their true unit in the table's header."
         )
+    if set_aside is not None and (strays := np.flatnonzero(set_aside).tolist()):
+        named = ", ".join(map(point, strays[:3])) + f" and {len(strays) - 3} more" * (len(strays) > 3)
+        return f"fitted to {len(miss) - len(strays)} of your {len(miss)} points; set aside: {named}"
     remark = f"fitted to your {len(miss)} point{'s' * (len(miss) > 1)}"
     if (miss > half_width).any():
         remark += f"; your {found} is outside the interval of the expected {expectation}"
