@@ -43,9 +43,9 @@ def _by_property(measured: Any, liquid: Material | Blend, property: Property | N
     keys = {"T", "P", "value", *(MEASURES if isinstance(liquid, Blend) else ())}
     if isinstance(measured, Mapping) and property and set(measured) <= keys:
         return {property.name: _typed(property, liquid, measured)}
-    from propcast.liquids.reading.measured import read_measured
+    from propcast.liquids.reading.measurements import read_measurements
 
-    return _by_property(read_measured(measured, liquid, property.name if property else None), liquid, None)
+    return read_measurements(measured, property.name if property else None, liquid)
 
 
 def judged(measured: Measurements, expected: Floats, half_width: Floats, set_aside: Mask | None = None) -> str:

@@ -63,10 +63,3 @@ def answer(
     if property.caveat:
         found.remark(np.flatnonzero(~np.isnan(found.log_value)), property.caveat)
     return found.prediction(property.name, property.unit, query.shape, query.inputs)
-
-
-class Question(Query):
-    """Until the table reader calls `answer`."""
-
-    def answer(self, name: str, measured: Any, errors: str, model: Any = None) -> Prediction:
-        return answer(self, find_property(name), None, model)

@@ -12,7 +12,7 @@ from propcast import limits
 from propcast.errors import InputError
 from propcast.export.formats import FORMATS, export
 from propcast.liquids.conditions import refusals
-from propcast.liquids.reading.measured import MEASURED_ROLES, read_measured
+from propcast.liquids.reading.measurements import measurement_roles, read_measurements
 from propcast.liquids.sheet import sheet, similar
 from propcast.materials.material import Material, component
 from propcast.materials.names.naming import named
@@ -24,6 +24,7 @@ from propcast.tables.ranges import parse_pressures, parse_temperatures
 from propcast.tables.reader import read_table
 from propcast.web.charts import chart
 from propcast.web.forms import Form, Page, download
+from propcast.web.wording import for_page
 
 routes = Blueprint("liquid", __name__)
 
@@ -137,15 +138,17 @@ def _measurements(form: Form, material: Material) -> tuple[dict[str, Any], str]:
     """The user's points, and how they were read."""
     if form.text("measured_of", material.smiles) != material.smiles:
         raise InputError("These were entered for another liquid, and are not used. Clear them, or press Predict again.")
-    table = read_table(form.values["measured"].encode(), roles=MEASURED_ROLES, name="your table")
-    return read_measured(table, material), table.describe()
+    table = read_table(form.values["measured"].encode(), roles=measurement_roles(), name="your table")
+    return read_measurements(table, material=material), table.describe(for_page)
 
 
 def _charts(liquids: list[Liquid], P: float) -> list[dict[str, Any]]:
     labels = {key: label for liquid in liquids for key, (label, _) in liquid.curves.items()}
     charts = []
     for key, label in labels.items():
-        own = liquids[0].measured.get(key, {"T": [], "P": [], "value": []})
-        points = np.column_stack([own["T"], own["value"]])[np.isclose(own["P"], P, atol=0.5)]
+        points = np.zeros((0, 2))
+        if own := liquids[0].measured.get(key):
+            shown = np.isclose(own.state.P, P, atol=0.5) & (own.materials == liquids[0].material)
+            points = np.column_stack([own.state.T, own.value])[shown]
         charts.append(chart(label, {o.colour: o.curves[key][1] for o in liquids if key in o.curves}, points))
     return charts
