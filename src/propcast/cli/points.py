@@ -51,9 +51,9 @@ class Grid:
 
     def points(self, liquid: Material | Blend) -> tuple[Material | Blend, Floats, Floats]:
         """The liquid, T and P as `sheet` takes them. Composition changes fastest, then T."""
-        if isinstance(liquid, Blend):
-            return liquid.along(self.measure, self.fractions), self.T[:, None], self.P[:, None, None]
-        return liquid, self.T, self.P[:, None]
+        shares = [0.0] if self.fractions is None else self.fractions
+        P, T, share = (axis.ravel() for axis in np.meshgrid(self.P, self.T, shares, indexing="ij"))
+        return liquid.along(self.measure, share) if isinstance(liquid, Blend) else liquid, T, P
 
     def dense(self) -> "Grid":
         """The grid of a plot: against composition if that varies, else against T, or P if only that varies."""
