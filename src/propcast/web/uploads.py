@@ -3,6 +3,7 @@
 import secrets
 import threading
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
 from typing import Any, TypeVar
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 from flask import abort, current_app, request
 
 from propcast.errors import InputError
+from propcast.tables.columns import Role
 from propcast.tables.reader import read_table
 from propcast.web.forms import Form
 
@@ -78,7 +80,7 @@ def sent_file(field: str) -> Upload | None:
     return Upload(PureWindowsPath(file.filename).name, file.read()) if file and file.filename else None
 
 
-def sent_table() -> Upload:
+def sent_table(roles: Iterable[Role] = ()) -> Upload:
     """The table that was uploaded or pasted."""
     file, pasted = sent_file("file"), request.form.get("pasted", "")
     if file and pasted.strip():
@@ -88,7 +90,7 @@ def sent_table() -> Upload:
     if file:
         return file
     upload = Upload("pasted table", pasted.encode())
-    read_table(upload.content, name=upload.name)  # refused now, while the text is still there to correct
+    read_table(upload.content, roles=roles, name=upload.name)  # refused now, while the text is there to correct
     return upload
 
 

@@ -15,20 +15,33 @@ from propcast.liquids import table as liquid_table
 from propcast.loading import load
 from propcast.prediction import Prediction
 from propcast.properties import PROPERTIES
-from propcast.tables.columns import check_overrides
+from propcast.tables.columns import Role, check_overrides
+from propcast.tables.ranges import parse_pressures, parse_temperatures
 from propcast.tables.reader import read_table
 from propcast.tables.results import result_table, summary
 from propcast.tables.table import Table
 from propcast.tables.writer import table_bytes
+from propcast.web.corrections import SHOWN_COLUMNS, UNUSED, Corrections
 from propcast.web.forms import Form, Page, download
 from propcast.web.pages.fuel import basis_choice
+from propcast.web.preview import preview
 from propcast.web.uploads import Upload, reading_choice, sent_file, sent_table, shelf
+from propcast.web.wording import for_page
 
 routes = Blueprint("table", __name__)
 
-ROLES = {"liquid": liquid_table.ROLES, "fuel": fuel_columns.ROLES}
-SHOWN_ROWS, SHOWN_COLUMNS = 20, 100
-UNUSED = "-"
+CONDITIONS = {"T": parse_temperatures, "P": parse_pressures}
+
+Answer = tuple[list[Prediction], dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class OwnModel:
+    """A user's model, and the name and size of its file."""
+
+    name: str
+    size: int
+    model: Any
 
 
 @dataclass(frozen=True)
@@ -36,71 +49,99 @@ class Request:
     """An upload, and the user's own model to predict it with, if any."""
 
     upload: Upload
-    model: Any
+    own: OwnModel | None
 
 
 @routes.route("/table", methods=["GET", "POST"])
 def show() -> Page:
-    form = Form()
+    """The form. The field `kept` holds the address of an earlier request, whose model stays in use."""
+    form, kept = Form(), request.values.get("kept")
+    own = shelf().get(kept, Request).own if kept else None
     if request.method == "POST":
-        with form.field("file"):
-            upload = sent_table()
         with form.field("model"):
-            model, size = _sent_model()
+            own = _sent_model() or own
+        with form.field("file"):
+            upload = sent_table(_roles(_kind(form, own), own))
+        size = own.size if own else 0
         if not form.errors:
-            token = shelf().put(Request(upload, model), len(upload.content) + size)
+            token = shelf().put(Request(upload, own), len(upload.content) + size)
             return redirect(url_for(".result", token=token, kind=form.text("kind")), 303)
-    return form.page("table.html")
+        kept = shelf().put(Request(Upload("", b""), own), size) if own else None
+    return form.page("table.html", own=own, kept=kept)
 
 
 @routes.get("/table/<token>")
 def result(token: str) -> Page:
     form, asked = Form(), shelf().get(token, Request)
-    kind = asked.model.header["kind"] if asked.model else "fuel" if form.text("kind") == "fuel" else "liquid"
-    roles = ROLES.get(kind) or asked.model.roles
-    shown: dict[str, Any] = {"name": asked.upload.name, "kind": kind, "model": asked.model, "roles": roles}
+    kind, table = _kind(form, asked.own), None
+    roles = _roles(kind, asked.own)
+    shown: dict[str, Any] = {"name": asked.upload.name, "kind": kind, "own": asked.own, "roles": roles, "token": token}
     with form.field("columns"):
         table = read_table(asked.upload.content, roles=roles, name=asked.upload.name, **reading_choice(form))
+    corrections = Corrections.of(form, None if table is None else table.sheet)
+    if table is not None:
         shown |= {"table": table, "headers": table.headers[:SHOWN_COLUMNS]}
-        _correct(table, form)
-        predictions, extra = _predict(table, kind, asked.model, form)
-        check_overrides(table)
-        frame = result_table(table, predictions, extra)
-        if suffix := {"csv": ".csv", "xlsx": ".xlsx"}.get(form.text("download")):
-            return download(table_bytes(frame, suffix), f"{asked.upload.stem} predicted{suffix}")
-        shown |= {"summary": summary(table, predictions), "preview": frame.head(SHOWN_ROWS)}
-    return form.page("table_result.html", properties=PROPERTIES, bases=BASES, unused=UNUSED, **shown)
+        corrections.apply(table, form, kind)
+        if answer := _answer(table, kind, asked.own, corrections, form):
+            if suffix := {"csv": ".csv", "xlsx": ".xlsx"}.get(form.text("download")):
+                by = f" by {Path(asked.own.name).stem}" if asked.own else ""
+                content = table_bytes(result_table(table, *answer, for_page), suffix)
+                return download(content, f"{asked.upload.stem} predicted{by}{suffix}")
+            shown |= {"summary": summary(table, answer[0]), "preview": preview(table, *answer)}
+    hint = getattr(form.errors.get("columns"), "hint", None)
+    if hint and (hint.setting in ("sheet", "decimal") or (hint.setting, kind) == ("basis", "fuel")):
+        form.errors[hint.setting] = form.errors.pop("columns")
+    shown |= {"corrections": corrections, "unused": UNUSED}
+    return form.page("table_result.html", properties=PROPERTIES, bases=BASES, **shown)
 
 
-def _sent_model() -> tuple[Any, int]:
+def _kind(form: Form, own: OwnModel | None) -> str:
+    return own.model.header["kind"] if own else "fuel" if form.text("kind") == "fuel" else "liquid"
+
+
+def _roles(kind: str, own: OwnModel | None) -> list[Role]:
+    return own.model.roles if own and kind == "table" else fuel_columns.ROLES if kind == "fuel" else liquid_table.ROLES
+
+
+def _sent_model() -> OwnModel | None:
     file = sent_file("model")
     if file is None:
-        return None, 0
+        return None
     with tempfile.TemporaryDirectory(prefix="propcast-") as folder:
         (path := Path(folder, "model.propcast")).write_bytes(file.content)
         try:
-            return load(path), len(file.content)
+            return OwnModel(file.name, len(file.content), load(path))
         except InputError as error:
-            raise ModelFileError(str(error).replace(str(path), file.name)) from error
+            raise ModelFileError(error.cause.replace(str(path), file.name), error.hint) from error
 
 
-def _correct(table: Table, form: Form) -> None:
-    """Apply the meanings and units that the user gave to columns."""
-    for index in range(min(len(table.headers), SHOWN_COLUMNS)):
-        role, unit = form.text(f"role-{index}"), form.text(f"unit-{index}")
-        if role == UNUSED:
-            table.ignore(f"#{index + 1}")
-        elif role in table.overrides:
-            raise InputError(f"Two columns are chosen as {role}. Choose one.")
-        elif role:
-            table.overrides[role] = f"#{index + 1}"
-        if unit and role != UNUSED:
-            table.headers[index] = table.locate(f"#{index + 1} ({unit})")[1]
+def _answer(table: Table, kind: str, own: OwnModel | None, corrections: Corrections, form: Form) -> Answer | None:
+    """The predictions and further columns, unless the form gets an error."""
+    conditions, answer = _conditions(form), None
+    if not form.errors:
+        with form.field("columns"):
+            answer = _predict(table, kind, own.model if own else None, conditions, form)
+            check_overrides(table)
+            corrections.check_used(table, form)
+    return None if form.errors else answer
 
 
-def _predict(table: Table, kind: str, model: Any, form: Form) -> tuple[list[Prediction], dict[str, Any]]:
+def _conditions(form: Form) -> dict[str, float]:
+    """The temperature and pressure typed for a table that has no column for them."""
+    conditions: dict[str, float] = {}
+    for name, parse in CONDITIONS.items():
+        with form.field(name):
+            values = parse(form.text(name)) if form.text(name) else ()
+            if len(values) > 1:
+                raise InputError("Give one value for all rows, or a column in the table.")
+            conditions.update((name, float(value)) for value in values)
+    return conditions
+
+
+def _predict(table: Table, kind: str, model: Any, conditions: dict[str, float], form: Form) -> Answer:
     if kind == "fuel":
         return predict_fuel_table(table, *basis_choice(form), lhv=True, model=model)
     if kind == "liquid":
-        return liquid_table.predict_table(table, form.texts("property"), model), {}
+        T, P = conditions.get("T"), conditions.get("P")
+        return liquid_table.predict_table(table, form.texts("property"), model, T=T, P=P), {}
     return [model.predict(table)], {}
