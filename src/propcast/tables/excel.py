@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import math
 import tempfile
 from collections.abc import Iterable
 from functools import cache
@@ -78,8 +79,9 @@ def _fill(book: Any, names: list[str], rows: Iterable[tuple[Any, ...]], look: Lo
         if position in hidden:
             sheet.set_row(row, options={"hidden": True})
         codes = [] if look.formats is None else look.formats[position].tolist()
+        stored = [] if look.stored is None else look.stored[position].tolist()
         for index, (column, cell) in enumerate(zip(columns, cells, strict=True)):
             if index < len(codes) and (code := codes[index]):
-                put(row, column, look.stored.get((code, cell), cell), look.patterns[code])
+                put(row, column, cell if math.isnan(stored[index]) else stored[index], look.patterns[code])
             elif cell is not None:
                 put(row, column, cell)

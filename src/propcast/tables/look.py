@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from propcast.arrays import Indices
+from propcast.arrays import Floats, Indices
 
 
 @dataclass(eq=False)
@@ -14,7 +14,7 @@ class Look:
     """`top` is the grid above the data, whose row `header` holds the names. `rows` and `columns` count from 0.
 
     `formats` gives each cell's place in `patterns`, Excel's number formats, of which the first is the general one.
-    `stored` gives the number behind a text that a format made, as 0.995 for 99.5%, by that place and text.
+    `stored` gives the number behind a text that a format made, as 0.995 for 99.5%, and else NaN.
     """
 
     top: NDArray[Any]
@@ -24,7 +24,7 @@ class Look:
     hidden: list[int] = field(default_factory=list)
     patterns: list[str] = field(default_factory=lambda: [""])
     formats: NDArray[np.uint16] | None = None
-    stored: dict[tuple[int, str], float] = field(default_factory=dict)
+    stored: Floats | None = None
 
     def __deepcopy__(self, memo: Any) -> "Look":
         """Pandas copies a frame's `attrs` in most operations."""

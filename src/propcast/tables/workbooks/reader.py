@@ -5,6 +5,7 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
@@ -16,6 +17,7 @@ from xlrd import XLRDError
 from xlrd.compdoc import CompDocError
 
 from propcast import limits
+from propcast.arrays import Floats
 from propcast.errors import Hint, InputError, Remark, TableError
 from propcast.tables.cells import Failed
 from propcast.tables.columns import Expected
@@ -40,7 +42,7 @@ class Sheet(NamedTuple):
     hidden: list[int]
     formats: NDArray[np.uint16]
     patterns: list[str]
-    stored: dict[tuple[int, str], float]
+    stored: Floats
 
 
 def read_workbook(content: bytes, name: str, sheet: str | None, expected: Expected) -> Table:
@@ -99,8 +101,9 @@ def _table(sheet: Sheet, name: str, expected: Expected) -> Table:
     if hidden:
         table.remarks.append(f"Hidden or filtered out in the workbook: {listed_rows(table.rows[hidden])}.")
     if look := table.frame.attrs.get("look"):
-        look.formats = sheet.formats[np.ix_(look.rows, look.columns)]
-        look.hidden, look.patterns, look.stored = hidden, sheet.patterns, sheet.stored
+        body = np.ix_(look.rows, look.columns)
+        look.formats, look.stored = sheet.formats[body], sheet.stored[body]
+        look.hidden, look.patterns = hidden, sheet.patterns
     return table
 
 
@@ -144,18 +147,19 @@ def _plain(cell: object, raised: dict[str, str]) -> object:
 
 def _as_shown(grid: Grid, display: Display) -> Sheet:
     """Numbers become text where their format adds to their meaning, and a cell merged down holds for all its rows."""
-    sheet = Sheet(grid, display.hidden, np.zeros(grid.shape, dtype=np.uint16), ["", *display.formats][: 2**16], {})
-    for code, pattern in enumerate(sheet.patterns[1:], 1):
+    patterns = ["", *display.formats][: 2**16]
+    sheet = Sheet(grid, display.hidden, np.zeros(grid.shape, dtype=np.uint16), patterns, np.full(grid.shape, np.nan))
+    for code, pattern in enumerate(patterns[1:], 1):
         places = np.asarray(display.formats[pattern]).reshape(-1, 2)
         rows, columns = places[((places >= 0) & (places < grid.shape)).all(axis=1)].T
         sheet.formats[rows, columns] = code
         if word := wording(pattern):
-            cells = grid[rows, columns].tolist()
-            texts = {cell: word(cell) for cell in cells if type(cell) in (int, float)}
-            grid[rows, columns] = np.array([texts.get(cell, cell) for cell in cells], dtype=object)
-            sheet.stored.update({(code, text): number for number, text in texts.items()})
+            numeric = np.array([type(cell) in (int, float) for cell in grid[rows, columns]], dtype=bool)
+            numbers = rows[numeric], columns[numeric]
+            sheet.stored[numbers] = grid[numbers]
+            grid[numbers] = np.array(list(map(lru_cache(10_000)(word), grid[numbers])), dtype=object)
     for (first, column), (last, _) in display.merged:
         if first < grid.shape[0] and column < grid.shape[1]:
-            for cells in (grid, sheet.formats):
+            for cells in (grid, sheet.formats, sheet.stored):
                 cells[first : last + 1, column] = cells[first : first + 1, column]
     return sheet
