@@ -142,3 +142,16 @@ def test_the_hint_of_a_question_settles_it(columns):
     role, _, header = asked.value.hint.value.partition("=")
     last = list(fractions(columns, columns={role: header}).values())
     assert last[-1] == pytest.approx(x_of(5, M_WATER if "water" in columns else M_ETHANOL), rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"material": f"{SALT} + water", "x_water": 0.2},
+        {"material": f"{SALT} + water", "x1": 0.8},
+        {"material": f"water + {SALT}", "x1": 0.2},
+        {"material": f"water/{SALT}", "x_IL": 0.8},
+    ],
+)
+def test_a_mixture_named_without_amounts_takes_them_from_a_column(columns):
+    assert list(fractions(columns).values()) == pytest.approx([0.8, 0.2])

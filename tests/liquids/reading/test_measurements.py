@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from propcast.materials.blend import mixture
 
 from propcast.errors import TableError
 from propcast.liquids.reading.measurements import read_measurements
@@ -148,3 +149,13 @@ def test_ilthermo_data_sets(data):
     density = read_measurements(path, None, salt)["density"]
     assert [density.state.T[1], density.state.P[1], density.value[1]] == [293.15, 1, 1526]
     assert read_measurements(data / "wild/ilthermo_meltingtemp_setid_SvbxT.json")["melting_point"].value == [279.1]
+
+
+@pytest.mark.parametrize("header", ["x(water)", "x2"])
+def test_measurements_of_a_blend_need_only_their_compositions(header):
+    blend, table = mixture(["reline", "water"]), {"T": [300], "viscosity": [50]}
+    found = read_measurements(table | {header: [0.4]}, "viscosity", blend)["viscosity"]
+    assert found.state.x[0] == pytest.approx([0.2, 0.4, 0.4])
+    with pytest.raises(TableError, match="which compositions"):
+        read_measurements(table, "viscosity", blend)
+    assert read_measurements(table, "viscosity", blend.at([3, 1]))["viscosity"].state.x[0, 2] == 0.25

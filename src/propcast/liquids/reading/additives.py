@@ -1,7 +1,7 @@
 """Water and cosolvents that stand in columns of their own. A wet or diluted liquid must not pass for the pure one."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ import numpy as np
 from propcast.arrays import Texts
 from propcast.errors import Hint, InputError, TableError
 from propcast.liquids.reading.amounts import TRACE, USABLE, Basis, amount_in, amounts, basis_in, is_nothing
-from propcast.liquids.reading.recipe import Addition, Recipe, first_reason
+from propcast.liquids.reading.recipe import Addition, Recipe, compositions, first_reason
 from propcast.materials.material import Component
 from propcast.materials.names.compounds import compounds
 from propcast.materials.names.spelling import tidy
@@ -45,11 +45,17 @@ ADDITIVE_ROLES = [WATER, COSOLVENT, COSOLVENT_AMOUNT, LIQUID_AMOUNT]
 Found = tuple[Addition, Texts]  # with, for each row, the reason if it cannot be read
 
 
-def with_additions(recipe: Recipe, found: Iterator[Found]) -> Recipe:
+def with_additions(recipe: Recipe, found: Iterable[Found]) -> Recipe:
     """A recipe with more in it."""
     for addition, reasons in found:
         recipe = replace(recipe, additions=[*recipe.additions, addition], reasons=first_reason(recipe.reasons, reasons))
     return recipe
+
+
+def added_smiles(recipe: Recipe) -> set[str]:
+    """The compounds that are added in any row."""
+    names = [name for addition in recipe.additions for name in set(addition.names)]
+    return set(compositions(Recipe.of(np.array(names, object))).smiles.flat) - {""} if names else set()
 
 
 def water(table: Table) -> Iterator[Found]:
@@ -58,7 +64,7 @@ def water(table: Table) -> Iterator[Found]:
     column = find_column(table, WATER, wet[:1])
     if column is None:
         return
-    addition, reasons = _addition(column, np.full(len(table), "water", object), in_header=True)
+    addition, reasons = addition_of(column, np.full(len(table), "water", object), in_header=True)
     trace = TRACE * (_WATER_PER_KG if addition.basis is Basis.MOLALITY else 1)
     table.explain("water", column.index, f"as a {addition.basis.value}; up to {100 * TRACE:g} % counts as dry")
     yield replace(addition, amount=np.where(addition.amount > trace * (1 + 1e-9), addition.amount, 0.0)), reasons
@@ -75,14 +81,14 @@ def cosolvents(table: Table, solutes: Collection[str] = ()) -> Iterator[Found]:
     for index in named:
         if column := _amount_of(table, index, alone=len(named) == 1):
             table.explain(_free_role(table, "cosolvent"), index)
-            yield _addition(column, labels(table, index)[0], in_header=False)
+            yield addition_of(column, labels(table, index)[0], in_header=False)
     seen = {*solutes, *["O"] * ("water" in table.understood)}
     for index in table.unused():
         amount = amount_in(table.headers[index])
         if amount.basis in USABLE and (part := compound_named(amount.subject)) and part.smiles not in seen:
             seen.add(part.smiles)
             column = Column(table, COSOLVENT_AMOUNT, index, table.headers[index])
-            yield _addition(column, np.full(len(table), amount.subject, object), in_header=True)
+            yield addition_of(column, np.full(len(table), amount.subject, object), in_header=True)
 
 
 def compound_named(text: str) -> Component | None:
@@ -124,8 +130,8 @@ def _amount_of(table: Table, index: int, alone: bool) -> Column | None:
     return next((Column(table, role, i, table.headers[i]) for role, i in found), None)
 
 
-def _addition(column: Column, names: Texts, in_header: bool) -> Found:
-    """An empty cell means none of a substance that is named `in_header`, but is a gap beside a name."""
+def addition_of(column: Column, names: Texts, in_header: bool) -> Found:
+    """A column of amounts of `names`. An empty cell is none of what is named `in_header`, but a gap beside a name."""
     table, label = column.table, column.table.label(column.index)
     basis, of_liquid = _basis(column), column.role is LIQUID_AMOUNT
     numbers, absent = amounts(table, column.index, column.header), is_nothing(names)

@@ -14,9 +14,10 @@ from propcast.liquids.reading import conditions
 from propcast.liquids.reading.conditions import Condition
 from propcast.liquids.reading.doubts import doubted_rows
 from propcast.liquids.reading.one_system import liquids_of
-from propcast.liquids.reading.recipe import Compositions, compositions, no_reasons
-from propcast.liquids.reading.rows import ROLES, ask_about_conditions, required_liquids, solutes_of, with_additives
+from propcast.liquids.reading.recipe import Compositions, no_reasons
+from propcast.liquids.reading.rows import ROLES, ask_about_conditions, mixed, required_liquids, solutes_of
 from propcast.liquids.reading.values import Values, all_value_roles, find_values
+from propcast.materials.blend import Blend
 from propcast.materials.material import Material
 from propcast.materials.system import State
 from propcast.physics.curves import P_AMBIENT
@@ -36,7 +37,7 @@ def measurement_roles() -> list[Role]:
 def read_measurements(
     source: Any,
     property: str | None = None,
-    material: Material | None = None,
+    material: Material | Blend | None = None,
     *,
     target: str | None = None,
     solute: str | None = None,
@@ -62,7 +63,7 @@ def read_measurements(
     P = conditions.row_pressures(table) if varying else None
     phases = conditions.row_phases(table)
     if material is None:
-        liquids, ours = compositions(with_additives(table, required_liquids(table), solutes)), np.ones(len(table), bool)
+        liquids, ours = mixed(table, required_liquids(table), solutes), np.ones(len(table), bool)
     else:
         liquids, ours = liquids_of(material, table, solutes)
     if varying:
@@ -182,7 +183,7 @@ def _stacked(parts: Sequence[Measurements]) -> Measurements:
     return replace(parts[0], systems=[parts[0].systems[number] for number in used], state=state, **columns)
 
 
-def _nothing_measured(table: Table, wanted: Sequence[Property], material: Material | None) -> TableError:
+def _nothing_measured(table: Table, wanted: Sequence[Property], material: Material | Blend | None) -> TableError:
     first = wanted[0]
     what = (first.label if len(wanted) == 1 else "property") + (f" of {material.name}" if material else "")
     if left_out := [remark for remark in table.remarks if "left out" in remark]:

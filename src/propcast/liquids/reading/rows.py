@@ -12,6 +12,7 @@ from propcast.liquids.reading.additives import cosolvents, water, with_additions
 from propcast.liquids.reading.conditions import PHASE, PRESSURE, SOLUTE, TEMPERATURE, Condition, constant
 from propcast.liquids.reading.doubts import doubted_rows
 from propcast.liquids.reading.materials import MATERIAL_ROLES, named_liquids
+from propcast.liquids.reading.open_mixtures import settled
 from propcast.liquids.reading.recipe import Compositions, Recipe, compositions, first_reason, no_reasons
 from propcast.liquids.reading.suspects import Glance
 from propcast.materials.system import State, System
@@ -51,7 +52,7 @@ def liquid_rows(
     temperatures = conditions.row_temperatures(table, T) if varying else None
     pressures = conditions.row_pressures(table, P) if varying else None
     phases = conditions.row_phases(table) if varying else no_reasons(len(table))
-    liquids = compositions(with_additives(table, recipe, solutes))
+    liquids = mixed(table, recipe, solutes)
     if varying:
         ask_about_conditions(table, liquids, temperatures, pressures)
         temperatures = temperatures or constant(table, TEMPERATURE, T_ROOM)
@@ -87,6 +88,11 @@ def required_liquids(table: Table) -> Recipe:
 def with_additives(table: Table, recipe: Recipe, solutes: Texts) -> Recipe:
     """A recipe with what other columns add to it."""
     return with_additions(with_additions(recipe, water(table)), cosolvents(table, set(solutes) - {""}))
+
+
+def mixed(table: Table, recipe: Recipe, solutes: Texts) -> Compositions:
+    """The liquids that a table names, with what its other columns add to them."""
+    return compositions(settled(table, with_additives(table, recipe, solutes)))
 
 
 def solutes_of(table: Table, properties: Sequence[Property], given: str | None) -> tuple[Texts, Texts]:
