@@ -1,8 +1,10 @@
 from dataclasses import replace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from propcast.errors import TableError
+from propcast.errors import InputError, TableError
 from propcast.liquids.reading.rows import liquid_rows
 from propcast.properties import MELTING_POINT, VISCOSITY
 from propcast.tables.reader import read_table
@@ -94,3 +96,30 @@ def test_a_solute_and_its_measured_amount_are_no_part_of_the_liquid():
     assert found.state.solute.tolist() == ["c1ccccc1", "Cc1ccccc1"] and found.state.x.tolist() == [[1], [1]]
     with pytest.raises(TableError, match="names no solute"):
         rows({}, of_a_solute)
+
+
+COLUMNS = [
+    *COULD_MATTER,
+    *CANNOT_MATTER,
+    ("water (wt%)", [5, "dry"]),
+    ("x_cosolvent", [0.2, 1]),
+    ("ratio", ["1:2", "0:0"]),
+]
+COLUMNS += [
+    ("HBA", ["ChCl", ""]),
+    ("HBD", ["urea", "?"]),
+    ("w2", [1e308, -1]),
+    ("T", [300, "hot"]),
+    ("unit", ["K", "cP"]),
+]
+
+
+@given(st.lists(st.tuples(st.sampled_from(COLUMNS), st.sampled_from(COLUMNS), st.booleans()), max_size=5))
+def test_any_columns_give_sound_rows_or_a_message(columns):
+    try:
+        found = rows({header: other if swapped else own for (header, own), (_, other), swapped in columns})
+    except InputError:
+        return
+    answered = found.reasons == ""
+    assert ((found.system >= 0) == answered).all() and (found.state.x[answered] >= 0).all()
+    assert found.state.x[answered].sum(axis=1) == pytest.approx(1)

@@ -60,7 +60,9 @@ def added_smiles(recipe: Recipe) -> set[str]:
 
 def water(table: Table) -> Iterator[Found]:
     """The water of each row. Of several columns the wettest is taken; the others must then agree, or hold traces."""
-    wet = sorted(candidates(table, WATER), key=lambda i: -np.nansum(amounts(table, i, table.headers[i]).values))
+    wet = candidates(table, WATER)
+    if len(wet) > 1:
+        wet.sort(key=lambda index: -np.nansum(amounts(table, index, table.headers[index]).values))
     column = find_column(table, WATER, wet[:1])
     if column is None:
         return

@@ -82,33 +82,36 @@ def component_recipe(table: Table) -> Recipe:
 
 def ratio_text(cell: str, header: Header) -> str:
     """A ratio as `resolve` reads it, with what the header says of order and kind."""
-    if "hbdhba" in header.whole_key and (found := _RATIO_CELL.fullmatch(cell)):
+    if _is_reversed(header) and (found := _RATIO_CELL.fullmatch(cell)):
         numbers = re.findall(_NUMBER, re.sub(r"(?<=\d:\d\d):00$", "", found[1]))
         cell = ":".join(numbers[::-1]) + found[2].replace(")", "")
     kind = " v/v" if _BY_VOLUME.search(header.text) else " w/w" if _BY_MASS.search(header.text) else ""
     return cell if kind.strip() in cell else cell + kind
 
 
+def _is_reversed(header: Header) -> bool:
+    return "hbdhba" in header.whole_key
+
+
 def _in_ratio(names: list[Texts], cells: Texts, header: Header) -> Recipe:
     """The numbers of a ratio go to the components that the row names, in turn, or to all the columns."""
     codes, distinct = pd.factorize(cells)
-    numbers, counts = np.zeros((len(distinct), len(names) + 1)), np.zeros(len(distinct), int)
-    by_mass, timelike, problems = (
-        np.zeros(len(distinct), bool),
-        np.zeros(len(distinct), bool),
-        no_reasons(len(distinct)),
-    )
-    for place, cell in enumerate(distinct):
-        found = _RATIO_CELL.fullmatch(ratio_text(cell, header))
-        parts = re.findall(_NUMBER, found[1].replace(",", "."))[: len(names) + 1] if found else []
-        if not found or not any(map(float, parts)):
-            problems[place] = f"The ratio {cell!r} does not say how much there is of each component. Write it as 1:2."
-        elif _BY_VOLUME.search(found[2]):
-            problems[place] = "Amounts by volume depend on densities. Give them by mole or by mass (w/w)."
-        else:
-            numbers[place, : len(parts)], counts[place] = parts, len(parts)
-            by_mass[place] = bool(_BY_MASS.search(found[2]))
-            timelike[place] = found[1].endswith(":00")  # Excel took 1:2 for the time 01:02:00
+    kind = ratio_text("", header)
+    cut = [
+        _RATIO_CELL.fullmatch(ratio_text(cell, header) if _is_reversed(header) else cell + kind) for cell in distinct
+    ]
+    written = pd.Series([found[1].replace(",", ".") if found else "0" for found in cut], dtype=object)
+    parts = [ratio.replace(" to ", ":").replace("/", ":").split(":") for ratio in written]
+    width = len(names) + 1
+    numbers = np.array([[*row, *[0] * width][:width] for row in parts], float)
+    counts, timelike = np.array(list(map(len, parts))), written.str.endswith(":00").to_numpy(bool)  # 1:2 as 01:02:00
+    which, words = pd.factorize(np.array([found[2] if found else "" for found in cut], object))
+    by_mass, by_volume = (np.array([bool(p.search(text)) for text in words])[which] for p in (_BY_MASS, _BY_VOLUME))
+    problems, unread = no_reasons(len(distinct)), ~numbers.any(axis=1)
+    problems[by_volume] = "Amounts by volume depend on densities. Give them by mole or by mass (w/w)."
+    problems[unread] = [
+        f"The ratio {cell!r} does not give each component's amount. Write 1:2." for cell in distinct[unread]
+    ]
 
     named = ~np.array(list(map(is_nothing, names)))
     given = counts[codes] - (timelike[codes] & (named.sum(axis=0) < counts[codes]))

@@ -70,9 +70,7 @@ def _unnamed(material: Material | Blend, table: Table, solutes: Texts) -> Recipe
                 f"Add a column such as 'x({blend.labels[-1]})' or '{blend.labels[-1]} (wt %)'."
             )
         material = blend.system.at(blend.mole_fractions.ravel())
-    added = added_smiles(recipe)
-    kept = [
-        x * (part.smiles not in added) for part, x in zip(material.components, material.mole_fractions, strict=True)
-    ]
+    added, parts = added_smiles(recipe), zip(material.components, material.mole_fractions, strict=True)
+    kept = [x * (part.smiles not in added) for part, x in parts]
     rest = mixture(material.components, kept) if any(kept) else material
     return replace(recipe, names=[np.full(len(table), rest.smiles, object)])

@@ -94,7 +94,7 @@ class Compositions:
 
 
 class _Ingredient:
-    """A column of names, resolved. Row i is `materials[codes[i]]`, which is None where `problems` says why."""
+    """A column of names, resolved. Row i is `materials[codes[i]]`, which is None if that of `problems` says why."""
 
     def __init__(self, names: Texts, read: Callable[[str], Material]) -> None:
         self.codes, distinct = pd.factorize(names)
@@ -105,9 +105,8 @@ class _Ingredient:
                 self.materials[place] = read(name)
             except InputError as error:
                 problems[place] = error.remark
-        self.problems = problems[self.codes]
+        self.problems = problems
         self.molar_mass = np.array([m.molar_mass if m else 1.0 for m in self.materials])[self.codes]
-        self.smiles = np.array([m.smiles if m else "?" for m in self.materials], object)[self.codes]
 
 
 def compositions(recipe: Recipe) -> Compositions:
@@ -123,10 +122,13 @@ def compositions(recipe: Recipe) -> Compositions:
 
     molar_mass = np.maximum(liquid.molar_mass, 1.0)
     added = [_Ingredient(addition.names, read_part) for addition in recipe.additions]
+    known = {component.smiles for system in liquid.systems for component in system.components}
     reasons, additions = liquid.reasons.copy(), []
     for addition, part in zip(recipe.additions, added, strict=True):
         addition = _of_the_additive(addition, molar_mass)
-        held = liquid.share_of(part.smiles, addition.basis) * (not addition.on_top)
+        smiles = np.array([material.smiles if material else "?" for material in part.materials], object)
+        repeats = not addition.on_top and known.intersection(smiles)
+        held = liquid.share_of(smiles[part.codes], addition.basis) if repeats else np.zeros(len(reasons))
         reasons[(held > 0) & (addition.amount > 0) & (abs(held - addition.amount) > PRINTED)] = (
             f"The liquid's name and column {addition.column} give different amounts of one component. Give it once."
         )
@@ -185,7 +187,9 @@ def _moles(molar_mass: Floats, additions: Sequence[Addition], masses: Sequence[F
 def _blend(parts: Sequence[_Ingredient], moles: Floats, reasons: Texts) -> Compositions:
     """The ingredients mixed, with one row of `moles` for each. Each column of `moles` sums to one."""
     present = moles > 0
-    reasons = first_reason(reasons, *(np.where(has, p.problems, "") for p, has in zip(parts, present, strict=True)))
+    for part, has in zip(parts, present, strict=True):
+        if any(part.problems):
+            reasons = first_reason(reasons, np.where(has, part.problems[part.codes], ""))
     present &= reasons == ""
     combination = np.zeros(len(reasons), np.intp)
     for part, has in zip(parts, present, strict=True):
