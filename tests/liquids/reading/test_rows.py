@@ -34,8 +34,11 @@ COULD_MATTER = [
     ("composition", ["80/20", "60/40"]), ("cosolvent", ["ethanol", "XYZ-12"]), ("solvent", ["DMSO", "DMSO"]),
     ("medium", ["water", "acetonitrile"]), ("solute", ["benzene", "benzene"]), ("salt", ["LiTFSI", "LiTFSI"]),
     ("mixed with", ["methanol", "methanol"]), ("state", ["solid", "glass"]), ("form", ["crystalline", "solid"]),
+    ("calibrated water (wt%)", [5, 5]), ("temperature of the viscosity run", [30, 40]), ("1000/T (1/K)", [3.2, 3.3]),
+    ("°C", [21, 34]), ("MC (%)", [5, 5]), ("sample phase", ["cr", "s"]), ("sample type", ["wet", "wet"]),
 ]
 CANNOT_MATTER = [
+    ("pKa", [4, 5]), ("nitrogen (wt%)", [12, 12]), ("Walden ratio", [0.5, 0.5]), ("σ(T)/K", [0.1, 0.1]),
     ("MW", [226.02, 226.02]), ("Mw (g/mol)", [226, 226]), ("molar mass", [300, 300]), ("M", [226.02, 226.02]),
     ("T_melt", [283, 283]), ("Tm (K)", [283, 283]), ("m.p. (°C)", [10, 10]), ("Tg / K", [190, 190]), ("Td", [400, 400]),
     ("T_onset (°C)", [400, 400]), ("boiling point (K)", [500, 500]), ("Tc (K)", [640, 640]), ("Pc (bar)", [20, 20]),

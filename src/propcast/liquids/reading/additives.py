@@ -87,7 +87,8 @@ def cosolvents(table: Table, solutes: Collection[str] = ()) -> Iterator[Found]:
     seen = {*solutes, *["O"] * ("water" in table.understood)}
     for index in table.unused():
         amount = amount_in(table.headers[index])
-        if amount.basis in USABLE and (part := compound_named(amount.subject)) and part.smiles not in seen:
+        part = compound_named(amount.subject) if amount.basis in USABLE and not amount.of_an_element else None
+        if part and part.smiles not in seen:
             seen.add(part.smiles)
             column = Column(table, COSOLVENT_AMOUNT, index, table.headers[index])
             yield addition_of(column, np.full(len(table), amount.subject, object), in_header=True)

@@ -50,13 +50,15 @@ _SYMBOL = re.compile(r"[xXwW](?![A-Za-z]|/w|-[a-z]| ?%)|[xw](?=[A-Z])|(?i:[xw](?
 _OTHER_SYMBOL = re.compile(r"^[mbc](?![a-z]| ?[/%])")
 _QUOTIENT = re.compile(r"\bm?mol/mol\b|\bg/g\b|\bkg/kg\b")  # a fraction beside x or w, but alone perhaps a ratio
 _FILLER = re.compile(
-    r"\b(?:in (?:the )?(?:il|des|sample|mixture|liquid|solution)|before|after|measure(?:d|ment)|exp|of|by|the|wet basis"
+    r"\b(?:in (?:the )?(?:il|des|sample|mixture|liquid|solution)|(?:before|after) \w+|calculated"
+    r"|measure(?:d|ment)|exp|of|by|the|wet basis"
     r"|wb|residual|initial|final|total|sample|absorbed|level|loading|titration|coulometric|in(?= *$))\b"
     r"|(?:content|conc(?:entration)?|amount|add(?:ed|ition)|frac(?:tion)?|gehalt|anteil)\b\.?|\([-1]\)",
     re.I,
 )
 _WATER = re.compile(r"(?:kft?|karlfisc?her)?(?:water|h2o|moisture|wasser|feuchte|eau|agua)?(?:kft?|karlfisc?her)?")
 _LIQUID = ("il", "des", "nades", "ionicliquid", "liquid", "material")
+_ELEMENT = re.compile(r"[A-Z][a-z]?|(?i:carbon|hydrogen|nitrogen|oxygen|sul(?:f|ph)ur|fluorine|chlorine|bromine)")
 _NOTHING = re.compile(r"none|neat|pure|no|nil|dry|dried|anhydrous|false|0", re.I)
 
 
@@ -73,6 +75,11 @@ class Amount(NamedTuple):
     @property
     def of_water(self) -> bool:
         return bool(self.key and _WATER.fullmatch(self.key))
+
+    @property
+    def of_an_element(self) -> bool:
+        """As in an elemental analysis."""
+        return bool(_ELEMENT.fullmatch(self.subject))
 
     @property
     def of_liquid(self) -> bool:
@@ -122,7 +129,7 @@ def amounts(table: Table, index: int, header: Header) -> Numbers:
     zero = numbers.below * scale <= TRACE
     if numbers.bad.any():
         zero |= numbers.bad & is_nothing(table.texts(index))
-    values: Floats = np.where(zero, 0.0, numbers.values * scale)
+    values: Floats = np.where(zero, 0.0, np.clip(numbers.values * scale, -1e9, 1e9))
     return replace(numbers, values=values, bad=numbers.bad & ~zero)
 
 

@@ -24,7 +24,7 @@ _BAROMETER = {"psi": (14.0, 14.9), "kPa": (95.0, 105.0), "mmHg": (720.0, 790.0),
 _LIQUID = re.compile(
     r"(?:(?:super|sub|under)cooled|metastable|compressed|isotropic)?(?:l|liq|liquid|fluid|melt|molten)"
 )
-_NOT_LIQUID = re.compile(r"(?:s|cr|g|v)$|(?:liquid)?crystal|cryst|solid|frozen|glass|gas|vap|powder|gel$|wax|ice$")
+_NOT_LIQUID = re.compile(r"(?:s|cr|g|v)$|(?:liquid)?crystal|cryst|solid|fest|frozen|glass|gas|vap|powder|gel$|wax|ice$")
 
 
 def _measured(*names: str) -> list[str]:

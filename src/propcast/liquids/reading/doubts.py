@@ -16,11 +16,12 @@ from propcast.liquids.reading.suspects import Glance
 from propcast.tables.table import Table
 from propcast.units import SHARES
 
+_OTHER_PHASE = "a phase other than the liquid"
 _ADVICE = {
     "water": "Give water in a column such as 'water (wt %)', 'water (ppm)' or 'x_water'.",
     "a mixture": "Name each further component and give its amount, in a column such as 'ethanol (wt %)' or "
     "'x_ethanol', or in two: 'cosolvent' and 'x_cosolvent'.",
-    "a phase other than the liquid": "Only liquids are modelled.",
+    _OTHER_PHASE: "Only liquids are modelled.",
 }
 _MOST_NAMES = 30  # different cells of a column that are looked up to see whether it lists solvents
 _WET = r"\b(?:wet|undried|not dried|humid|moist|hydrated|(?:water|h2o)[- ]saturated|saturated with|aqueous|diluted)\b"
@@ -63,12 +64,14 @@ def _finding(glance: Glance, liquids: Compositions, solutes: Collection[str], ph
     if COSOLVENT.fits(glance.header):
         # A column "salt" or "solvent" may also hold another name of the liquid itself.
         return "a mixture", _other_names(glance, liquids, not re.fullmatch("salt|solvent", glance.header.key[:7]))
-    if glance.of_provenance:
+    if glance.of_a_citation:
         return "a mixture", np.zeros(len(glance.table), bool)
     few = set(glance.table.frame.iloc[glance.sampled, glance.index].dropna().astype(str)) - {""}
-    if phases and " at " not in glance.words and all(len(c) > 2 and (is_liquid(c) or is_other_phase(c)) for c in few):
-        return "a phase other than the liquid", _where(glance, is_other_phase)
-    if _lists_solvents(few):
+    if phases and " at " not in glance.words and glance.of_phase:
+        return _OTHER_PHASE, _where(glance, lambda cell: is_other_phase(cell) or cell.lower() in ("yes", "true"))
+    if phases and " at " not in glance.words and not glance.of_provenance and few and all(map(_names_a_phase, few)):
+        return _OTHER_PHASE, _where(glance, is_other_phase)
+    if not glance.of_provenance and _lists_solvents(few):
         return "a mixture", _other_names(glance, liquids, False)
     return "a mixture", _described_as_mixed(glance, liquids)
 
@@ -109,6 +112,10 @@ def _other_names(glance: Glance, liquids: Compositions, unknown_counts: bool) ->
     named = compositions(Recipe.of(np.where(filled, cells, "water")))
     lacking = [(part != "") & ~(liquids.smiles == part[:, None]).any(axis=1) for part in named.smiles.T]
     return filled & np.where(named.system < 0, unknown_counts, np.any(lacking, axis=0))
+
+
+def _names_a_phase(cell: str) -> bool:
+    return len(cell) > 2 and (is_liquid(cell) or is_other_phase(cell))
 
 
 def _lists_solvents(cells: set[str]) -> bool:
