@@ -155,3 +155,9 @@ def test_the_hint_of_a_question_settles_it(columns):
 )
 def test_a_mixture_named_without_amounts_takes_them_from_a_column(columns):
     assert list(fractions(columns).values()) == pytest.approx([0.8, 0.2])
+
+
+def test_water_and_pressure_written_once_hold_for_the_block_of_their_name():
+    names = [SALT, "", "[C2mim][BF4]", ""]
+    found = rows({"material": names, "T": [300, 320] * 2, "x_water": [0.25, "", "", ""], "P (MPa)": [5, "", "", ""]})
+    assert found.state.x[:, 1].tolist() == [0.25, 0.25, 0, 0] and found.state.P.tolist() == [5, 5, 0.101325, 0.101325]

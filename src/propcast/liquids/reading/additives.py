@@ -10,6 +10,7 @@ import numpy as np
 from propcast.arrays import Texts
 from propcast.errors import Hint, InputError, TableError
 from propcast.liquids.reading.amounts import TRACE, USABLE, Basis, amount_in, amounts, basis_in, is_nothing
+from propcast.liquids.reading.quantities import through_blocks
 from propcast.liquids.reading.recipe import Addition, Recipe, compositions, first_reason
 from propcast.materials.material import Component
 from propcast.materials.names.compounds import compounds
@@ -137,7 +138,9 @@ def addition_of(column: Column, names: Texts, in_header: bool) -> Found:
     """A column of amounts of `names`. An empty cell is none of what is named `in_header`, but a gap beside a name."""
     table, label = column.table, column.table.label(column.index)
     basis, of_liquid = _basis(column), column.role is LIQUID_AMOUNT
-    numbers, absent = amounts(table, column.index, column.header), is_nothing(names)
+    numbers, absent = through_blocks(column, amounts(table, column.index, column.header)), is_nothing(names)
+    if in_header and (empty := numbers.missing.sum()):
+        table.remarks.append(f"Rows with no amount in {label} ({empty:,}) are taken to hold none.")
     reasons = numbers.reasons(~(numbers.missing & (absent | in_header)))
     none = 0.0 if not of_liquid else np.inf if basis is Basis.MOLALITY else 1.0
     amount = np.where(np.isnan(numbers.values), none, numbers.values)

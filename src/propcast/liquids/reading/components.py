@@ -8,6 +8,7 @@ import pandas as pd
 from propcast.arrays import Floats, Mask, Texts
 from propcast.errors import Hint, TableError
 from propcast.liquids.reading.amounts import Basis, amount_in, amounts, is_nothing
+from propcast.liquids.reading.quantities import through_blocks
 from propcast.liquids.reading.recipe import Recipe, first_reason, no_reasons
 from propcast.tables.blocks import labels
 from propcast.tables.columns import Column, Role, find_column, find_columns
@@ -133,7 +134,7 @@ def _in_fractions(table: Table, names: list[Texts], columns: list[Column | None]
     shares, reasons = np.zeros(named.shape), []
     for share, column, is_named in zip(shares, columns, named, strict=True):
         if column:
-            numbers = amounts(table, column.index, column.header)
+            numbers = through_blocks(column, amounts(table, column.index, column.header))
             share[:] = np.nan_to_num(numbers.values)
             reasons.append(numbers.reasons(~numbers.missing | is_named))
             table.explain(column.role.name, column.index, basis.value)

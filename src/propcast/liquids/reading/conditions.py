@@ -9,7 +9,7 @@ import pandas as pd
 from propcast.arrays import Floats, Texts
 from propcast.errors import Hint, InputError, TableError
 from propcast.liquids.reading.amounts import amount_in, is_nothing
-from propcast.liquids.reading.quantities import stated_numbers
+from propcast.liquids.reading.quantities import stated_numbers, through_blocks
 from propcast.liquids.reading.recipe import no_reasons
 from propcast.materials.solutes import resolve_solute
 from propcast.physics.curves import P_AMBIENT
@@ -74,7 +74,7 @@ def row_pressures(table: Table, given: float | None = None) -> Condition | None:
     column = _find(table, PRESSURE, given)
     if column is None:
         return None if given is None else constant(table, PRESSURE, given)
-    numbers = stated_numbers(column)
+    numbers = through_blocks(column, stated_numbers(column))
     if numbers.unit is None and np.isfinite(numbers.values).any():
         lowest = np.nanmin(numbers.values)
         ambient = (unit for unit, (low, high) in _BAROMETER.items() if low <= lowest <= high)

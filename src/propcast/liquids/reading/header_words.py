@@ -38,7 +38,7 @@ PRESSURE = _words(
     r"压力 давлен"
 )
 WATER = _words(
-    r"water! water[ac] h2o moist humid rh! kf! [mw]c! fisc?her wet! wetness hydrat aq! aqueous wasser feucht "
+    r"water h2o moist humid rh! kf! [mw]c! fisc?her wet! wetness hydrat aq! aqueous wasser feucht "
     r"eau! agua a\s?w! 含水 水分"
 )
 DRYNESS = _words(r"dry! dried anhydrous neat! pure!")

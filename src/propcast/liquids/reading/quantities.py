@@ -12,11 +12,12 @@ from propcast.tables.blocks import labels
 from propcast.tables.cells import Numbers
 from propcast.tables.columns import Column, Role, find_column
 from propcast.tables.headers import Header, fold
-from propcast.tables.table import Table
+from propcast.tables.table import Table, listed_rows
 from propcast.units import Unit, find_unit, parse_unit
 
 UNIT = Role("unit", ("units",), required=False)
 
+_PER_ROW = ("values", "missing", "below", "bad", "problems")
 _NO_UNIT = ("", "t", "p", "exp", "measured", "abs")  # what may stand in a header's brackets in place of a unit
 
 
@@ -74,10 +75,22 @@ def merged(groups: list[tuple[Numbers, Mask]]) -> Numbers:
     """One column from several readings of it, each of which holds in its own rows."""
     (numbers, _), *others = groups
     for other, rows in others:
-        parts = ("values", "missing", "below", "bad", "problems")
-        chosen = {part: np.where(rows, getattr(other, part), getattr(numbers, part)) for part in parts}
+        chosen = {part: np.where(rows, getattr(other, part), getattr(numbers, part)) for part in _PER_ROW}
         numbers = replace(numbers, **chosen)  # type: ignore[arg-type]
     return numbers
+
+
+def through_blocks(column: Column, numbers: Numbers) -> Numbers:
+    """A number written once beside a name that is written once holds for the name's block, in place of a default."""
+    table = column.table
+    named = [index for role, (index, _) in table.understood.items() if role in ("material", "cation", "component1")]
+    if not named or not numbers.missing.any():
+        return numbers
+    inherits = (table.texts(named[0]) == "") & (column.texts() == "")
+    source = np.maximum.accumulate(np.where(inherits, 0, np.arange(len(table))))
+    if (filled := inherits & ~numbers.missing[source]).any():
+        table.remarks.append(f"{numbers.column} is taken from above in {listed_rows(table.rows[filled])}.")
+    return replace(numbers, **{part: getattr(numbers, part)[source] for part in _PER_ROW})
 
 
 def _without_unit(key: str) -> str:
