@@ -4,10 +4,10 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from propcast.materials.blend import mixture
 
 from propcast.errors import TableError
 from propcast.liquids.reading.measurements import read_measurements
+from propcast.materials.blend import mixture
 from propcast.materials.resolver import read_material
 from propcast.properties import PROPERTIES, SURFACE_TENSION
 from propcast.tables.reader import read_table
@@ -159,3 +159,8 @@ def test_measurements_of_a_blend_need_only_their_compositions(header):
     with pytest.raises(TableError, match="which compositions"):
         read_measurements(table, "viscosity", blend)
     assert read_measurements(table, "viscosity", blend.at([3, 1]))["viscosity"].state.x[0, 2] == 0.25
+
+
+def test_a_viscosity_is_read_for_the_conductivity_that_it_informs():
+    assert points("T,viscosity\n300,250", "electrical_conductivity") == {"viscosity": [300, 250]}
+    assert points("T,value\n300,0.2", "electrical_conductivity") == {"electrical_conductivity": [300, 0.2]}

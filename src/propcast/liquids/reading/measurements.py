@@ -44,9 +44,10 @@ def read_measurements(
 ) -> dict[str, Measurements]:
     """The measurements in a table, by the name of each property that it holds, or of `property` alone.
 
-    With a `material`, only rows of its system count, at any composition, and the table need not name it. Without one,
-    every row must name a liquid. `target` is the column of values, if its header does not tell, and `solute` stands in
-    for that column. Rows that are left out are counted in the table's remarks; one that cannot be read is refused.
+    With a `material`, only rows of its system count, at any composition; the table need not name it, and a property
+    that informs the one asked for is read too. Without one, every row must name a liquid. `target` is the column of
+    values, if its header does not tell, and `solute` stands in for that column. Rows that are left out are counted in
+    the table's remarks; one that cannot be read is refused.
 
     >>> read_measurements(b"IL,t/\\xc2\\xb0C,d (g/mL)\\n[bmim][BF4],25,1.2")["density"].value
     array([1200.])
@@ -54,7 +55,8 @@ def read_measurements(
     table = read_table(source, roles=measurement_roles()).for_fitting()
     table.understood.clear()
     wanted = [find_property(property)] if property else list(PROPERTIES.values())
-    columns = find_values(table, wanted, target)
+    informing = [found.informed_by for found in wanted if material and property and found.informed_by]
+    columns = find_values(table, wanted, target, informing)
     if not columns:
         raise _nothing_measured(table, wanted, material)
     solutes, without_solute = solutes_of(table, [values.property for values in columns], solute)

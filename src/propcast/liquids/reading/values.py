@@ -96,16 +96,21 @@ def value_role(property: Property) -> Role:
     return Role(property.name, unit=property.unit, required=False, accepts=accepts)
 
 
-def find_values(table: Table, wanted: Sequence[Property], target: str | None = None) -> list[Values]:
-    """Where the `wanted` properties stand: in columns of their own, or in one column "value" or `target`."""
+def find_values(
+    table: Table, wanted: Sequence[Property], target: str | None = None, also: Sequence[Property] = ()
+) -> list[Values]:
+    """Where the `wanted` properties stand: in columns of their own, or in one column "value" or `target`.
+
+    The properties in `also` are found only where the table names them.
+    """
+    found = [] if target else [values for property in wanted for values in _in_own_columns(table, property)]
     if target:
         index, header = table.locate(target)
         table.explain("value", index, f"in {header.unit.symbol}" if header.unit else "")
-        return _in_one_column(Column(table, VALUE, index, header), wanted)
-    found = [values for property in wanted for values in _in_own_columns(table, property)]
-    if column := None if found else find_column(table, VALUE):
-        return _in_one_column(column, wanted)
-    return found
+        found = _in_one_column(Column(table, VALUE, index, header), wanted, also)
+    elif not found and (column := find_column(table, VALUE)):
+        found = _in_one_column(column, wanted, also)
+    return found + [values for property in also for values in _in_own_columns(table, property)]
 
 
 def _in_own_columns(table: Table, property: Property) -> list[Values]:
@@ -122,7 +127,7 @@ def _in_own_columns(table: Table, property: Property) -> list[Values]:
     return [_values(property, column, everywhere, unit_column(column)) for column in columns if column]
 
 
-def _in_one_column(column: Column, wanted: Sequence[Property]) -> list[Values]:
+def _in_one_column(column: Column, wanted: Sequence[Property], also: Sequence[Property]) -> list[Values]:
     table = column.table
     units = unit_column(column) or find_column(table, UNIT, [i for i in candidates(table, UNIT) if i in table.unused()])
     kinds = find_column(table, PROPERTY)
@@ -141,7 +146,7 @@ def _in_one_column(column: Column, wanted: Sequence[Property]) -> list[Values]:
     for code, pair in enumerate(pairs):
         name, _, unit = pair.rpartition("\n")
         named = parse_header(name)
-        for property in wanted:
+        for property in (*wanted, *also):
             if value_role(property).fits(replace(named, unit=named.unit or find_unit(unit))):
                 key = property, named if named.unit or named.name != name else column.header
                 rows[key] = rows.get(key, False) | (codes == code)
