@@ -13,6 +13,7 @@ from propcast.liquids.measurements import Measurements
 from propcast.liquids.property_training import PropertyTraining
 from propcast.liquids.reading.measurements import read_measurements
 from propcast.liquids.saved import SavedModel
+from propcast.materials.resolver import resolve
 from propcast.rebuild.liquids import training_data
 
 # Each fold's intervals are calibrated on the others, so the work grows with the square of the folds.
@@ -49,8 +50,8 @@ def own_measurements(table: Any, property: str, target: str | None = None) -> Me
 
 
 def _kind(own: Measurements) -> str:
-    """A model is of pure salts or of mixtures."""
-    examples = {material.kind: material.name for material in own.materials[::-1]}
+    """A model is of pure salts or of mixtures, and of liquids that `resolve` accepts."""
+    examples = {resolve(material).kind: material.name for material in dict.fromkeys(own.materials[::-1])}
     if len(examples) > 1 or "molecule" in examples:
         raise TableError(
             f"{own.sources[0][0]} must hold either ionic liquids or deep eutectic solvents and other mixtures, and no "

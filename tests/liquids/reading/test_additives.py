@@ -151,6 +151,7 @@ def test_the_hint_of_a_question_settles_it(columns):
         {"material": f"{SALT} + water", "x1": 0.8},
         {"material": f"water + {SALT}", "x1": 0.2},
         {"material": f"water/{SALT}", "x_IL": 0.8},
+        {"material": f"{SALT} + water", f"x({SALT})": 0.8, "x(water)": 0.2},
     ],
 )
 def test_a_mixture_named_without_amounts_takes_them_from_a_column(columns):
@@ -161,3 +162,9 @@ def test_water_and_pressure_written_once_hold_for_the_block_of_their_name():
     names = [SALT, "", "[C2mim][BF4]", ""]
     found = rows({"material": names, "T": [300, 320] * 2, "x_water": [0.25, "", "", ""], "P (MPa)": [5, "", "", ""]})
     assert found.state.x[:, 1].tolist() == [0.25, 0.25, 0, 0] and found.state.P.tolist() == [5, 5, 0.101325, 0.101325]
+
+
+def test_the_table_of_a_sweep_can_be_read_again():
+    shares = {"x(ChCl + urea 1:2)": [1, 0.75], "x(water)": [0, 0.25]}
+    found = rows({"material": "ChCl + urea 1:2 + water", "T": [300, 300]} | shares)
+    assert found.state.x == pytest.approx(np.array([[1 / 3, 2 / 3, 0], [0.25, 0.5, 0.25]]))

@@ -84,19 +84,27 @@ def _unexplained_amounts(glance: Glance, liquids: Compositions) -> Mask:
         numbers = glance.table.numbers(glance.index)
     values = numbers.values
     as_share = amount.basis in (Basis.MOLE, Basis.MASS, Basis.PERCENT)
-    alone = 1.0 if as_share and (amount.of_liquid or amount.key in ("", "1")) else 0.0
+    of_liquid = amount.of_liquid or _is_in_the_name(glance.table, amount.subject)
+    alone = 1.0 if as_share and (of_liquid or amount.key in ("", "1")) else 0.0
     explained = numbers.missing | (abs(values - alone) <= TRACE * as_share)
     mixed = (liquids.x > 0).sum(axis=1) > 1
     for shares in [liquids.x] * (amount.basis is not Basis.MASS) + [liquids.w] * (amount.basis is not Basis.MOLE):
         if glance.like_water():
             shares = (shares * (liquids.smiles == "O")).sum(axis=1, keepdims=True)
         for share in shares.T:
-            same = _agree(values, share) | (amount.of_liquid and _agree(1 - values, share))
+            same = _agree(values, share) | (of_liquid and _agree(1 - values, share))
             if amount.basis is Basis.RATIO:
                 first = liquids.x[:, 0]
                 same |= _agree(values * first, share) | _agree(values * share, first)
             explained |= mixed & (share > 0) & same
     return ~explained
+
+
+def _is_in_the_name(table: Table, subject: str) -> bool:
+    """Whether the first row's name starts with the subject of a header such as x(reline)."""
+    named = table.understood.get("material")
+    name = str(table.frame.iat[0, named[0]]) if named and subject else ""
+    return bool(name and re.match(rf"\(?{re.escape(subject)}\)?(?: ?\+|$)", name))
 
 
 def _agree(stated: Floats, known: Floats) -> Mask:

@@ -35,6 +35,8 @@ def open_parts(name: str) -> Sequence[Material]:
     except InputError:
         with suppress(InputError):
             return resolve_parts(name)
+        with suppress(InputError):  # the first part has a ratio, as in "ChCl + urea 1:2 + water"
+            return [read_material(part) for part in name.rsplit(" + ", 1)]
     return ()
 
 
@@ -47,7 +49,7 @@ def settled(table: Table, recipe: Recipe, parts_of: Callable[[str], Sequence[Mat
     added, column = added_smiles(recipe), _numbered_amount(table)
     first, second = np.array(names, object), no_reasons(len(names))
     for place, parts in enumerate(found):
-        rest = [part for part in parts if part.smiles not in added]
+        rest = [part for part in parts if part.smiles not in added] or list(parts[:1])
         if len(rest) == 1:
             first[place] = rest[0].smiles
         elif len(parts) == len(rest) == 2 and column:

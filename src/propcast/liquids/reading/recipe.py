@@ -123,20 +123,29 @@ def compositions(recipe: Recipe) -> Compositions:
     molar_mass = np.maximum(liquid.molar_mass, 1.0)
     added = [_Ingredient(addition.names, read_part) for addition in recipe.additions]
     known = {component.smiles for system in liquid.systems for component in system.components}
-    reasons, additions = liquid.reasons.copy(), []
+    reasons, additions, repeated = liquid.reasons.copy(), [], []
     for addition, part in zip(recipe.additions, added, strict=True):
         addition = _of_the_additive(addition, molar_mass)
         smiles = np.array([material.smiles if material else "?" for material in part.materials], object)
-        repeats = not addition.on_top and known.intersection(smiles)
-        held = liquid.share_of(smiles[part.codes], addition.basis) if repeats else np.zeros(len(reasons))
-        reasons[(held > 0) & (addition.amount > 0) & (abs(held - addition.amount) > PRINTED)] = (
-            f"The liquid's name and column {addition.column} give different amounts of one component. Give it once."
-        )
-        additions.append(replace(addition, amount=np.where(held > 0, 0.0, addition.amount)))
+        if not addition.on_top and known.intersection(smiles):
+            held = liquid.share_of(smiles[part.codes], addition.basis)
+            repeated.append((addition, smiles[part.codes], held))
+            addition = replace(addition, amount=np.where(held > 0, 0.0, addition.amount))
+        additions.append(addition)
     own, *others = _moles(molar_mass, additions, [part.molar_mass for part in added])
     if (too_much := ~(own > -1e-9) & (reasons == "")).any():
         reasons[too_much] = f"The amounts in {' and '.join(a.column for a in additions)} exceed the whole."
-    return _blend([*parts, *added], np.array([*(moles * np.where(own > 1e-9, own, 0)), *others]), reasons)
+    whole = _blend([*parts, *added], np.array([*(moles * np.where(own > 1e-9, own, 0)), *others]), reasons)
+
+    # A column on something that the name holds already must give its share, of that liquid or of the whole.
+    for addition, smiles, held in repeated:
+        off = np.minimum(abs(held - addition.amount), abs(whole.share_of(smiles, addition.basis) - addition.amount))
+        at_odds = (held > 0) & (addition.amount > 0) & (off > PRINTED) & (whole.system >= 0)
+        whole.system[at_odds] = -1
+        whole.reasons[at_odds] = (
+            f"The liquid's name and column {addition.column} give different amounts of one component. Give it once."
+        )
+    return replace(whole)  # without what was cached before those rows were refused
 
 
 def no_reasons(count: int) -> Texts:

@@ -34,6 +34,7 @@ _AT = {
     "P": re.compile(r"(?:[pP] ?= ?)?(?<![\w.])(\d+(?:\.\d+)? ?(?:[kMG]Pa|bar|atm))\b(?![ ·.*]?s)"),
     "wavelength": re.compile(r"(?<![\w.])(\d{3}(?:\.\d+)?) ?nm\b"),
 }
+_READERS: dict[str, Callable[[str], Any]] = {"T": parse_temperatures, "P": parse_pressures, "wavelength": str.split}
 _WAVELENGTH_TOLERANCE = 0.003  # takes in both sodium lines
 
 
@@ -166,11 +167,9 @@ def _values(property: Property, column: Column, rows: Mask, units: Column | None
 def _without_conditions(header: Header) -> tuple[Header, dict[str, float]]:
     """A header without its "at 25 °C", and the conditions that it stated."""
     text, conditions = header.text.replace("º", "°").replace("℃", "°C").replace("_", " "), {}
-    readers: dict[str, Callable[[str], Any]]
-    readers = {"T": parse_temperatures, "P": parse_pressures, "wavelength": lambda number: [float(number)]}
     for name, pattern in _AT.items():
         if header.name and (found := pattern.search(text)):
-            conditions[name] = float(readers[name](found[1].replace(" ", ""))[0])
+            conditions[name] = float(_READERS[name](found[1].replace(" ", ""))[0])
             text = re.sub(r"(?: at|@| and|,)\s*$", "", text[: found.start()].rstrip()) + text[found.end() :]
     if not conditions:
         return header, {}
