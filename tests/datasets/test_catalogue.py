@@ -76,3 +76,24 @@ def test_melting_points_have_no_temperature(data, name):
     frame = datasets.load(name).frame
     assert frame["T"].isna().all()
     assert 280 < frame["value"].median() < 400
+
+
+def test_a_dragged_doi_is_one_paper(data):
+    labs = set(datasets.load("des-viscosity").frame["lab"]) | set(datasets.load("des-melting-point").frame["lab"])
+    assert not labs & {"10.1021/acs.jced.9b00250", "10.1021/acs.jced.9b00260", "10.1002/aic.17421"}
+    assert "10.1002/aic.17408" in labs
+
+
+def test_chromium_chloride_keeps_its_six_waters(data):
+    frame = datasets.load("des-viscosity").frame
+    found = tidy.materials(frame[frame["lab"] == "10.1002/chem.200400127"])
+    assert [m.mole_fractions[2] / m.mole_fractions[1] for m in found] == pytest.approx([6] * 4, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("name", "low", "high"),
+    [("il-glass-transition", 185, 200), ("il-decomposition-temperature", 600, 720), ("il-cytotoxicity", 900, 1800)],
+)
+def test_the_scalar_sets_are_in_their_units(data, name, low, high):
+    found = datasets.load(name).measurements
+    assert low < np.median(found.value[[material.smiles == BMIM_PF6 for material in found.materials]]) < high

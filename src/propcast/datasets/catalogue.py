@@ -24,6 +24,7 @@ from propcast.properties import (
 _SHARED_CODE = (
     *archive.CODE,
     *tidy.CODE,
+    "tables/thermoml.py",
     *(f"datasets/{name}.py" for name in ("copies", "dataset", "references", "sources", "thermoml")),
     "liquids/sources/citations.py",
 )
@@ -39,7 +40,7 @@ class _Kind(NamedTuple):
     made_of: tuple[str, ...] = ()
 
     def has(self, property: Property) -> bool:
-        return property not in self.unmeasured and bool(self.module.files(property))
+        return property not in self.unmeasured and not property.with_solute and bool(self.module.files(property))
 
 
 _LIQUIDS = {

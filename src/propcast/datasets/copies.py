@@ -1,6 +1,7 @@
 """Records that repeat each other. The first stays, and takes the citations and the doubts of its copies."""
 
 from collections.abc import Hashable, Iterable
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +12,7 @@ from propcast.arrays import Floats, Indices, Mask
 from propcast.datasets import tidy
 from propcast.datasets.dataset import drop
 from propcast.liquids.sources.citations import best_first, is_unreferenced
+from propcast.materials.material import Material
 from propcast.properties import Property
 
 _SAME_T, _SAME_P, _SAME_X = 0.2, 0.1, 0.01  # K, MPa, mole fraction
@@ -61,7 +63,7 @@ def nearest(points: Floats, among: Floats) -> Indices:
 
 
 def _material(frame: pd.DataFrame) -> Floats:
-    found = tidy.materials(frame)
+    found = list(map(cache(Material.canonical), tidy.materials(frame)))
     return np.column_stack([codes(m.components for m in found), [m.mole_fractions[0] / _SAME_X for m in found]])
 
 

@@ -75,12 +75,12 @@ def ilthermo(property: str, dropped: dict[str, int]) -> pd.DataFrame:
 def _ilthermo(property: str, dropped: dict[str, int]) -> pd.DataFrame:
     file, column = ILTHERMO[property]
     raw = read_sheet(file)
-    if property == "density":
+    if "density_Kg*m-3" in raw:
         raw[column] = raw[column].mask(raw[column] < 5, raw[column] * 1000)  # given in g/cm³
-    if property == "refractive_index":
-        raw = drop(raw, ~raw["wavelength_nm"].between(588, 590), "not at 589 nm", dropped)
+    if wavelength := find_property(property).wavelength:
+        raw = drop(raw, ~((raw["wavelength_nm"] - wavelength).abs() <= 1.3), f"not at {wavelength:.0f} nm", dropped)
         raw = raw.replace({"pressure_MPa": {101.3: 0.1013}})  # given in kPa
-    if property == "electrical_conductivity":
+    if "conductivity_S-m" in raw:
         # A sweep of frequencies gives many values for one state; the file has lost the frequency itself.
         sweep = raw.groupby(["id", "temperature_K", "pressure_MPa"])[column]
         raw = raw.assign(**{column: sweep.transform("median")})

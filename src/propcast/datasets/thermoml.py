@@ -1,7 +1,7 @@
 """The measurements in NIST's ThermoML archive, with propcast's structures for its compounds."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,8 @@ from propcast.datasets.fetch import fetch, file_hash
 from propcast.materials.material import Component, component, mixture
 from propcast.physics.curves import P_AMBIENT
 from propcast.properties import Property
-from propcast.tables.thermoml_report import DENSITY, LIQUID
+from propcast.tables.thermoml import is_of_liquid
+from propcast.tables.thermoml_report import DENSITY
 
 FILE = "thermoml/ThermoML.v2020-09-30.tgz"
 COMPONENTS = [f"c{place}" for place in PLACES]
@@ -70,10 +71,8 @@ def liquid_rows(property: Property) -> pd.DataFrame:
 
 
 def _is_liquid(found: pd.DataFrame, property: Property) -> pd.Series:
-    """Which rows are of a liquid or, for a transition, of a liquid beside the right kind of solid."""
-    if property.thermoml_solid:
-        return found["phases"].str.contains("Liquid") & found["phases"].str.contains(property.thermoml_solid)
-    return found["phase"].isin(LIQUID)
+    accepts = cache(partial(is_of_liquid, property))
+    return pd.Series(list(map(accepts, found["phase"].tolist(), found["phases"].tolist())), found.index, bool)
 
 
 def _vapour_pressure(found: pd.DataFrame) -> pd.Series:

@@ -55,6 +55,10 @@ RULES = (
     Rule("measured as a liquid far below this melting point", MELTING_POINT, transitions.liquid_below, _OF_LIQUIDS),
     Rule("far below the eutectic of a fuller phase diagram", MELTING_POINT, transitions.below_liquidus),
     Rule("too warm for a glass transition", GLASS_TRANSITION, transitions.not_glassy, (MELTING_POINT, VISCOSITY)),
+    *(
+        Rule("above the onset of decomposition", each, transitions.decomposed, (DECOMPOSITION_TEMPERATURE,))
+        for each in _OF_LIQUIDS
+    ),
     Rule("measured as a liquid far above this onset", DECOMPOSITION_TEMPERATURE, transitions.liquid_above, _OF_LIQUIDS),
 )
 # These hold for every property, and come after its own rules.

@@ -24,11 +24,15 @@ def too_thin(viscosity: pd.DataFrame) -> pd.Series:
 
 
 def thickens_on_heating(viscosity: pd.DataFrame) -> pd.Series:
-    """A series whose warmest point, 10 K or more above its coldest, is the more viscous."""
+    """A series that mostly thickens on heating; or, where it jumps up threefold, the point further from the rest."""
     rows = ambient(viscosity).sort_values("T")
-    series = rows.groupby(["material", "series"])[["T", "value"]]
-    coldest, warmest = series.transform("first"), series.transform("last")
-    return (warmest["T"] - coldest["T"] >= 10) & (warmest["value"] > coldest["value"])
+    series = [rows["material"], rows["series"]]
+    level = np.log(rows["value"])
+    rise = level.groupby(series).diff().where(rows["T"].groupby(series).diff() > 2)
+    offset = (level - level.groupby(series).transform("median")).abs()
+    jumps_to = (rise > np.log(3)) & (offset > offset.groupby(series).shift(1))
+    jumps_from = (rise.groupby(series).shift(-1) > np.log(3)) & (offset >= offset.groupby(series).shift(-1))
+    return jumps_to | jumps_from | (rise.groupby(series).transform("median") > 0)
 
 
 def wrong_volume(density: pd.DataFrame) -> pd.Series:

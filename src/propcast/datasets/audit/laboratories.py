@@ -50,7 +50,7 @@ def unreliable_paper(frame: pd.DataFrame, property: Property) -> pd.Series:
 
 
 def attached_twice(frame: pd.DataFrame, property: Property) -> pd.Series:
-    """A series of which four values or more, and half of them, are another material's too.
+    """A series of which four values or more, and three quarters of them, are another material's too.
 
     It stays if a second laboratory confirms it, or if it has a reference and its twin has none. Series that hardly
     vary can coincide by chance.
@@ -67,7 +67,7 @@ def attached_twice(frame: pd.DataFrame, property: Property) -> pd.Series:
     pairs = pairs[(pairs["material"] != pairs["material2"]) & (pairs["cited"] <= pairs["cited2"])]
     shared = pairs.groupby([*_SERIES, "material2", "lab2"])[["length", "length2"]]
     count, shorter = shared.size(), shared.first().min(axis=1)
-    repeated = count.index[(count >= 4) & (count >= 0.5 * shorter)]
+    repeated = count.index[(count >= 4) & (count >= 0.75 * shorter)]
     twins = [(one, lab) for one, lab, other, _ in repeated if _unlike(one, other)]
     confirmed = _offsets(rows, property)["from_others"] < _CONFIRMED
     return pd.MultiIndex.from_frame(rows[_SERIES]).isin(twins) & ~confirmed

@@ -10,6 +10,7 @@ from propcast.datasets.audit.size import sizes
 _COLDEST_SALT = 200.0  # K
 _COINCIDE = 1.1  # a melting point is about 1.45 times the glass transition
 _WARMEST_GLASS = 250.0  # K; where the two coincide above this, it is the glass transition that is mislabelled
+_HOTTEST = 500.0  # K; measurements above this are often extrapolations that were filed as data
 _AGREE = 15.0  # K
 
 
@@ -47,8 +48,14 @@ def liquid_below(melting: pd.DataFrame, *liquids: pd.DataFrame) -> pd.Series:
 
 
 def liquid_above(onsets: pd.DataFrame, *liquids: pd.DataFrame) -> pd.Series:
-    """A paper measured the liquid 30 K above its onset of decomposition."""
-    return onsets["material"].map(_by_paper(liquids).max().groupby("material").max()) > onsets["value"] + 30
+    """A paper measured the liquid 30 K above its onset of decomposition, and not above 500 K."""
+    highest = _by_paper(liquids).max()
+    return onsets["material"].map(highest[highest <= _HOTTEST].groupby("material").max()) > onsets["value"] + 30
+
+
+def decomposed(liquid: pd.DataFrame, onsets: pd.DataFrame) -> pd.Series:
+    """A point above 500 K, and above the liquid's onset of decomposition."""
+    return liquid["T"] > liquid["material"].map(onsets.groupby("material")["value"].max()).clip(lower=_HOTTEST)
 
 
 def below_liquidus(melting: pd.DataFrame) -> pd.Series:

@@ -1,0 +1,124 @@
+"""The papers that measured a liquid."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from propcast.errors import Hint, InputError
+from propcast.liquids.query import liquid
+from propcast.liquids.sources import catalogue
+from propcast.liquids.sources.catalogue import Entry, system_key
+from propcast.liquids.sources.papers import as_bibtex
+from propcast.materials.material import Material, component
+from propcast.materials.names.naming import named_component
+from propcast.materials.solutes import resolve_solute
+from propcast.properties import PROPERTIES, Property, find_property
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SAME_X, _AMBIENT = 0.01, 0.2  # mole fraction, MPa
+
+
+class Source(NamedTuple):
+    """One paper on one property of a liquid. T is in K and P in MPa.
+
+    `deviation` is the median by which its points exceed our values, in per cent. A paper on a mixture's components
+    counts at any `composition`, since it moves the whole curve. `note` says why it was not `used` or not believed.
+    """
+
+    property: str
+    solute: str
+    citation: str
+    doi: str
+    points: int
+    T_min: float | None
+    T_max: float | None
+    P_min: float
+    P_max: float
+    composition: str
+    deviation: float | None
+    used: bool
+    note: str
+
+
+def sources(material: str | Material, property: str | None = None, *, solute: str | None = None) -> "pd.DataFrame":
+    """The papers behind a property of a liquid, or behind all of them, one a row. It is empty if there are none.
+
+    The columns are those of `Source`. Papers in use come first: those at a mixture's own composition, then those with
+    the most points. The catalogue comes with propcast, so this needs no download.
+
+    >>> found = sources("[C4mim][PF6]", "viscosity")
+    >>> "10.1021/je050147b" in set(found["doi"]), found["used"].any().item()
+    (True, True)
+    """
+    import pandas as pd
+
+    frame = pd.DataFrame(find_sources(material, property, solute), columns=Source._fields)
+    return frame.astype(dict.fromkeys(("T_min", "T_max", "P_min", "P_max", "deviation"), float) | {"used": bool})
+
+
+def find_sources(material: str | Material, property: str | None = None, solute: str | None = None) -> list[Source]:
+    """The rows of `sources`, without pandas."""
+    held = liquid(material).canonical()
+    return [source for each, dissolved in asked_for(property, solute) for source in _sources(held, each, dissolved)]
+
+
+def asked_for(property: str | None, solute: str | None) -> list[tuple[Property, str]]:
+    """The properties that are meant, each with the SMILES of the solute, if one is named."""
+    properties = list(PROPERTIES.values()) if property is None else [find_property(property)]
+    if solute is None:
+        return [(each, "") for each in properties]
+    if property is not None and not properties[0].with_solute:
+        others = " or ".join(each.name for each in PROPERTIES.values() if each.with_solute)
+        raise InputError(f"The {properties[0].label} has no solute.", Hint(f"Ask for {others}", "property"))
+    return [
+        (each, resolve_solute(solute, gas=bool(each.form.with_P)).smiles) for each in properties if each.with_solute
+    ]
+
+
+def bibtex(found: Any) -> str:
+    """BibTeX for the rows of `sources` or `find_sources`, each paper once."""
+    rows = found.itertuples() if hasattr(found, "itertuples") else found
+    return as_bibtex(catalogue.paper(row.doi or row.citation) for row in rows)
+
+
+def _sources(material: Material, property: Property, solute: str) -> Iterator[Source]:
+    shares = sorted(zip(material.components, material.mole_fractions, strict=True), key=lambda share: share[0].smiles)
+
+    def rank(entry: Entry) -> tuple[bool, bool, int]:
+        covers = all(low - _SAME_X <= x <= high + _SAME_X for (_, x), (low, high) in zip(shares, entry.x, strict=False))
+        return not entry.used, not covers, -entry.points
+
+    for entry in sorted(catalogue.entries(property, system_key(material.components)), key=rank):
+        if solute in ("", entry.solute):
+            ranges = {part: span(*x) for (part, _), x in zip(shares, entry.x, strict=False)}
+            composition = ", ".join(
+                f"x({named_component(part).name}) {ranges[part]}" for part in material.components[1:]
+            )
+            paper = catalogue.paper(entry.source)
+            dissolved = entry.solute and named_component(component(entry.solute)).name
+            yield Source(
+                property.name, dissolved, paper.citation, paper.doi, entry.points, *(entry.T or (None, None)), *entry.P,
+                composition, entry.deviation, entry.used > 0, entry.note,
+            )  # fmt: skip
+
+
+def span(low: float, high: float) -> str:
+    """A range as text, or one number if it has no width."""
+    return f"{low:g}" if low == high else f"{low:g}–{high:g}"
+
+
+def describe(source: Source) -> str:
+    """A row's facts other than its citation, in a line.
+
+    >>> describe(Source("density", "", "", "", 12, 293.1, 353.1, 0.1, 0.101, "", -0.05, True, ""))
+    '12 points, 293.1–353.1 K; -0.05 % from our values; used'
+    """
+    facts = [source.solute, f"{source.points:,} point{'s' * (source.points > 1)}", source.composition]
+    if source.T_min and source.T_max:
+        facts.append(f"{span(source.T_min, source.T_max)} K")
+    if source.P_max > _AMBIENT or (source.solute and source.P_min < source.P_max):
+        facts.append(f"{span(source.P_min, source.P_max)} MPa")
+    deviation = "" if source.deviation is None else f"{source.deviation:+g} % from our values"
+    verdict = ", ".join(filter(None, ("used", source.note))) if source.used else f"not used: {source.note}"
+    return "; ".join(filter(None, (", ".join(filter(None, facts)), deviation, verdict)))

@@ -1,0 +1,99 @@
+"""From measurements to the catalogue's entries, by comparing each source's points with the models' values."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from propcast.arrays import Floats, Indices
+from propcast.liquids.measurements import Measurements
+from propcast.liquids.predict import answer
+from propcast.liquids.query import Query
+from propcast.liquids.sources.catalogue import Entry, system_key
+from propcast.liquids.sources.citations import is_doi
+from propcast.materials.canonical import canonical
+from propcast.materials.system import State, System
+from propcast.physics.curves import T_ROOM
+from propcast.prediction import Prediction
+from propcast.properties import Property
+
+OUTWEIGHED = "outweighed by other evidence"
+_COMPARED = 12  # points of each entry, spread over it
+
+
+def by_system(measured: Measurements) -> Iterator[tuple[str, Indices, Floats]]:
+    """Each set of components that the rows hold, however they were written: its key, its rows and their x."""
+    order = np.argsort(measured.system, kind="stable")
+    for rows in np.split(order, np.flatnonzero(np.diff(measured.system[order])) + 1) if len(order) else []:
+        system, moles = canonical(measured.systems[measured.system[rows[0]]], measured.state.x[rows])
+        places = sorted(range(len(system.components)), key=lambda place: system.components[place].smiles)
+        x = moles[:, places] / moles.sum(axis=1, keepdims=True)
+        patterns = (x > 0) @ 2 ** np.arange(len(places))
+        for pattern in np.unique(patterns):
+            held = np.flatnonzero(x[patterns == pattern][0] > 0)
+            key = system_key(system.components[places[column]] for column in held)
+            yield key, rows[patterns == pattern], x[patterns == pattern][:, held]
+
+
+def predicted(property: Property, systems: list[System], system: Indices, state: State) -> Prediction:
+    """The shipped models' values, with NaN at any point that they refuse."""
+    state = State(np.nan_to_num(state.T, nan=T_ROOM), state.P, state.x, state.solute)
+    return answer(Query.of_rows(systems, system, state, np.full(len(state), "", object)), property)
+
+
+def summarised(measured: Measurements) -> dict[str, list[Entry]]:
+    """The entries of each system."""
+    members: dict[tuple[str, str, str], list[tuple[int, Floats]]] = defaultdict(list)
+    for key, rows, x in by_system(measured):
+        for row, fractions in zip(rows.tolist(), x, strict=True):
+            for source in measured.sources[row]:
+                members[key, measured.state.solute[row], source].append((row, fractions))
+    groups = {name: np.array([row for row, _ in found]) for name, found in members.items()}
+    samples = {
+        name: rows[np.unique(np.linspace(0, len(rows) - 1, _COMPARED).astype(int))] for name, rows in groups.items()
+    }
+
+    compared = np.unique(np.concatenate([np.zeros(0, int), *samples.values()]))
+    ours = predicted(measured.property, list(measured.systems), measured.system[compared], measured.state[compared])
+    offset, half_width = np.full((2, len(measured)), np.nan)
+    offset[compared], half_width[compared] = (
+        np.log(measured.value[compared] / ours.value),
+        np.log(ours.high / ours.value),
+    )
+
+    found = defaultdict(list)
+    for (key, solute, source), rows in groups.items():
+        sample = samples[key, solute, source]
+        sample = sample[np.isfinite(offset[sample])]
+        x = np.array([fractions for _, fractions in members[key, solute, source]])
+        found[key].append(_entry(source, measured[rows], x, offset[sample], half_width[sample]))
+    return dict(found)
+
+
+def _entry(source: str, points: Measurements, x: Floats, offset: Floats, half_width: Floats) -> Entry:
+    reasons = Counter(reason for reason in points.set_aside if reason)
+    used = len(points) - reasons.total()
+    firsts = {sources[0] for sources in points.sources}
+    if reasons:
+        note = f"{reasons.total()} set aside: " * bool(used) + reasons.most_common(1)[0][0]
+    elif len(offset) and np.median(np.abs(offset) / np.maximum(half_width, 3 * points.property.scatter.lab)) > 2:
+        note = OUTWEIGHED
+    elif source not in firsts:
+        note = f"the same values as {'doi:' * is_doi(min(firsts))}{min(firsts)}"
+    else:
+        note = "doubted by its compilers" * bool(points.doubtful.all())
+    return Entry(
+        source,
+        points.state.solute[0],
+        len(points),
+        None if points.property.scalar else _range(points.state.T, 4),
+        _range(points.state.P, 3),
+        [_range(column, 3) for column in x.T] if x.shape[1] > 1 else [],
+        float(f"{100 * np.expm1(np.median(offset)):.2g}") if len(offset) else None,
+        used,
+        note,
+    )
+
+
+def _range(values: Floats, digits: int) -> tuple[float, float]:
+    return float(f"{values.min():.{digits}g}"), float(f"{values.max():.{digits}g}")
