@@ -1,3 +1,4 @@
+import io
 import json
 
 import numpy as np
@@ -28,3 +29,10 @@ def test_a_plain_table_has_the_temperatures_asked_for(run, tmp_path):
 
 def test_an_equation_needs_a_range(run):
     assert "range" in run("export", "reline", "--to", "thermo", "-T", "300").stderr
+
+
+def test_a_table_of_two_parts_has_a_row_for_each_composition_and_temperature(run):
+    result = run("export", "reline + water", "--to", "table", "-T", "300,320", "-w", "0,10%", "-P", "2bar")
+    table = pd.read_csv(io.StringIO(result.stdout))
+    assert table[["w(water)", "T (K)"]].to_numpy().tolist() == [[0, 300], [0, 320], [0.1, 300], [0.1, 320]]
+    assert set(table["P (MPa)"]) == {0.2}

@@ -1,3 +1,4 @@
+import codecs
 import io
 import json
 
@@ -5,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import thermo
-from chemicals.dippr import EQ100, EQ101
+from chemicals.dippr import EQ100, EQ101, EQ105, EQ106
 from CoolProp import CoolProp
 
 from propcast import predict, resolve
@@ -13,6 +14,7 @@ from propcast.errors import InputError
 from propcast.export.formats import FORMATS, export
 
 SALT, DES = "[C6mim][NTf2]", "ChCl:urea 1:2"
+SOLUTIONS = [("reline", "water", [0, 0.3])]
 T = np.array([283.0, 301.7, 333.3, 373.0])
 each_liquid = pytest.mark.parametrize("liquid", [SALT, "[C9mim][OAc]", DES, "menthol:decanoic acid 1:1"])
 
@@ -55,29 +57,65 @@ def test_thermo_gives_our_values_back(liquid):
         assert [correlation.T_dependent_property(t) for t in T] == pytest.approx(expected, rel=1e-3)
 
 
-@pytest.mark.parametrize("liquid", [SALT, DES])
-def test_dwsim_s_equations_give_our_values_back(liquid):
-    compound, ours = json.loads(export(liquid, "dwsim", T).text), in_si(liquid)
-    viscosity, density, heat = (
-        [compound[f"Liquid_{stem}_Const_{letter}"] for letter in "ABCDE"]
-        for stem in ("Viscosity", "Density", "Heat_Capacity")
-    )
-    assert (compound["OriginalDB"], compound["IsSalt"], compound["LiquidViscosityEquation"]) == ("User", False, "10")
-    assert np.exp(viscosity[0] - viscosity[1] / (T + viscosity[2])) == pytest.approx(ours["viscosity"], rel=1e-3)
-    assert EQ100(T, *density) == pytest.approx(ours["density"], rel=1e-3)
-    assert EQ100(T, *heat) / 1000 == pytest.approx(ours["heat_capacity"], rel=1e-3)
-    assert 1e6 < compound["Critical_Pressure"] < 1e7
-
-
 @each_liquid
-def test_dippr_equations_are_within_the_error_that_they_state(liquid):
+def test_dippr_rows_are_right_in_the_equations_that_aspen_assumes(liquid):
     rows, ours = pd.read_csv(io.StringIO(export(liquid, "dippr", T).text), index_col="property"), in_si(liquid)
     ours["density"] /= resolve(liquid).molar_mass
     ours["heat_capacity"] *= 1000
+    Tc = rows["Tc (K)"].iloc[0]
+    assumed = {
+        "MULDIP": EQ101,
+        "DNLDIP": lambda T, A, B, C, D, E: EQ105(T, A, B, C, D),
+        "SIGDIP": lambda T, *coefficients: EQ106(T, Tc, *coefficients),
+        "DHVLDP": lambda T, *coefficients: EQ106(T, Tc, *coefficients),
+    } | dict.fromkeys(["CPLDIP", "KLDIP", "CPIG"], EQ100)
+
+    def in_aspen(name, T):
+        return np.array([assumed[rows.loc[name, "Aspen parameter"]](t, *rows.loc[name, "A":"E"]) for t in T])
+
     for name, expected in ours.items():
-        row = rows.loc[name]
-        values = [{100: EQ100, 101: EQ101}[row["equation"]](t, *row["A":"E"]) for t in T]
-        assert values == pytest.approx(expected, rel=row["worst refit error (%)"] / 100 + 1e-5)
+        assert in_aspen(name, T) == pytest.approx(expected, rel=rows.loc[name, "worst refit error (%)"] / 100 + 1e-5)
+    falling = in_aspen("enthalpy_of_vaporisation", T - 0.5) - in_aspen("enthalpy_of_vaporisation", T + 0.5)
+    assert in_aspen("ideal_gas_heat_capacity", T) + falling == pytest.approx(ours["heat_capacity"], rel=0.01)
+
+
+@pytest.mark.parametrize("to", FORMATS)
+def test_every_export_states_its_pressure(to):
+    assert "50" in export(SALT, to, [291, 333], P=50).text
+
+
+def test_coolprop_has_the_values_at_the_pressure_asked_for():
+    text = export(SALT, "coolprop", T, P=50).text
+    assert in_coolprop(text, "V", T) == pytest.approx(predict(SALT, "viscosity", T, 50).value / 1000, rel=2e-3)
+    assert in_coolprop(text, "D", T) == pytest.approx(predict(SALT, "density", T, 50).value, rel=1e-3)
+
+
+@pytest.mark.parametrize(("first", "second", "w"), SOLUTIONS)
+def test_coolprop_takes_a_solution_at_any_concentration(first, second, w):
+    text = export(f"{first} + {second}", "coolprop", [293, 353], w=w).text
+    (fluid,) = json.loads(text)
+    CoolProp.add_fluids_as_JSON("INCOMP", text)
+    for share in np.random.default_rng(0).uniform(fluid["xmin"], fluid["xmax"], 4).round(4):
+        liquid, name = f"{first} + {100 * share:g} wt% {second}", f"INCOMP::{fluid['name']}[{share}]"
+        for key, property, unit in [
+            ("V", "viscosity", "Pa s"),
+            ("D", "density", "kg/m3"),
+            ("C", "heat_capacity", "J/(mol K)"),
+        ]:
+            ours = predict(liquid, property, 311.0).to(unit).value / (
+                resolve(liquid).molar_mass / 1000 if key == "C" else 1
+            )
+            assert CoolProp.PropsSI(key, "T", 311.0, "P", 101325, name) == pytest.approx(ours, rel=0.01)
+
+
+def test_two_parts_at_one_fraction_are_that_mixture():
+    assert export("reline + water", "thermo", w=0.1).text == export("reline + 10 wt% water", "thermo").text
+    with pytest.raises(InputError, match="one mass fraction"):
+        export("reline + water", "thermo")
+
+
+def test_a_table_opens_in_excel_with_its_units():
+    assert export(SALT, "table").content.startswith(codecs.BOM_UTF8)
 
 
 @pytest.mark.parametrize("to", FORMATS)
@@ -88,7 +126,7 @@ def test_every_export_states_its_range_source_and_status(to):
 
 def test_an_equation_that_cannot_follow_the_curve_is_refused():
     with pytest.raises(InputError, match="Narrow the range"):
-        export(DES, "dippr", [165, 600])
+        export(DES, "thermo", [165, 600])
 
 
 def test_isomers_drawn_as_smiles_get_different_names():

@@ -3,41 +3,42 @@
 import math
 from typing import Any
 
-from propcast.arrays import Floats
 from propcast.export.liquid import Liquid
+from propcast.export.refit import VOGEL, Refit
+from propcast.properties import DENSITY, HEAT_CAPACITY, MELTING_POINT, SURFACE_TENSION, THERMAL_CONDUCTIVITY, VISCOSITY
 
 POLYNOMIALS = {
-    "heat_capacity": ("HeatCapacityLiquid", "J/(mol K)"),
-    "surface_tension": ("SurfaceTension", "N/m"),
-    "thermal_conductivity": ("ThermalConductivityLiquid", "W/(m K)"),
+    HEAT_CAPACITY: ("HeatCapacityLiquid", "J/(mol K)"),
+    SURFACE_TENSION: ("SurfaceTension", "N/m"),
+    THERMAL_CONDUCTIVITY: ("ThermalConductivityLiquid", "W/(m K)"),
 }
 
 
 def correlations(liquid: Liquid) -> dict[str, Any]:
     """Under "correlations", the arguments of `add_correlation` for each of thermo's property classes."""
-
-    def entry(model: str, coefficients: list[float]) -> dict[str, Any]:
-        named = dict(zip("ABCDE", coefficients, strict=False))
-        return {"name": "propcast", "model": model, "Tmin": liquid.T_min, "Tmax": liquid.T_max, **named}
-
-    def polynomial(name: str, values: Floats) -> dict[str, Any]:
-        return entry("DIPPR100", liquid.polynomial(name, values))
-
-    A, B, T0 = liquid.vft()
     molar_mass = liquid.material.molar_mass
-    entries = {
-        # log10 η = A + B/(C − T) in its code, though its docstring has T + C.
-        "ViscosityLiquid": entry("Viswanath_Natarajan_3", [A / math.log(10), -B / math.log(10), T0]),
-        "VolumeLiquid": polynomial("density", molar_mass / 1000 / liquid.values("density", "kg/m3")),
+    fits = {
+        "ViscosityLiquid": liquid.viscosity(liquid.values(VISCOSITY, "Pa s")),
+        "VolumeLiquid": liquid.polynomial(DENSITY, molar_mass / 1000 / liquid.values(DENSITY, "kg/m3")),
     }
-    for name, (kind, unit) in POLYNOMIALS.items():
-        if name in liquid.sheet:
-            entries[kind] = polynomial(name, liquid.values(name, unit))
+    for property, (kind, unit) in POLYNOMIALS.items():
+        if property in liquid.sheet:
+            fits[kind] = liquid.polynomial(property, liquid.values(property, unit))
+    limits = {"name": "propcast", "Tmin": liquid.T_min, "Tmax": liquid.T_max}
+    melting = float(liquid.sheet[MELTING_POINT].value[0]) if MELTING_POINT in liquid.sheet else math.inf
     return {
         "name": liquid.material.name,
         "smiles": liquid.material.smiles,
         "MW": molar_mass,
-        "Tm": liquid.melting_point,
+        "Tm": melting if melting < liquid.T_min else None,  # thermo calls a chemical solid below its Tm
         "about": liquid.statement(),
-        "correlations": entries,
+        "correlations": {kind: limits | _model(fitted) for kind, fitted in fits.items()},
     }
+
+
+def _model(fitted: Refit) -> dict[str, Any]:
+    if fitted.equation != VOGEL:
+        return {"model": f"DIPPR{fitted.equation}", **dict(zip("ABCDE", fitted.coefficients, strict=False))}
+    A, B, T0 = fitted.coefficients
+    # log10 η = A + B/(C − T) in its code, though its docstring has T + C.
+    return {"model": "Viswanath_Natarajan_3", "A": A / math.log(10), "B": -B / math.log(10), "C": T0}

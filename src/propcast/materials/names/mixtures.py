@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, pairwise
 
@@ -59,6 +59,14 @@ _MOST_COMPONENTS = 12
 _MOST_TRIES = 200
 
 
+class MissingAmountsError(MaterialError):
+    """A text that names the `parts` of a mixture, but not how much there is of each."""
+
+    def __init__(self, cause: str, parts: Sequence[Material] = ()) -> None:
+        super().__init__(cause)
+        self.parts = parts
+
+
 @dataclass(frozen=True)
 class MixtureReader:
     """`read` gives the compound of a name or raises; `is_known` only tells whether there is any."""
@@ -91,7 +99,8 @@ class MixtureReader:
         return [self.part(name) for name in (joined if len(joined) > 1 else self._split(text, 2))]
 
     def _with_additions(self, whole: str) -> Material | None:
-        text, matches = whole, []
+        text = whole
+        matches: list[re.Match[str]] = []
         while len(matches) < _MOST_COMPONENTS and (match := _addition(text)):
             matches.insert(0, match)
             text = "water" if match.groupdict().get("water") else match["base"].strip()
@@ -198,4 +207,4 @@ def _without_amounts(text: str, parts: list[Material]) -> MaterialError:
     ratio = ":".join(["1", "2", *"1" * (len(parts) - 2)])
     by_mass = f"'{parts[0].name} + 10 wt% {parts[-1].name}'"
     by_mole = f"the molar ratio, as in '{text} {ratio}', or " * all(len(part.components) == 1 for part in parts)
-    return MaterialError(f"{text!r} is a mixture with no ratio. Add {by_mole}a share, as in {by_mass}.")
+    return MissingAmountsError(f"{text!r} is a mixture with no ratio. Add {by_mole}a share, as in {by_mass}.", parts)
