@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from propcast.datasets import archive, thermoml
-from propcast.properties import GLASS_TRANSITION, MELTING_POINT, SPEED_OF_SOUND, VISCOSITY
+from propcast.properties import DENSITY, GLASS_TRANSITION, MELTING_POINT, SPEED_OF_SOUND, VISCOSITY
 from propcast.tables.thermoml_files import documents
 from propcast.tables.thermoml_report import read_report
 
@@ -47,3 +47,12 @@ def test_a_glass_transition_is_not_a_melting_point(data):
 def test_a_liquid_above_its_boiling_point_is_not_at_one_bar(data):
     hot = thermoml.liquid_rows(SPEED_OF_SOUND).query("size == 1 and c1 == 'CCCCC' and T > 390")
     assert hot["P"].min() > 0.7  # pentane's vapour pressure at 390 K is 0.85 MPa
+
+
+def test_an_excess_volume_becomes_a_density(data):
+    rows = thermoml.liquid_rows(DENSITY).query("size == 2 and P < 0.2 and 0.05 < x1 < 0.95").round({"x1": 2})
+    converted, direct = (rows[rows["quantity"].str.startswith(word)] for word in ("Excess", "Mass"))
+    key = ["c1", "c2", "x1", "T"]
+    ratio = (converted.groupby(key)["value"].median() / direct.groupby(key)["value"].median()).dropna()
+    assert len(ratio) > 30
+    assert (ratio - 1).abs().median() < 0.001

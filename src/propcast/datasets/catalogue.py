@@ -25,7 +25,7 @@ _SHARED_CODE = (
     *archive.CODE,
     *tidy.CODE,
     "tables/thermoml.py",
-    *(f"datasets/{name}.py" for name in ("copies", "dataset", "references", "sources", "thermoml")),
+    *(f"datasets/{name}.py" for name in ("conversions", "copies", "dataset", "references", "sources", "thermoml*")),
     "liquids/sources/citations.py",
 )
 

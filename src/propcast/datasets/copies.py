@@ -34,7 +34,7 @@ def join(frames: Iterable[pd.DataFrame], property: Property, dropped: dict[str, 
     original = np.arange(len(joined))
     same_paper = codes(joined["lab"])[:, None]  # two compilers can read one paper's compositions differently
     for identity in (same_paper, _material(joined)):
-        points = np.column_stack([identity, reading(joined, property)])
+        points = np.column_stack([identity, reading(joined, property)]).astype(float)
         for start, end in pairwise(np.cumsum([len(frame) for frame in frames])):
             twin = nearest(points[start:end], points[:start])
             original[start:end] = np.where(twin >= 0, original[twin], original[start:end])

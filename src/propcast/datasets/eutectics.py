@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from propcast.datasets import copies, references, thermoml, tidy
+from propcast.datasets import copies, references, thermoml, thermoml_tables, tidy
 from propcast.datasets.dataset import Dataset, drop
 from propcast.datasets.fetch import fetch
 from propcast.errors import InputError
@@ -60,7 +60,7 @@ def load(property: Property) -> Dataset:
         raw = _with_papers(MELTING)
         melting = tidy.table(_mixtures(raw, "Smiles"), raw["Tmelt, K"], raw[_REFERENCE], "designsolvents")
         frames.append(copies.clean(melting, property.plausible, dropped))
-    mixtures = thermoml.eutectic_table(property, dropped)
+    mixtures = thermoml_tables.eutectic_table(property, dropped)
     others = [not _is_eutectic(material) for material in tidy.materials(mixtures)]
     mixtures = drop(mixtures, others, "a solution, not a DES", dropped)
     frame = copies.join([*frames, copies.clean(mixtures, property.plausible, dropped)], property, dropped)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from rdkit import Chem
 
-from propcast.datasets import copies, references, thermoml, tidy
+from propcast.datasets import copies, references, thermoml, thermoml_tables, tidy
 from propcast.datasets.dataset import Dataset, drop, read_sheet
 from propcast.datasets.fetch import fetch
 from propcast.errors import InputError
@@ -55,13 +55,15 @@ def load(property: Property) -> Dataset:
         lab = references.ilthermo_dois(frame["lab"], frame["material"])
         frames.append(frame.assign(lab=lab, sources=tidy.cited(lab)))
     if property.thermoml:
-        frames.append(thermoml.pure_table(property, lambda compound: compound.is_organic_salt, dropped))
+        frames.append(thermoml_tables.pure_table(property, lambda compound: compound.is_organic_salt, dropped))
     if property.name in ILBERT:
         frames.append(_ilbert(property.name))
     frames = [copies.clean(frame, property.usual or property.plausible, dropped) for frame in frames]
     frame = copies.join(frames, property, dropped)
     if property.thermoml:
-        mislabelled = copies.repeats(frame, thermoml.other_phases(property), property) & (frame["source"] != "thermoml")
+        mislabelled = copies.repeats(frame, thermoml_tables.other_phases(property), property) & (
+            frame["source"] != "thermoml"
+        )
         frame.loc[mislabelled, ["set_aside", "doubtful"]] = "its paper gives it for another phase", True
     return Dataset.from_files(frame, files(property), dropped)
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from propcast.datasets import copies, thermoml, tidy
+from propcast.datasets import copies, thermoml, thermoml_tables, tidy
 from propcast.datasets.dataset import Dataset
 from propcast.datasets.eutectics import COMPILATION, MELTING
 from propcast.datasets.fetch import fetch
@@ -19,7 +19,7 @@ def files(property: Property) -> list[str]:
 def load(property: Property) -> Dataset:
     """One property of water and organic liquids, at any T and P. Melting points include the salts of DESs."""
     dropped: dict[str, int] = {}
-    frames = [thermoml.pure_table(property, _is_solvent, dropped)]
+    frames = [thermoml_tables.pure_table(property, _is_solvent, dropped)]
     if property is MELTING_POINT:
         frames.append(_components())
     frames = [copies.clean(each, property.plausible, dropped) for each in frames]

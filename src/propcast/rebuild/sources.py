@@ -15,7 +15,7 @@ from propcast.properties import Property
 def rebuild(properties: Iterable[Property], folder: Path = catalogue.FOLDER) -> None:
     """List the sources of these properties anew. It follows any refit, since it holds deviations from the models."""
     for property in properties:
-        entries = defaultdict(list)
+        entries: dict[str, list[catalogue.Entry]] = defaultdict(list)
         for measured in evidence(property):
             for system, found in summarised(measured).items():
                 entries[system] += found

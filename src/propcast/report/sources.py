@@ -85,9 +85,9 @@ def _draw_values(ax: Axes, subject: _Liquid, points: pd.DataFrame) -> None:
     ours, place = subject.ours(T_ROOM, P_AMBIENT, subject.x), pd.factorize(points["source"])
     ax.axvspan(ours.low[0], ours.high[0], color="#888888", alpha=0.2, linewidth=0, label="our 90 % interval")
     ax.axvline(ours.value[0], **GUIDE)
-    for used, style in ((True, {"marker": "o", "label": "used"}), (False, {"marker": "x", "label": "set aside"})):
+    for used, shape, label in ((True, "o", "used"), (False, "x", "set aside")):
         if (rows := points["used"] == used).any():
-            ax.plot(points["value"][rows], place[0][rows], linestyle="none", color=colour(not used), **style)
+            ax.plot(points["value"][rows], place[0][rows], shape, color=colour(not used), label=label)
     finish(ax, _value_label(subject.property), "", log_x=subject.property.logarithmic)
     ax.set_yticks(range(len(place[1])), [plain(catalogue.paper(source).label) for source in place[1]])
     ax.set_ylim(len(place[1]) - 0.5, -0.5)
@@ -107,7 +107,7 @@ def _draw_curves(figure: Figure, subject: _Liquid, points: pd.DataFrame) -> None
 
     used = points[points["used"]]
     named = used["source"].value_counts().index[:MOST_NAMED]
-    groups = [
+    groups: list[tuple[pd.DataFrame, dict[str, Any]]] = [
         (used[used["source"] == source], {"color": colour(i % 7), "marker": marker(i + 2 * (i // 7)), "label": name})
         for i, (source, name) in enumerate((source, entry(catalogue.paper(source).label)) for source in named)
     ]

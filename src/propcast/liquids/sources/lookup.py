@@ -97,8 +97,9 @@ def _sources(material: Material, property: Property, solute: str) -> Iterator[So
             )
             paper = catalogue.paper(entry.source)
             dissolved = entry.solute and named_component(component(entry.solute)).name
+            T: tuple[float | None, float | None] = entry.T or (None, None)
             yield Source(
-                property.name, dissolved, paper.citation, paper.doi, entry.points, *(entry.T or (None, None)), *entry.P,
+                property.name, dissolved, paper.citation, paper.doi, entry.points, *T, *entry.P,
                 composition, entry.deviation, entry.used > 0, entry.note,
             )  # fmt: skip
 
