@@ -55,8 +55,11 @@ def test_an_interrupt_keeps_the_earlier_model(run, tmp_path, monkeypatch):
     [
         (["-o", "example.csv"], "never overwritten"),
         (["-o", "a", "--report", "a"], "same name"),
-        (["--figures", "example.csv"], "needs a folder"),
-        (["--export", "tree.py"], "Only networks"),
+        (["--figures", "example.csv"], "neither a folder"),
+        (["--export", "switch.m"], "Use switch_model.m"),
+        (["-o", "other.csv"], "is not replaced by a model"),
+        (["--split", "80/30"], "--split \"70/15/15\""),
+        (["--preset", "trainlm"], "has no preset"),
         (["--set", "max_depth"], "is not NAME=VALUE"),
         (["--set", "max_depth=deep"], "max_depth is 'deep'"),
         (["--jobs", "0"], "jobs is 0"),
@@ -65,6 +68,7 @@ def test_an_interrupt_keeps_the_earlier_model(run, tmp_path, monkeypatch):
     ],
 )
 def test_slips_are_refused_before_any_work(run, words, message):
+    Path("other.csv").write_text("a,b\n1,2\n")
     result = run(*TREE, *words)
     assert result.exit_code and message in result.stderr and not result.stdout
 

@@ -14,10 +14,13 @@ def test_a_step_from_sampled_rows_gains_nearly_what_the_exact_one_does(rare_inpu
     architecture = Architecture(8, [9, 6], ["tanh", "tanh"])
     error = SquaredError(architecture, X, np.sin(X).sum(axis=1), np.ones(3000))
     descent = Descent(error, 0.3 * random.normal(size=architecture.size))
-    assert descent.stride > 1
-    gradient, system = descent.linear.gradient, descent.linear.curvature() + 0.01 * np.eye(architecture.size)
+    assert descent.equations.stride > 1
+    gradient, system = (
+        descent.equations.linear.gradient,
+        descent.equations.linear.curvature() + 0.01 * np.eye(architecture.size),
+    )
 
     def promised(step):
         return 2 * gradient @ step - step @ system @ step
 
-    assert promised(descent.solve(0.01, gradient)) > 0.9 * promised(np.linalg.solve(system, gradient))
+    assert promised(descent.equations.solve(0.01, 0)) > 0.9 * promised(np.linalg.solve(system, gradient))

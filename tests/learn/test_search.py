@@ -5,9 +5,9 @@ from sklearn.neighbors import KNeighborsRegressor
 
 from propcast import InputError
 from propcast.learn import TreeRegressor
+from propcast.learn.folds import make_folds
 from propcast.learn.metrics import rmse
 from propcast.learn.search import search
-from propcast.learn.validation import make_folds
 
 X = np.random.default_rng(0).uniform(-2, 2, (90, 2))
 Y = np.sin(2 * X[:, 0]) + np.random.default_rng(1).normal(0, 0.3, 90)

@@ -6,7 +6,8 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_predict
 
 from propcast import InputError
-from propcast.learn.validation import make_folds, out_of_fold, split
+from propcast.learn.folds import make_folds, split
+from propcast.learn.validation import out_of_fold
 
 labels = st.lists(st.sampled_from("abcdefghij"), max_size=60).filter(lambda items: len(set(items)) > 1).map(np.array)
 

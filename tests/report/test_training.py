@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from propcast import compare, train, tune
 from propcast.report.document import Figure, Table
-from propcast.report.training import training_report, verdict, write_report
+from propcast.report.training import training_report, verdict
 from propcast.training.example import example_table
-from propcast.training.workflow import compare, train, tune
 
 EVERY_MODEL = {
     "cross-plot", "error-by-value", "error-by-temperature", "error-histogram", "trend-temperature", "williams",
@@ -21,7 +21,9 @@ def test_a_networks_report_has_every_diagnostic_and_finds_a_typing_slip(tmp_path
     table.loc[100, "viscosity (mPa s)"] *= 10
     table.to_csv(tmp_path / "mine.csv", index=False)
     result = train(tmp_path / "mine.csv", "viscosity", "lm", settings={"hidden_layer_sizes": (3,)}, log_target=True)
-    write_report(result, tmp_path / "report.html", tmp_path / "figures")
+    report = training_report(result)
+    report.save(tmp_path / "report.html")
+    report.save_figures(tmp_path / "figures")
     drawn = {path.stem for path in tmp_path.glob("figures/*.svg")}
     assert drawn >= EVERY_MODEL | {"garson", "loss", "learning-curve", "network-size"}
     assert drawn == {path.stem for path in tmp_path.glob("figures/*.png")}

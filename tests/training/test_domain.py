@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -59,5 +61,5 @@ def test_a_measured_material_is_known_however_rdkit_writes_its_metal():
     model = propcast.train(table, "y", "tree").model
     rows = model.design.read(read_table(table))
     for anion in ("Cl[Al-](Cl)(Cl)Cl", "[Cl][Al-]([Cl])([Cl])[Cl]"):
-        smiles = np.array([f"{text.split('.')[0]}.{anion}" for text in rows.smiles], dtype=object)
-        assert set(model.domain.assess(model.design, rows._replace(smiles=smiles))[1]) == {"measured"}
+        written = [SimpleNamespace(smiles=f"{m.smiles.split('.')[0]}.{anion}") for m in rows.materials]
+        assert set(model.domain.assess(model.design, rows._replace(materials=np.array(written)))[1]) == {"measured"}

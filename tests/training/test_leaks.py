@@ -34,4 +34,4 @@ def test_other_quantities_stay_inputs(header):
 
 
 def test_an_input_that_mirrors_the_target_is_pointed_out():
-    assert "'flow rate' follows the target" in read_with("flow rate", lambda viscosity: 1 / viscosity).notes[0]
+    assert "'flow rate' follows the target" in read_with("flow rate", lambda viscosity: 1 / viscosity).warnings[0]

@@ -65,7 +65,7 @@ def test_a_quantity_is_found_by_its_symbol_and_unused_structures_are_pointed_out
     table = salts.rename(columns={"T": "Temp. (K)", "y": "Viscosity (cP)"}).assign(mass=salts.index // 3)
     problem = read_problem(table, "η", inputs="T,mass")
     assert (problem.target, problem.input_names) == ("Viscosity", ["Temp", "mass"])
-    assert "--features groups" in problem.notes[0]
+    assert "features='groups'" in problem.notes[0]
 
 
 def test_an_empty_cell_leaves_its_row_out_with_a_note(table):
@@ -107,7 +107,7 @@ def test_an_unknown_material_names_its_row(salts):
         ({"polarity": [0.5, 1e300, *np.linspace(0, 1, 278)]}, {}, "Row 3, column 'polarity'.*too large"),
         ({"polarity": [0.5, None] * 140}, {}, "'polarity' has no value in 140 rows"),
         ({"lab": ["a", "b"] * 140}, {"group": "lab"}, "too few groups: 2"),
-        ({"lab": ["a", "b", "c", "d"] * 70}, {"group": "lab"}, "Use --folds 4"),
+        ({"lab": ["a", "b", "c", "d"] * 70}, {"group": "lab"}, "folds=4"),
         ({"lab": ["a", "b", "c", "d", ""] * 56}, {"group": "lab"}, "Row 6, column 'lab': the cell is empty"),
         ({}, {"inputs": ["viscosity"]}, "cannot be an input too"),
         ({}, {"inputs": ["density"]}, "no column 'density'"),

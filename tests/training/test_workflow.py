@@ -13,7 +13,7 @@ def table():
 
 
 def test_the_test_score_is_that_of_models_that_never_saw_the_material(table):
-    training = propcast.train(table, "viscosity", "tree", settings={"min_samples_leaf": 1})
+    training = propcast.train(table, "viscosity", "tree", settings={"min_samples_leaf": 1}, log_target=False)
     X, y, expected = table.iloc[:, 1:4].to_numpy(), table.iloc[:, 4].to_numpy(), np.empty(len(table))
     for _, test in training.folds:
         others = ~table["material"].isin(table["material"][test])

@@ -1,11 +1,12 @@
 """propcast reproduce: rerun one of the three papers and write its report."""
 
 from importlib import import_module
+from typing import Any
 
 import click
 
 from propcast.cli.layout import columns
-from propcast.saving import check_output
+from propcast.cli.training_files import Outputs, figure_options
 
 STUDIES = ("il-viscosity", "des-speed-of-sound", "biomass-hhv")
 
@@ -14,9 +15,9 @@ STUDIES = ("il-viscosity", "des-speed-of-sound", "biomass-hhv")
 @click.argument("study", type=click.Choice(STUDIES))
 @click.option("-o", "--output", metavar="FILE", help="The report, one HTML page; by default named after the study.")
 @click.option("--quick", is_flag=True, help="A rough run of under a minute, in place of several minutes.")
-@click.option("--figures", type=click.Path(file_okay=False), help="Also save each figure here, as SVG and PNG.")
+@figure_options
 @click.option("--jobs", default=1, show_default=True, help="Fits to run at once; -1 for one on each core.")
-def command(study: str, output: str | None, quick: bool, figures: str | None, jobs: int) -> None:
+def command(study: str, output: str | None, quick: bool, jobs: int, **options: Any) -> None:
     """Rerun a paper's methods on public data, by its own protocol and on materials that were held out.
 
     It needs the public data: run `propcast data --download` once, or set PROPCAST_DATA.
@@ -25,16 +26,14 @@ def command(study: str, output: str | None, quick: bool, figures: str | None, jo
     from propcast.learn.parallel import Workers
     from propcast.report.document import Table
 
-    output = output or f"{study}.html"
-    check_output(output)
+    outputs = Outputs(report=output or f"{study}.html", **options)
+    outputs.check()
     recipe = import_module(f"propcast.studies.{study.replace('-', '_')}")
     with progress_bars() as progress:
         report = recipe.run(quick, Workers(jobs, progress=progress))
-    report.save(output)
-    if figures:
-        report.save_figures(figures)
+    outputs.write_report(report)
     click.echo(f"{report.verdict}\n")
     for part in report.sections[0].parts:
         if isinstance(part, Table):
             click.echo(f"{part.caption}\n{columns(list(part.shown), part.rows())}\n")
-    click.echo(f"The report is in {output}.")
+    click.echo(f"The report is in {outputs.report}.")

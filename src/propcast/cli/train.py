@@ -6,12 +6,13 @@ import click
 from click.core import ParameterSource
 
 from propcast.cli.table_options import open_table, report_columns
-from propcast.cli.training_options import carry_out, check_outputs, method_options, training_options, write_outputs
+from propcast.cli.training_files import Outputs
+from propcast.cli.training_options import carry_out, method_options, training_options
 from propcast.cli.training_output import property_text, training_text
 
 # The model that --property fits has a fixed form and fixed inputs.
 _NOT_WITH_PROPERTY = (
-    *("method", "settings", "exports", "inputs", "features", "group"),
+    *("method", "settings", "exports", "inputs", "features", "group", "preset", "split"),
     *("log_target", "scaling", "seed", "jobs", "scheduler"),
 )
 
@@ -26,7 +27,7 @@ def command(property: str | None, with_public: bool, **options: Any) -> None:
 
     \b
     propcast data example -o example.csv
-    propcast train example.csv --target viscosity --log-target -o mine.propcast
+    propcast train example.csv --target viscosity -o mine.propcast
     propcast predict --table example.csv --model mine.propcast -o out.csv
     """
     if property:
@@ -39,23 +40,22 @@ def command(property: str | None, with_public: bool, **options: Any) -> None:
     carry_out(train, training_text, **options)
 
 
-def _train_liquid(property: str, with_public: bool, *, path: str, output: str | None, **options: Any) -> None:
-    from propcast.liquids.reading.measured import MEASURED_ROLES
-    from propcast.rebuild.own import train_property
-    from propcast.training.measurements import read_measurements
+def _train_liquid(property: str, with_public: bool, *, path: str, **options: Any) -> None:
+    from propcast.liquids.reading.measurements import measurement_roles
+    from propcast.rebuild.own import own_measurements, train_property
 
-    context, report, figures = click.get_current_context(), options["report"], options["figures"]
+    context, outputs = click.get_current_context(), Outputs.taken_from(options)
     for option in context.command.params:
         if option.name in _NOT_WITH_PROPERTY and context.get_parameter_source(option.name) != ParameterSource.DEFAULT:
             raise click.UsageError(f"{option.opts[-1]} does not go with --property, whose model has a fixed form.")
-    check_outputs(path, [output, report], figures)
+    outputs.check(path)
     if options["material"]:
         options["reading"]["columns"]["material"] = options["material"]
-    table = open_table(path, options["reading"], MEASURED_ROLES)
-    measured = read_measurements(table, property, options["target"])
+    table = open_table(path, options["reading"], measurement_roles())
+    measured = own_measurements(table, property, options["target"])
     report_columns(table)
     if with_public:
         click.echo("Fitting with the public data, which can take a few minutes.", err=True)
     result = train_property(measured, property, with_public=with_public, folds=options["folds"])
     click.echo(property_text(result))
-    write_outputs(result, output, report, figures)
+    outputs.write(result)

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import click
 
 from propcast.cli.progress import progress_bars
 from propcast.cli.table_options import open_table, report_columns, table_options
-from propcast.errors import InputError
-from propcast.learn.registry import METHODS
-from propcast.saving import check_output
+from propcast.cli.training_files import Outputs, figure_options
+from propcast.cli.wording import for_terminal
+from propcast.learn.registry import METHODS, PRESETS
 
 _WORDS = {"none": None, "true": True, "false": False}
 _COLUMN_OPTIONS = ("inputs", "group", "material", "features")
@@ -62,8 +61,9 @@ method_options = _stacked(
     ),
     click.option(
         "--export", "exports", metavar="FILE", multiple=True,
-        help="Write a network as a function (.py, .m) or a table of weights (.csv, .xlsx). Repeatable.",
+        help="Write it as a function (.py, .m), equations (.tex), formulas (.xlsx) or weights (.csv). Repeatable.",
     ),
+    click.option("--preset", type=click.Choice(list(PRESETS)), help="trainlm: MATLAB's settings of the method lm."),
 )  # fmt: skip
 training_options = _stacked(
     click.argument("path", metavar="TABLE"),
@@ -81,28 +81,20 @@ training_options = _stacked(
         "--group", metavar="COLUMN",
         help="Hold out whole groups of this column; 'none' for random rows.  [default: whole materials]",
     ),
-    click.option("--log-target", is_flag=True, help="Fit the logarithm, for a target that spans decades."),
-    click.option("--scaling", type=click.Choice(["standard", "minmax", "none"]), default="standard", show_default=True),
+    click.option("--split", metavar="80/20", help="Set aside a test share; with 70/15/15, a validation share too."),
+    click.option(
+        "--log-target/--no-log-target", default=None, help="Fit the logarithm.  [default: if the target spans decades]"
+    ),
+    click.option("--scaling", type=click.Choice(["standard", "minmax", "none"]), help="[default: standard]"),
     click.option("--folds", type=click.IntRange(2, 100), default=5, show_default=True, help="Folds of the test."),
     click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="Seed of every random choice."),
     click.option("--jobs", type=int, default=1, show_default=True, help="Fits to run at once; -1 for one a core."),
     click.option("--scheduler", metavar="ADDRESS", help="Run the fits on this Dask cluster."),
     click.option("-o", "--output", metavar="FILE", help="Save the model, as in mine.propcast."),
     click.option("--report", metavar="FILE", help="Write a report as one HTML page."),
-    click.option("--figures", metavar="FOLDER", help="Save the report's figures as SVG and PNG."),
+    figure_options,
     table_options,
 )  # fmt: skip
-
-
-def check_outputs(path: str, outputs: Sequence[str | None], figures: str | None = None) -> None:
-    """Refuse before the work what could not be written after it."""
-    files = [output for output in outputs if output is not None]
-    for output in files:
-        check_output(output, [path])
-    if len({Path(name).resolve() for name in [*files, *filter(None, [figures])]}) < len(files) + bool(figures):
-        raise InputError("Two outputs have the same name. Give each its own.")
-    if figures and (Path(figures).is_file() or not Path(figures).parent.is_dir()):
-        raise InputError(f"--figures needs a folder, or a place to make one, and {figures} is neither.")
 
 
 def carry_out(
@@ -112,21 +104,15 @@ def carry_out(
     path: str,
     target: str | None,
     reading: Mapping[str, Any],
-    output: str | None,
-    report: str | None,
-    figures: str | None,
-    exports: Sequence[str] = (),
     **options: Any,
 ) -> None:
     """Read the table, say how it was understood, call `work`, print its result and write what was asked for."""
-    from propcast.training.network_export import check_export
     from propcast.training.reading import read_problem, training_roles
 
     if target is None:
         raise click.UsageError("Say which column to predict with --target.")
-    check_outputs(path, [output, report, *exports], figures)
-    for export in exports:
-        check_export(options["method"], export)
+    outputs = Outputs.taken_from(options)
+    outputs.check(path, options.get("method", ""))
     columns = {name: options.pop(name) or None for name in _COLUMN_OPTIONS}
     table = open_table(path, reading, training_roles(target, columns["group"], *(columns["inputs"] or ())))
     problem = read_problem(table, target, folds=options["folds"], **columns)
@@ -134,23 +120,5 @@ def carry_out(
     report_columns(table)
     with progress_bars() as progress:
         result = work(problem, target, progress=progress, **options)
-    click.echo(describe(result))
-    write_outputs(result, output, report, figures, exports)
-
-
-def write_outputs(
-    result: Any, output: str | None, report: str | None, figures: str | None, exports: Sequence[str] = ()
-) -> None:
-    """Write the model, its exports and its report, as far as they were asked for, and say so."""
-    if output is None:
-        click.echo("The model was not saved: add -o mine.propcast.", err=True)
-    else:
-        result.save(output)
-    for export in exports:
-        result.model.export(export)
-    if report or figures:
-        from propcast.report.training import write_report
-
-        write_report(result, report, figures)
-    if written := [name for name in (output, *exports, report, figures) if name]:
-        click.echo(f"Wrote {', '.join(written)}.", err=True)
+    click.echo("\n".join([describe(result), *(f"Warning: {for_terminal(text)}" for text in problem.warnings)]))
+    outputs.write(result)

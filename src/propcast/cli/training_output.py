@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from propcast.cli import layout
+from propcast.cli.wording import for_terminal
 from propcast.report import phrases
 from propcast.report.rounding import number, setting
 
 if TYPE_CHECKING:
-    from propcast.training.measurements import PropertyTraining
+    from propcast.liquids.property_training import PropertyTraining
     from propcast.training.results import Comparison, Training, Tuning
 
 SHOWN_TRIALS = 10
@@ -15,7 +16,7 @@ SHOWN_TRIALS = 10
 
 def training_text(training: "Training") -> str:
     """The scores of one method, what the fit found, and the width of its intervals."""
-    scores, problem = training.scores, training.problem
+    scores = training.scores
     details = ", ".join(f"{k} {number(v, 3) if isinstance(v, float) else v}" for k, v in training.details.items())
     lines = [
         f"{training.label} for {_target(training)}" + f": {details}" * bool(details),
@@ -27,28 +28,18 @@ def training_text(training: "Training") -> str:
     ]
     if not training.explained > 0:
         lines.append(f"{phrases.USELESS} Try `propcast compare`.")
-    if not training.log_target and problem.y.min() > 0 and problem.y.max() > 100 * problem.y.min():
-        lines.append("The target spans more than two decades. If relative errors matter, add --log-target.")
     return "\n".join(lines)
 
 
 def comparison_text(comparison: "Comparison") -> str:
     """The methods, best first, with their random-row and training errors beside the test's."""
-    best = comparison.best
-    beside = "AARD %" if best.log_target else "RMSE"
-    others = {"test, random rows": "random rows", "training": "training"}
-    others = {rows: f"{label} {beside}" for rows, label in others.items() if rows in best.scores}
-    ranked_by = ["RMSE of ln"] if best.log_target else []
-    rows = [
-        [t.method, *[t.error][: best.log_target], *t.scores["test"].values(), *(t.scores[r][beside] for r in others)]
-        for t in comparison.trainings
-    ]
+    best, table = comparison.best, comparison.table.reset_index()
     lines = [
-        f"Test scores for {_target(best)}, best first",
+        f"Test scores for {_target(best)}, ranked by {table.columns[1]}",
         phrases.protocol(best),
         "",
-        layout.columns(["method", *ranked_by, *best.scores["test"], *others.values()], rows),
-        *(f"Left out, {method}: {reason}" for method, reason in comparison.skipped.items()),
+        layout.columns(list(table), table.to_numpy().tolist()),
+        *(f"Left out, {method}: {for_terminal(reason)}" for method, reason in comparison.skipped.items()),
     ]
     return "\n".join(lines)
 

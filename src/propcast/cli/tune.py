@@ -25,7 +25,7 @@ def command(**options: Any) -> None:
     """Search for a method's best settings, and score them on rows that the search never saw.
 
     \b
-    propcast tune example.csv --target viscosity --log-target --method lm --search architectures
+    propcast tune example.csv --target viscosity --method lm --search architectures
     """
     from propcast.training.workflow import tune
 

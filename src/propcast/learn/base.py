@@ -1,43 +1,48 @@
-"""What every estimator shares: checking its settings and data, and scaling its inputs and target."""
+"""What every estimator shares: checking its settings, scaling, anchors between groups, and bounds."""
 
 import math
 from collections.abc import Collection
 from numbers import Integral, Real
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils import check_array
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from propcast.arrays import Floats
 from propcast.errors import InputError
-from propcast.learn.predictors import Integers, Predictor, Scaled
+from propcast.learn.guide import Guide, descriptors
+from propcast.learn.predictors import LARGEST_LOG, Bounds, Predictor, Scaled
+from propcast.learn.rows import Rows, offset_and_scale, varying
 from propcast.learn.threads import serial_blas
-from propcast.learn.validation import group_codes
 
 SCALINGS = ("standard", "minmax", "none")
-
-
-class Rows(NamedTuple):
-    """Scaled training rows. Weights average 1; without groups of the caller's, each row is its own group."""
-
-    X: Floats
-    y: Floats
-    weights: Floats
-    groups: Integers
-
-    def take(self, chosen: Integers) -> "Rows":
-        return Rows(self.X[chosen], self.y[chosen], self.weights[chosen], self.groups[chosen])
+BOUND = 0.25
 
 
 class ScaledRegressor(RegressorMixin, BaseEstimator):
-    """A regressor that scales its own inputs and target. A subclass gives `_check` and `_fit`."""
+    """A regressor that scales its own inputs and target. A subclass gives `_check` and `_fit`.
+
+    Parameters
+    ----------
+    scaling : "standard", "minmax" or "none", for the inputs and the target.
+    log_target : fit ln y.
+    guidance : with groups, the weight of the anchors (see `learn.guide`) as a multiple of the real rows' weight.
+        "auto" chooses it by leaving out each group, and 0 fits the real rows alone, as the papers do.
+    bound : predictions are held within this share of the target's range beyond its ends. None leaves them free.
+
+    Attributes
+    ----------
+    guidance_, n_anchors_ : the weight and the number of the anchors; 0 if there were none.
+    """
 
     scaling: str
     log_target: bool
     random_state: Any
+    guidance: float | str = 0
+    bound: float | None = None
 
     def _check(self, rows: int, inputs: int) -> None:
         raise NotImplementedError
@@ -51,27 +56,42 @@ class ScaledRegressor(RegressorMixin, BaseEstimator):
         check_choice("log_target", self.log_target, (True, False))
         if self.random_state is not None and not isinstance(self.random_state, np.random.RandomState):
             check_number("random_state", self.random_state, 0, 2**31 - 1, whole=True)
+        if self.guidance != "auto":
+            check_number("guidance", self.guidance, 0, 1000)
+        if self.bound is not None:
+            check_number("bound", self.bound, 0)
         self._check(rows, inputs)
 
     def fit(
-        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+        validation: tuple[ArrayLike, ArrayLike] | None = None,
     ) -> Self:
-        """Fit. Validation inside the method holds out together the rows that share a label in `groups`."""
+        """Fit. Rows that share a label in `groups`, such as those of one liquid, count as correlated.
+
+        `validation` is the X and y of further rows, on which a Levenberg–Marquardt network without anchors stops.
+        """
         inputs, target = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
         self.check(*inputs.shape)
-        target = target.astype(float)
-        if self.log_target:
-            check_positive(target)
-            target = np.log(target)
-        rows = _distinct(inputs, target, _weights(sample_weight, len(target)), groups)
-        x_offset, x_scale = _scaling(rows.X, rows.weights, self.scaling)
-        y_offset, y_scale = (float(v[0]) for v in _scaling(rows.y[:, None], rows.weights, self.scaling))
-        for values, offset, scale in ((rows.X, x_offset, x_scale), (rows.y, y_offset, y_scale)):
-            values -= offset  # in place: the rows are a copy already, and may be many
-            values /= scale
+        rows = Rows.of(inputs, self._transformed(target), sample_weight, groups)
+        x_offset, x_scale = offset_and_scale(rows.X, rows.weights, self.scaling)
+        y_offset, y_scale = (float(v[0]) for v in offset_and_scale(rows.y[:, None], rows.weights, self.scaling))
+        if validation is not None:
+            inputs, target = validate_data(self, *validation, dtype=np.float64, y_numeric=True, reset=False)
+            rows = rows._replace(validation=Rows.of(inputs, self._transformed(target)))
         with serial_blas():
+            guide = None if groups is None else self._guide(rows)
+            bounds = self._bounds(rows, guide)
+            rows = self._anchored(rows, guide)
+            for part in filter(None, (rows, rows.validation)):
+                for values, offset, scale in ((part.X, x_offset, x_scale), (part.y, y_offset, y_scale)):
+                    values -= offset  # in place: the rows are a copy already, and may be many
+                    values /= scale
             core = self._fit(rows)
-        self.predictor_ = Scaled(core, x_offset, x_scale, y_offset, y_scale, bool(self.log_target))
+        self.predictor_ = Scaled(core, x_offset, x_scale, y_offset, y_scale, bool(self.log_target), bounds)
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
@@ -88,6 +108,40 @@ class ScaledRegressor(RegressorMixin, BaseEstimator):
         check_is_fitted(self, "predictor_")
         return validate_data(self, X, dtype=np.float64, reset=False)
 
+    def _transformed(self, y: Floats) -> Floats:
+        if self.log_target and y.min() <= 0:
+            raise InputError(f"A log target needs values above zero, but the lowest is {y.min():g}. Fit it as it is.")
+        return np.log(y, dtype=float) if self.log_target else y.astype(float)
+
+    def _guide(self, rows: Rows) -> Guide | None:
+        if not self.guidance or not (describes := descriptors(rows)).any():
+            return None
+        return Guide(rows, describes, check_random_state(self.random_state))
+
+    def _anchored(self, rows: Rows, guide: Guide | None) -> Rows:
+        """The rows and their anchors. The guide has accounted for the groups, so each row now stands alone."""
+        self.guidance_, self.n_anchors_ = 0.0, 0
+        if guide is None:
+            return rows
+        X, y = guide.anchors()
+        self.guidance_, self.n_anchors_ = guide.guidance if self.guidance == "auto" else float(self.guidance), len(y)
+        weights = np.r_[rows.weights, np.full(len(y), self.guidance_ * len(rows.y) / len(y))]
+        return Rows.of(np.vstack([rows.X, X]), np.r_[rows.y, y], weights)
+
+    def _bounds(self, rows: Rows, guide: Guide | None) -> Bounds:
+        if self.bound is None:
+            return Bounds.none(rows.X.shape[1], self.log_target)
+        low, high = float(rows.y.min()), float(rows.y.max())
+        y_low, y_high = low - self.bound * (high - low), high + self.bound * (high - low)
+        if self.log_target:
+            y_low, y_high = max(y_low, -LARGEST_LOG), min(y_high, LARGEST_LOG)
+        elif low >= 0:  # what was never negative does not turn so
+            y_low = max(y_low, low / 10)
+        if guide:
+            return Bounds(guide.low, guide.high, y_low, y_high)
+        free = np.where(varying(rows.X), np.inf, 0)  # nothing was learnt of an input that never varied
+        return Bounds(rows.X.min(axis=0) - free, rows.X.max(axis=0) + free, y_low, y_high)
+
 
 def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
     """Refuse a setting that is not one of `choices`."""
@@ -102,51 +156,3 @@ def check_number(name: str, value: Any, low: float, high: float = math.inf, *, w
     if not isinstance(value, kind) or isinstance(value, bool) or not low <= number <= high or number == math.inf:
         span = f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
         raise InputError(f"{name} is {value!r}. It must be a {'whole ' * whole}number {span}.")
-
-
-def check_positive(y: Floats) -> None:
-    """Refuse a target whose logarithm does not exist."""
-    if y.min() <= 0:
-        raise InputError(f"A log target needs values above zero, but the lowest is {y.min():g}. Fit it as it is.")
-
-
-def _weights(sample_weight: ArrayLike | None, rows: int) -> Floats:
-    if sample_weight is None:
-        return np.ones(rows)
-    weights = check_array(sample_weight, ensure_2d=False, dtype=np.float64, input_name="sample_weight")
-    if weights.shape != (rows,):
-        raise InputError(f"sample_weight has shape {weights.shape}. Give one weight for each of the {rows} rows.")
-    if weights.min() < 0 or not weights.any():
-        raise InputError("Sample weights must not be negative, and not all weights may be zero.")
-    return weights
-
-
-def _distinct(X: Floats, y: Floats, weights: Floats, groups: ArrayLike | None) -> Rows:
-    """Sorted rows, with exact repeats merged into their weight.
-
-    A fit then does not depend on the order of the rows, a weight of 2 equals a repeated row, and a copy of a row is
-    neither new evidence nor a test of the original.
-    """
-    labels = np.zeros(len(y), np.intp) if groups is None else group_codes(groups, len(y))
-    order = np.argsort(y)
-    if not np.diff(y[order]).all():
-        order = np.lexsort((labels, *X.T, y))
-    order = order[weights[order] > 0]
-    X, y, labels = X[order], y[order], labels[order]
-    first = np.flatnonzero(np.r_[True, (y[1:] != y[:-1]) | (X[1:] != X[:-1]).any(axis=1) | (labels[1:] != labels[:-1])])
-    merged = np.add.reduceat(weights[order], first)
-    return Rows(X[first], y[first], merged / merged.mean(), np.arange(len(first)) if groups is None else labels[first])
-
-
-def _scaling(values: Floats, weights: Floats, scaling: str) -> tuple[Floats, Floats]:
-    """Offset and scale of each column. Min-max maps onto [−1, 1], as MATLAB's mapminmax does."""
-    low, high = values.min(axis=0), values.max(axis=0)
-    if scaling == "none":
-        return np.zeros_like(low), np.ones_like(low)
-    if scaling == "minmax":
-        offset, scale = (low + high) / 2, (high - low) / 2
-    else:
-        offset = np.average(values, axis=0, weights=weights)
-        scale = np.sqrt(np.average((values - offset) ** 2, axis=0, weights=weights))
-    varies = high - low > 1e-12 * np.abs(offset)  # rounding noise in a constant column must not be blown up
-    return offset, np.where(varies & (scale > 0), scale, np.where(offset == 0, 1.0, np.abs(offset)))

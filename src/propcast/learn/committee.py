@@ -9,10 +9,12 @@ from scipy.optimize import nnls
 
 from propcast.arrays import Floats
 from propcast.errors import InputError
-from propcast.learn.base import Rows, ScaledRegressor, check_choice, check_number
+from propcast.learn.base import BOUND, ScaledRegressor, check_choice, check_number
+from propcast.learn.folds import make_folds
 from propcast.learn.predictors import Blend
 from propcast.learn.registry import METHODS, configured, make
-from propcast.learn.validation import fit_rows, fold_predictions, held_out, make_folds
+from propcast.learn.rows import Rows
+from propcast.learn.validation import fit_rows, fold_predictions, held_out
 
 
 def blend(
@@ -40,8 +42,7 @@ class CommitteeRegressor(ScaledRegressor):
     folds : folds for the out-of-fold predictions. None blends training predictions, as the paper does, which rewards
         the member that overfits most.
     positive : keep the weights from going below zero. Members agree closely, so free weights are unstable.
-    scaling : "standard", "minmax" or "none", for the inputs and the target.
-    log_target : fit and blend ln y.
+    scaling, log_target, guidance, bound : see `ScaledRegressor`.
 
     Attributes
     ----------
@@ -57,6 +58,8 @@ class CommitteeRegressor(ScaledRegressor):
         positive: bool = True,
         scaling: str = "standard",
         log_target: bool = False,
+        guidance: float | str = "auto",
+        bound: float | None = BOUND,
         random_state: Any = 0,
     ) -> None:
         self.members = members
@@ -64,6 +67,8 @@ class CommitteeRegressor(ScaledRegressor):
         self.positive = positive
         self.scaling = scaling
         self.log_target = log_target
+        self.guidance = guidance
+        self.bound = bound
         self.random_state = random_state
 
     def _members(self) -> list[Any]:
@@ -74,8 +79,14 @@ class CommitteeRegressor(ScaledRegressor):
             member if hasattr(member, "fit") else make(member, scaling=self.scaling, random_state=self.random_state)
             for member in listed
         ]
-        # The committee has already taken the logarithm, if one is to be taken.
-        return [configured(m, {"log_target": False}) if isinstance(m, ScaledRegressor) else m for m in members]
+        # The committee itself takes the logarithm, adds the anchors and sets the bounds.
+        plain = {"log_target": False, "guidance": 0, "bound": None}
+        return [
+            configured(member, {name: value for name, value in plain.items() if name in member.get_params()})
+            if isinstance(member, ScaledRegressor)
+            else member
+            for member in members
+        ]
 
     def _check(self, rows: int, inputs: int) -> None:
         if self.folds is not None:

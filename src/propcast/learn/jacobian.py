@@ -42,6 +42,17 @@ class Jacobian(NamedTuple):
         """Jᵀ u."""
         return np.concatenate([((delta * u) @ signal.T).ravel() for delta, signal in zip(*self, strict=True)])
 
+    def products(self, other: "Jacobian", input_products: Floats | None = None) -> Floats:
+        """J Kᵀ for another Jacobian K, from the factors. The products of the two sets of inputs may be known."""
+
+        def layer(index: int) -> Floats:
+            product = self.deltas[index].T @ other.deltas[index]
+            known = input_products if index == 0 else None
+            product *= self.signals[index].T @ other.signals[index] if known is None else known
+            return product
+
+        return _total(map(layer, range(len(self.deltas))))
+
 
 class Architecture:
     """Layer sizes and activations. In the flat vector each layer is a (neurons, inputs + 1) matrix, bias last.
@@ -124,18 +135,28 @@ class Linearisation:
     """The errors e = measured − output to first order about some weights. `gradient` is Jᵀe."""
 
     def __init__(self, error: SquaredError, weights: Floats) -> None:
-        self._error, self._weights = error, weights
+        self._error, self.weights = error, weights
         self._blocks = range(len(error.blocks))
-        self._kept: dict[int, Jacobian] = {}
+        self._kept: dict[int, tuple[Floats, Jacobian]] = {}
         room = KEPT_CELLS // (BLOCK_ROWS * sum(map(sum, error.architecture.shapes)))
 
         def gradient(index: int) -> Floats:
             errors, jacobian = self._differentiate(index)
             if index <= room:
-                self._kept[index] = jacobian
+                self._kept[index] = errors, jacobian
             return jacobian.transposed_times(errors)
 
         self.gradient = error.total(gradient, self._blocks)
+
+    def downhill(self, decay: float) -> Floats:
+        """Half the negative gradient of the squared errors + decay · |weights|²."""
+        return self.gradient - decay * self.weights if decay else self.gradient
+
+    def whole(self) -> tuple[Floats, Jacobian]:
+        """The errors and the Jacobian of all rows at once."""
+        errors, parts = zip(*(self._kept.get(i) or self._differentiate(i) for i in self._blocks), strict=True)
+        factors = ([np.hstack(layer) for layer in zip(*blocks, strict=True)] for blocks in zip(*parts, strict=True))
+        return np.concatenate(errors), Jacobian(*factors)
 
     def curvature(self, stride: int = 1) -> Floats:
         """JᵀJ, or an estimate of it from every `stride`-th row."""
@@ -163,11 +184,11 @@ class Linearisation:
 
     def _differentiate(self, index: int) -> tuple[Floats, Jacobian]:
         signal, y, root = self._error.blocks[index]
-        output, jacobian = self._error.architecture.differentiate(self._weights, signal, root)
+        output, jacobian = self._error.architecture.differentiate(self.weights, signal, root)
         return (y - output) * root, jacobian
 
     def _jacobian(self, index: int) -> Jacobian:
-        return self._kept.get(index) or self._differentiate(index)[1]
+        return (self._kept.get(index) or self._differentiate(index))[1]
 
 
 def _total(parts: Iterable[Floats]) -> Floats:

@@ -13,10 +13,11 @@ from sklearn.utils import check_random_state
 
 from propcast import limits
 from propcast.errors import InputError, import_extra
-from propcast.learn.base import Rows, ScaledRegressor, check_choice, check_number
+from propcast.learn.base import BOUND, ScaledRegressor, check_choice, check_number
 from propcast.learn.jacobian import Architecture
-from propcast.learn.networks import Layers, hidden_layers
+from propcast.learn.perceptron import Layers, hidden_layers
 from propcast.learn.predictors import BoostedTrees, Network, Predictor, Tree
+from propcast.learn.rows import Rows
 from propcast.learn.threads import serial_blas
 
 MOST_MLP_WEIGHTS = 5_000_000
@@ -69,6 +70,8 @@ class BoostedRegressor(ScaledRegressor):
         *,
         scaling: str = "standard",
         log_target: bool = False,
+        guidance: float | str = "auto",
+        bound: float | None = BOUND,
         random_state: Any = 0,
     ) -> None:
         self.iterations = iterations
@@ -77,6 +80,8 @@ class BoostedRegressor(ScaledRegressor):
         self.l2_leaf_reg = l2_leaf_reg
         self.scaling = scaling
         self.log_target = log_target
+        self.guidance = guidance
+        self.bound = bound
         self.random_state = random_state
 
     def _check(self, rows: int, inputs: int) -> None:
@@ -131,6 +136,8 @@ class GradientMLPRegressor(ScaledRegressor):
         tol: float = 1e-4,
         scaling: str = "standard",
         log_target: bool = False,
+        guidance: float | str = "auto",
+        bound: float | None = BOUND,
         random_state: Any = 0,
     ) -> None:
         self.hidden_layer_sizes = hidden_layer_sizes
@@ -143,6 +150,8 @@ class GradientMLPRegressor(ScaledRegressor):
         self.tol = tol
         self.scaling = scaling
         self.log_target = log_target
+        self.guidance = guidance
+        self.bound = bound
         self.random_state = random_state
 
     def _check(self, rows: int, inputs: int) -> None:

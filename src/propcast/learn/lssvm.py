@@ -9,9 +9,10 @@ from scipy.linalg import cho_factor, cho_solve
 
 from propcast import limits
 from propcast.arrays import Floats
-from propcast.learn.base import Rows, ScaledRegressor, check_number
+from propcast.learn.base import BOUND, ScaledRegressor, check_number
 from propcast.learn.bat import bat_search
 from propcast.learn.predictors import KernelSum, rbf_kernel
+from propcast.learn.rows import Rows
 from propcast.learn.spectrum import Spectrum, groups_by_size, spread_out
 
 # The bats fly over log10(σ² / the inputs' total variance) and log10 γ. They are scored at the nearest point of a
@@ -58,8 +59,7 @@ class LSSVMRegressor(ScaledRegressor):
     sigma2 : σ², on the scaled inputs. None lets the bat algorithm find it.
     gamma : the weight of the errors against smoothness; (K + I/γ) α + b = y. None lets the bat algorithm find it.
     n_bats, n_iter : size and generations of the swarm. It minimises the leave-one-group-out error.
-    scaling : "standard", "minmax" or "none", for the inputs and the target.
-    log_target : fit ln y.
+    scaling, log_target, guidance, bound : see `ScaledRegressor`.
 
     Attributes
     ----------
@@ -77,6 +77,8 @@ class LSSVMRegressor(ScaledRegressor):
         n_iter: int = 15,
         scaling: str = "standard",
         log_target: bool = False,
+        guidance: float | str = "auto",
+        bound: float | None = BOUND,
         random_state: Any = 0,
     ) -> None:
         self.sigma2 = sigma2
@@ -85,6 +87,8 @@ class LSSVMRegressor(ScaledRegressor):
         self.n_iter = n_iter
         self.scaling = scaling
         self.log_target = log_target
+        self.guidance = guidance
+        self.bound = bound
         self.random_state = random_state
 
     def _check(self, rows: int, inputs: int) -> None:

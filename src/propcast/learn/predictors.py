@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from propcast.arrays import Floats
+from propcast.arrays import Floats, Indices
 from propcast.errors import import_extra
+from propcast.learn.distances import squared_distances
 
-Integers = NDArray[np.intp]
 Predictor = Callable[[Floats], Floats]
 
 # Rows are taken a block at a time, so that memory does not grow with rows × neurons or rows × support vectors.
@@ -43,19 +43,10 @@ def in_blocks(function: Predictor, X: Floats, width: int) -> Floats:
     return np.concatenate([function(X[start : start + step]) for start in range(0, max(1, len(X)), step)])
 
 
-def squared_distances(A: Floats, B: Floats) -> Floats:
-    """|a − b|² for each row of A and each row of B."""
-    centre = B.mean(axis=0)  # unscaled inputs far from zero would lose their digits in the expansion below
-    A, B = A - centre, B - centre
-    distances = A @ (-2 * B.T)
-    distances += np.einsum("ij,ij->i", A, A)[:, None]
-    distances += np.einsum("ij,ij->i", B, B)
-    return np.maximum(distances, 0, out=distances)
-
-
 def rbf_kernel(A: Floats, B: Floats, sigma2: float) -> Floats:
     """exp(−|a − b|² / σ²), Eq. 30 of the viscosity paper."""
-    exponent = squared_distances(A, B)
+    centre = B.mean(axis=0)  # unscaled inputs far from zero would lose their digits
+    exponent = squared_distances(A - centre, B - centre)
     exponent *= -1 / sigma2
     # Products of smaller entries would be subnormal numbers, which slow matrix routines manyfold.
     return np.exp(np.maximum(exponent, -100, out=exponent), out=exponent)
@@ -98,9 +89,9 @@ class KernelSum:
 class Tree:
     """A regression tree as arrays over its nodes. A leaf has `left` < 0; children come after their parent."""
 
-    left: Integers
-    right: Integers
-    feature: Integers
+    left: Indices
+    right: Indices
+    feature: Indices
     threshold: Floats
     value: Floats
 
@@ -145,6 +136,22 @@ class Blend:
 
 
 @dataclass(frozen=True, eq=False)
+class Bounds:
+    """The limits at which each input, and the result y or ln y, are held. Some may be infinite."""
+
+    x_low: Floats
+    x_high: Floats
+    y_low: float
+    y_high: float
+
+    @classmethod
+    def none(cls, inputs: int, log: bool) -> "Bounds":
+        """No limits, but that exp(ln y) stays a number."""
+        largest = LARGEST_LOG if log else np.inf
+        return cls(np.full(inputs, -np.inf), np.full(inputs, np.inf), -largest, largest)
+
+
+@dataclass(frozen=True, eq=False)
 class Scaled:
     """A predictor fitted to (x − offset) / scale, and likewise to y or ln y, seen in the original units."""
 
@@ -154,10 +161,11 @@ class Scaled:
     y_offset: float
     y_scale: float
     log: bool
+    bounds: Bounds
 
     def __call__(self, X: Floats) -> Floats:
-        y = self.core(self.scale(X)) * self.y_scale + self.y_offset
-        return np.exp(np.clip(y, -LARGEST_LOG, LARGEST_LOG)) if self.log else y
+        y = np.clip(self.core(self.scale(X)) * self.y_scale + self.y_offset, self.bounds.y_low, self.bounds.y_high)
+        return np.exp(y) if self.log else y
 
     def scale(self, X: Floats) -> Floats:
-        return (X - self.x_offset) / self.x_scale
+        return (np.clip(X, self.bounds.x_low, self.bounds.x_high) - self.x_offset) / self.x_scale

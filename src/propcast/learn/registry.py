@@ -72,20 +72,34 @@ METHODS = {
 }
 
 
+# By method. `trainlm` is MATLAB's fitnet with its documented defaults.
+PRESETS: dict[str, dict[str, dict[str, Any]]] = {
+    "trainlm": {
+        "lm": {
+            **{"hidden_layer_sizes": (10,), "scaling": "minmax", "mu": 1e-3, "mu_dec": 0.1, "mu_inc": 10.0},
+            **{"max_iter": 1000, "n_iter_no_change": 6, "tol": 1e-12, "refit": False, "guidance": 0, "bound": None},
+        }
+    }
+}
+
+
 def available() -> list[str]:
     """The names of the methods whose packages are installed."""
     return [name for name, method in METHODS.items() if not method.extra or find_spec(method.extra)]
 
 
-def make(method: str, /, **settings: Any) -> Any:
-    """An unfitted estimator.
+def make(method: str, preset: str | None = None, /, **settings: Any) -> Any:
+    """An unfitted estimator, with the settings of a `preset` as far as they are not given.
 
     >>> make("lm", hidden_layer_sizes=(11, 11, 9))
     LevenbergMarquardtRegressor(hidden_layer_sizes=(11, 11, 9))
     """
     if method not in METHODS:
         raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
-    entry = METHODS[method]
+    if preset is not None and method not in PRESETS.get(preset, ()):
+        known = ", ".join(f"{name} (for {' and '.join(methods)})" for name, methods in PRESETS.items())
+        raise InputError(f"The method {method} has no preset {preset!r}. There is {known}.")
+    entry, settings = METHODS[method], (PRESETS[preset][method] if preset else {}) | settings
     return configured(getattr(import_module(f"propcast.learn.{entry.module}"), entry.estimator)(), settings)
 
 

@@ -14,10 +14,11 @@ from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.learn.base import ScaledRegressor, check_choice, check_number
 from propcast.learn.bat import bat_search
+from propcast.learn.folds import Fold
 from propcast.learn.metrics import fit_error, scores
 from propcast.learn.parallel import Workers
 from propcast.learn.registry import Space, configured
-from propcast.learn.validation import Fold, fold_predictions, held_out, trained_on
+from propcast.learn.validation import fold_predictions, held_out, trained_on
 
 Settings = dict[str, Any]
 

@@ -4,12 +4,12 @@ import numpy as np
 from scipy.linalg import eigh, solve_triangular
 from scipy.linalg.lapack import dpstrf
 
-from propcast.arrays import Floats
-from propcast.learn.base import Rows
-from propcast.learn.predictors import Integers, rbf_kernel
+from propcast.arrays import Floats, Indices
+from propcast.learn.predictors import rbf_kernel
+from propcast.learn.rows import Rows
 
 
-def spread_out(X: Floats, count: int) -> Integers:
+def spread_out(X: Floats, count: int) -> Indices:
     """Up to `count` distinct rows, each as far as can be from those before it."""
     columns = np.ascontiguousarray(X.T)
     chosen, nearest = [0], np.full(len(X), np.inf)
@@ -22,7 +22,7 @@ def spread_out(X: Floats, count: int) -> Integers:
     return np.array(chosen)
 
 
-def groups_by_size(groups: Integers) -> list[Integers]:
+def groups_by_size(groups: Indices) -> list[Indices]:
     """For each size of group, the rows of those groups as a (groups, size) array."""
     order = np.argsort(groups, kind="stable")
     sizes = np.bincount(groups)[groups[order]]
@@ -36,7 +36,7 @@ class Spectrum:
     on a group g, had it been left out, are (I − H_gg)⁻¹ (y − H y)_g.
     """
 
-    def __init__(self, rows: Rows, landmarks: Floats | None, sigma2: float, members: list[Integers]) -> None:
+    def __init__(self, rows: Rows, landmarks: Floats | None, sigma2: float, members: list[Indices]) -> None:
         root = np.sqrt(rows.weights)
         # `missed` is what the landmarks miss of the kernel's unit diagonal. Only a ridge above it can be judged here.
         values, directions, self.missed = (

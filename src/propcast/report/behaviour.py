@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from propcast.arrays import Floats
+from propcast.arrays import Floats, Indices, Texts
 from propcast.errors import InputError
 from propcast.learn import diagnostics
-from propcast.learn.predictors import Integers
 from propcast.report import plots
 from propcast.report.document import Figure, Section, Table
 from propcast.report.palette import labelled, spans_decades
@@ -20,6 +19,7 @@ from propcast.report.sections import Parts
 from propcast.training.problem import Problem
 from propcast.training.results import Training, Tuning
 
+MOST_CONDITIONS = 4
 # The refits for a report take about as long as the training itself.
 REFIT_FOLDS = 3
 WIDTHS = (1 / 8, 1 / 4, 1 / 2, 1, 1.5)
@@ -32,29 +32,43 @@ def input_frame(problem: Problem) -> pd.DataFrame:
 
 def trend_section(trainings: Sequence[Training]) -> Section:
     """Every model along the longest series of rows in T, and likewise in P."""
-    problem = trainings[0].problem
-    inputs, models = input_frame(problem), {training.label: training.estimator for training in trainings}
-    parts: Parts = []
+    problem, parts = trainings[0].problem, list[str | Table | Figure]()
+    X, labels = problem.X, input_frame(problem).columns
+    materials = np.zeros(len(X)) if problem.names is None else pd.factorize(problem.names)[0]
     for name, column in (("temperature", problem.temperature), ("pressure", problem.pressure)):
         if column is None:
             continue
-        x, x_label = problem.X[:, column], inputs.columns[column]
-        rows = _longest(x, np.unique(np.delete(problem.X, column, axis=1), axis=0, return_inverse=True)[1].ravel())
+        x, others = X[:, column], np.column_stack([materials, np.delete(X, column, axis=1)])
+        rows = _longest(x, np.unique(others, axis=0, return_inverse=True)[1].ravel())
         if rows.size:
-            curves = diagnostics.trend(models, inputs.iloc[rows[0]], x_label, np.linspace(x[rows].min(), x[rows].max()))
+            span = np.linspace(x[rows].min(), x[rows].max())
+            curves = pd.DataFrame({t.label: t.along(rows[0], column, span) for t in trainings}, span)
         else:  # another input, such as a density, changes along with it, so only the measured states can be predicted
             rows = rows if problem.groups is None else _longest(x, problem.groups)
             if not rows.size or np.unique(x[rows]).size < rows.size:
                 continue
             curves = pd.DataFrame({t.label: t.fitted[rows] for t in trainings}, x[rows]).sort_index()
-        whose = "" if problem.groups is None else f", {problem.groups[rows[0]]}"
+        title = _series_title(problem, rows)
         draw = partial(
-            plots.trend, curves=curves, x_measured=x[rows], y_measured=problem.y[rows], x_label=x_label,
-            label=labelled(problem.target, problem.unit),
+            plots.trend, curves=curves, x_measured=x[rows], y_measured=problem.y[rows], x_label=labels[column],
+            label=labelled(problem.target, problem.unit), title=title,
         )  # fmt: skip
-        caption = f"Trend in {name} along the longest series (from row {problem.lines[rows[0]]}{whose}), as fitted."
+        caption = f"Trend in {name} along the longest series, by the final model: {title}."
         parts.append(Figure(f"trend-{name}", caption, draw))
     return Section("Trends", parts)
+
+
+def _series_title(problem: Problem, rows: Indices) -> str:
+    """The material of some rows, and the conditions that they share: those that its name does not settle."""
+    row, columns = rows[0], problem.design.columns
+    values = problem.values[:, : len(columns)]
+    shown = np.ptp(values[rows], axis=0) == 0
+    named = problem.names if problem.names is not None else problem.groups if problem.grouping.named else None
+    if named is not None:
+        shown &= (np.ptp(values[named == named[row]], axis=0) > 0) | [bool(entry.condition) for entry in columns]
+    shared = [f"{columns[i].name} = {values[row, i]:g} {columns[i].unit}".strip() for i in np.flatnonzero(shown)]
+    whose = f"The series from row {problem.lines[row]}" if named is None else named[row]
+    return whose + f" at {', '.join(shared[:MOST_CONDITIONS])}" * bool(shared)
 
 
 def fitting_section(trainings: Sequence[Training], refit: bool) -> Section:
@@ -63,7 +77,7 @@ def fitting_section(trainings: Sequence[Training], refit: bool) -> Section:
     parts: Parts = []
     if not losses.empty:
         draw = partial(plots.lines, frame=losses, x_label="Iteration", label="Loss", log_y=spans_decades(losses, 10))
-        parts.append(Figure("loss", "Loss by iteration, on the scaled target. Each method has its own loss.", draw))
+        parts.append(Figure("loss", "Loss by iteration up to the final model, on the scaled target.", draw))
     if refit:
         for figure in (_learning_curve, _size_sweep):
             try:
@@ -96,27 +110,37 @@ def search_section(tuning: Tuning) -> Section:
     return Section("The search", parts)
 
 
-def _longest(x: Floats, series: NDArray[Any]) -> Integers:
+def _longest(x: Floats, series: NDArray[Any]) -> Indices:
     """The rows of the series with the most values of x; none if they are too few to show a trend."""
     counts = pd.Series(x).groupby(series).nunique()
     return np.flatnonzero((series == counts.idxmax()) & (counts.max() >= 3))
 
 
 def _learning_curve(training: Training) -> Parts:
-    problem = training.problem
-    frame = diagnostics.learning_curve(training.estimator, problem.X, problem.y, problem.groups, folds=REFIT_FOLDS)
+    X, y, groups = _fitted_rows(training)
+    frame = diagnostics.learning_curve(training.estimator, X, y, groups, folds=REFIT_FOLDS)
     draw = partial(plots.train_test, frame=frame, x_label="Training rows", label=_error_label(training))
-    return [Figure("learning-curve", "Learning curve. If the test error still falls, more data will help.", draw)]
+    return [
+        Figure("learning-curve", "Learning curve. If the test error still falls, more data will help.", draw, frame)
+    ]
 
 
 def _size_sweep(training: Training) -> Parts:
     if not hasattr(training.estimator, "coefs_"):
         return []
-    problem, layers = training.problem, [weights.shape[1] for weights in training.estimator.coefs_[:-1]]
+    (X, y, groups), layers = _fitted_rows(training), [weights.shape[1] for weights in training.estimator.coefs_[:-1]]
     sizes = list(dict.fromkeys(tuple(max(1, round(width * neurons)) for neurons in layers) for width in WIDTHS))
-    frame = diagnostics.size_sweep(training.estimator, problem.X, problem.y, sizes, problem.groups, REFIT_FOLDS)
+    frame = diagnostics.size_sweep(training.estimator, X, y, sizes, groups, REFIT_FOLDS)
     draw = partial(plots.train_test, frame=frame, x_label="Neurons in each hidden layer", label=_error_label(training))
-    return [Figure("network-size", "Error against network size. Where the lines part, the network overfits.", draw)]
+    return [
+        Figure("network-size", "Error against network size. Where the lines part, the network overfits.", draw, frame)
+    ]
+
+
+def _fitted_rows(training: Training) -> tuple[Floats, Floats, Texts | None]:
+    """A split's test rows must not help to choose a size."""
+    problem, rows = training.problem, training.plan.fitted
+    return problem.X[rows], problem.y[rows], None if problem.groups is None else problem.groups[rows]
 
 
 def _error_label(training: Training) -> str:

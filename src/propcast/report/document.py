@@ -1,20 +1,23 @@
 """A report: a verdict, then sections of text, tables and figures, as one page that needs no other file."""
 
 import base64
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import jinja2
-import matplotlib.figure
 import pandas as pd
 from matplotlib.axes import Axes
 
-from propcast.report.figures import render
+from propcast.report.figure_data import plotted
+from propcast.report.figures import drawn, render
 from propcast.report.rounding import number
-from propcast.saving import FilePath, whole_file
+from propcast.saving import FilePath, make_folder, whole_file
 from propcast.version import __version__
+
+Part = TypeVar("Part")
 
 MOST_ROWS = 500
 MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
@@ -28,9 +31,12 @@ class Table:
     caption: str = ""
 
     @cached_property
+    def whole(self) -> pd.DataFrame:
+        return _with_index(self.frame)
+
+    @property
     def shown(self) -> pd.DataFrame:
-        head = self.frame.head(MOST_ROWS)
-        return head.reset_index(allow_duplicates=True) if any(head.index.names) else head
+        return self.whole.head(MOST_ROWS)
 
     def numeric(self) -> list[bool]:
         """Which columns are set flush right."""
@@ -43,18 +49,25 @@ class Table:
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """A plot that `draw` puts on an axis. `name` is the stem of its files."""
+    """A plot that `draw` puts on an axis. `name` is the stem of its files.
+
+    `data` are its numbers, where they cannot be read off the axis.
+    """
 
     name: str
     caption: str
     draw: Callable[[Axes], object]
+    data: pd.DataFrame | None = None
 
     @cached_property
     def files(self) -> dict[str, bytes]:
         """The figure as "svg" and as "png"."""
-        figure = matplotlib.figure.Figure(figsize=(5.6, 4.1), layout="constrained")
-        self.draw(figure.add_subplot())
-        return render(figure, list(MEDIA_TYPES))
+        with drawn(self.draw) as figure:
+            return render(figure, list(MEDIA_TYPES))
+
+    def numbers(self, ax: Axes) -> pd.DataFrame:
+        """What the figure shows, given the axis that it was drawn on."""
+        return plotted(ax) if self.data is None else _with_index(self.data)
 
     def address(self, kind: str) -> str:
         """A `data:` address that holds the file."""
@@ -78,6 +91,10 @@ class Report:
     sections: Sequence[Section] = ()
     credits: Sequence[str] = ()
 
+    def parts(self, kind: type[Part]) -> list[Part]:
+        """All its tables, or all its figures."""
+        return [part for section in self.sections for part in section.parts if isinstance(part, kind)]
+
     def html(self) -> str:
         """The page as text."""
         templates = jinja2.Environment(loader=jinja2.PackageLoader("propcast.report"), autoescape=True)
@@ -91,13 +108,21 @@ class Report:
 
     def save_figures(self, folder: FilePath) -> list[Path]:
         """Write each figure as SVG and PNG into `folder`, and return their paths."""
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        figures = [part for section in self.sections for part in section.parts if isinstance(part, Figure)]
-        files = {Path(folder, f"{f.name}.{kind}"): content for f in figures for kind, content in f.files.items()}
-        for path, content in files.items():
-            with whole_file(path) as scratch:
-                scratch.write_bytes(content)
-        return list(files)
+        files = {f"{figure.name}.{kind}": file for figure in self.parts(Figure) for kind, file in figure.files.items()}
+        return write_files(files, folder)
+
+
+def write_files(files: Mapping[str, bytes], folder: FilePath) -> list[Path]:
+    """Write files into a folder, which is made if need be."""
+    make_folder(folder)
+    for name, content in files.items():
+        with whole_file(Path(folder, name)) as scratch:
+            scratch.write_bytes(content)
+    return [Path(folder, name) for name in files]
+
+
+def _with_index(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame
 
 
 def _cell(value: object) -> str:

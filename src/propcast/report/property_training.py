@@ -2,17 +2,17 @@
 
 import pandas as pd
 
+from propcast.liquids.property_training import PropertyTraining
 from propcast.report import phrases, sections
 from propcast.report.document import Report, Section, Table
 from propcast.report.palette import labelled
 from propcast.report.rounding import number
 from propcast.report.traces import heading
-from propcast.training.measurements import PropertyTraining
 
 
 def property_report(result: PropertyTraining) -> Report:
     """How well the user's liquids are predicted when each is held out."""
-    rows, header, declared = result.rows, result.model.header, result.model.declared
+    rows, header, declared = result.rows, result.model.header, result.model.property
     label, unit = labelled(heading(declared.label), declared.unit), declared.unit * (declared.unit != "1")
     verdict = (
         f"Your {rows['material'].nunique():,} liquids, each held out of the fit, are predicted with a mean error of "

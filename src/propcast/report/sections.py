@@ -25,7 +25,7 @@ def data_section(frame: pd.DataFrame, prefix: str = "") -> Section:
         closest = np.sort(np.argsort(-matrix.iloc[-1].abs().to_numpy())[:MOST_CORRELATED])
         caption += f" Shown: the {MOST_CORRELATED} of {len(matrix)} that follow the target most closely."
         matrix = matrix.iloc[closest, closest]
-    figure = Figure(f"{prefix}pearson", caption, partial(plots.pearson_matrix, matrix=matrix))
+    figure = Figure(f"{prefix}pearson", caption, partial(plots.pearson_matrix, matrix=matrix), matrix.rename_axis("r"))
     return Section("Data", [Table(diagnostics.data_summary(frame), "Summary of the columns."), figure])
 
 
@@ -81,6 +81,7 @@ def comparison_section(
         "Taylor diagram. The radius is the spread of the predictions, the angle their correlation with the "
         "measurements, and the distance to the star (dotted arcs) the centred RMSE."
     )
+    statistics = diagnostics.taylor_statistics(spread["y"], spread["predictions"])
     parts: Parts = [
         Table(diagnostics.model_scores(y, predictions), scores_caption(unit)),
         Figure(f"{prefix}error-bars", f"{metric} of each model.", partial(plots.error_bars, metric=metric, **shared)),
@@ -89,7 +90,7 @@ def comparison_section(
             "Cumulative frequency of the error. A better model lies to the upper left.",
             partial(plots.cumulative_frequency, **shared),
         ),
-        Figure(f"{prefix}taylor", taylor, partial(plots.taylor_diagram, **spread)),
+        Figure(f"{prefix}taylor", taylor, partial(plots.taylor_diagram, **spread), statistics),
     ]
     return Section(title, parts)
 
@@ -128,21 +129,24 @@ def importance_section(
     X: ArrayLike, y: ArrayLike, model: Any, prefix: str = "", unit: str = "", names: list[str] | None = None
 ) -> Section:
     """Relevancy factors, permutation importance and, for a network, Garson's importance."""
-    relevancy = diagnostics.relevancy_factors(X, model.predict(X))
+    logarithmic = getattr(model, "log_target", False)
+    relevancy = diagnostics.relevancy_factors(X, (np.log if logarithmic else np.asarray)(model.predict(X)))
+    fitted = "logarithm of the prediction" if logarithmic else "prediction"
     shuffled = diagnostics.permutation_importance(model, X, y)
-    rise = "Rise in RMSE of the logarithm" if getattr(model, "log_target", False) else labelled("Rise in RMSE", unit)
+    rise = "Rise in RMSE of the logarithm" if logarithmic else labelled("Rise in RMSE", unit)
     if names:
         relevancy.index = shuffled.index = pd.Index(names)
     parts = [
         Figure(
             f"{prefix}relevancy",
-            "Relevancy factor: how the prediction follows each input across the rows. The sign gives the direction.",
+            f"Relevancy factor: how the {fitted} follows each input across the rows. The sign gives the direction.",
             partial(plots.bars, series=relevancy, label="Relevancy factor r"),
         ),
         Figure(
             f"{prefix}permutation",
             "Permutation importance: how much worse the fit gets when an input is shuffled, ± its sd.",
             partial(plots.bars, series=shuffled["mean"], label=rise, spread=shuffled["sd"]),
+            shuffled.rename_axis("input"),
         ),
     ]
     if hasattr(model, "coefs_"):

@@ -10,10 +10,11 @@ from propcast.datasets import fuels
 from propcast.fuels.model import shipped
 from propcast.fuels.validation import CLASS_SCORE
 from propcast.learn import diagnostics
+from propcast.learn.folds import make_folds
 from propcast.learn.libraries import GradientMLPRegressor
 from propcast.learn.metrics import r2
 from propcast.learn.parallel import Workers
-from propcast.learn.validation import fold_predictions, held_out, make_folds, out_of_fold
+from propcast.learn.validation import fold_predictions, held_out, out_of_fold
 from propcast.physics.heating_value import FORMULAS, by_formula
 from propcast.report import plots
 from propcast.report.document import Figure, Report, Section, Table

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from propcast.learn.folds import Fold
 from propcast.learn.libraries import GradientMLPRegressor
 from propcast.learn.metrics import r2
 from propcast.learn.parallel import Workers
-from propcast.learn.validation import Fold
 from propcast.report import plots
 from propcast.report.document import Figure, Section, Table
 

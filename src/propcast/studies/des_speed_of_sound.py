@@ -12,11 +12,13 @@ from propcast import datasets
 from propcast.arrays import Floats
 from propcast.datasets.tidy import materials
 from propcast.learn import diagnostics
+from propcast.learn.folds import Fold, split
 from propcast.learn.metrics import aard
 from propcast.learn.parallel import Workers
 from propcast.learn.registry import available, make
-from propcast.learn.validation import Fold, fit_rows, split
-from propcast.liquids.engine.model import shipped
+from propcast.learn.validation import fit_rows
+from propcast.liquids.engine.storage import shipped
+from propcast.properties import SPEED_OF_SOUND
 from propcast.report import plots, sections
 from propcast.report.document import Figure, Report, Section, Table
 from propcast.studies import descriptors, sound_correlations
@@ -116,7 +118,7 @@ def _results(frame: pd.DataFrame, by_rows: Fits, by_des: Fits, correlated: dict[
         rows[f"{name}, test rows"] = (test, by_rows.error(name, y), by_des.error(name, y))
     rows |= {name: (PAPER_CORRELATIONS[name], aard(y, u), aard(y[ten], u[ten])) for name, u in correlated.items()}
     rows[f"{METHOD}, test rows"] = (None, _own_error(frame, by_rows.fold), _own_error(frame, by_des.fold))
-    score, on_shipped = shipped_score("des", "speed_of_sound")
+    score, on_shipped = shipped_score("des", SPEED_OF_SOUND)
     rows[SHIPPED] = (None, None, score)
     remarks = [
         f"There are {len(y)} points on {frame['DES'].nunique()} binary DESs, from one lab for each; the paper has 415 "
@@ -133,7 +135,7 @@ def _results(frame: pd.DataFrame, by_rows: Fits, by_des: Fits, correlated: dict[
 
 def _own_error(frame: pd.DataFrame, fold: Fold) -> float:
     train, test = fold
-    return aard(frame["value"].iloc[test], own_predictions("speed_of_sound", frame, train)[test])
+    return aard(frame["value"].iloc[test], own_predictions(SPEED_OF_SOUND, frame, train)[test])
 
 
 def _solvents(frame: pd.DataFrame) -> Section:

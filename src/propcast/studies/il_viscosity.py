@@ -9,12 +9,14 @@ import pandas as pd
 
 from propcast.arrays import Floats
 from propcast.learn import diagnostics
+from propcast.learn.folds import Fold, make_folds, split
 from propcast.learn.metrics import aard
 from propcast.learn.parallel import Workers
-from propcast.learn.validation import Fold, fit_rows, held_out, make_folds, split
+from propcast.learn.validation import fit_rows, held_out
 from propcast.liquids.predict import predict
 from propcast.materials.groups import substructure_counts
 from propcast.physics.viscosity import GENERAL_INPUTS, eyring, fit_general_correlation, general_correlation
+from propcast.properties import VISCOSITY
 from propcast.report import plots, sections
 from propcast.report.document import Figure, Report, Section, Table
 from propcast.studies import descriptors, viscosity_liquids
@@ -118,7 +120,7 @@ def _fit(task: tuple[pd.DataFrame, Fold, Effort, bool]) -> Fits:
         fitted = {name: fit_rows(X, y, groups, (member, train)) for name, member in unfitted.items()}
         committees[model] = Committee.of(fitted, X[train], y[train])
         predictions |= {f"{model}, {name}": each.predict(X) for name, each in committees[model].models.items()}
-    predictions[METHOD] = own_predictions("viscosity", frame, train)
+    predictions[METHOD] = own_predictions(VISCOSITY, frame, train)
     return Fits(constants, factors, committees, predictions)
 
 
@@ -132,7 +134,7 @@ def _results(
     frame: pd.DataFrame, ours: dict[str, float], unseen: dict[str, float], with_all: dict[str, float], quick: bool
 ) -> Section:
     rows: dict[str, Row] = {name: (PAPER.get(name), ours[name], unseen[name]) for name in ours}
-    score, on_shipped = shipped_score("il", "viscosity")
+    score, on_shipped = shipped_score("il", VISCOSITY)
     rows[SHIPPED] = (None, None, score)
     missed = [name for name in PAPER if verdict(ours[name], PAPER[name]) != "reproduces"]
     apart = frame[frame["apart"]]
@@ -179,7 +181,8 @@ def _learners(frame: pd.DataFrame, model: str, fits: Fits, fold: Fold) -> list[S
         curves = diagnostics.trend(committee.models, inputs.loc[rows.index[0]], column, span)
         x, x_label = rows[column], f"{column} ({descriptors.UNITS[column]})"
         draw = partial(plots.trend, curves=curves, x_measured=x, y_measured=rows["value"], x_label=x_label, label=LABEL)
-        return Figure(f"{model}-trend-{column}", f"{TREND_LIQUID} at {caption}.", draw)
+        title = f"{TREND_LIQUID} at {caption}"
+        return Figure(f"{model}-trend-{column}", f"{title}.", partial(draw, title=title))
 
     isobar = liquid[liquid["P"] == TREND_MPA]
     middle = isobar["T"].quantile(interpolation="nearest")

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from propcast.learn.folds import Fold
 from propcast.learn.metrics import scores
-from propcast.learn.validation import Fold
 from propcast.report.document import Section, Table
 
 STAND_INS = (

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from propcast.learn.folds import make_folds
 from propcast.learn.metrics import aard
 from propcast.learn.parallel import Workers
 from propcast.learn.registry import configured, make
 from propcast.learn.search import architectures, search
-from propcast.learn.validation import make_folds, out_of_fold
+from propcast.learn.validation import out_of_fold
 from propcast.report import plots
 from propcast.report.document import Figure, Section
 

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from propcast.arrays import Floats
+from propcast.arrays import Floats, Indices
 from propcast.learn.committee import blend
-from propcast.learn.predictors import Integers
 from propcast.learn.registry import make
 from propcast.physics.viscosity import fit_eyring
 
@@ -57,7 +56,7 @@ class Committee:
         return pd.DataFrame(table, pd.Index([*self.members, "bias"], name="Member"))
 
 
-def eyring_factors(frame: pd.DataFrame, train: Integers) -> pd.Series:
+def eyring_factors(frame: pd.DataFrame, train: Indices) -> pd.Series:
     """λ of each liquid from its training rows. A liquid with none gets the median of the others."""
     liquids = frame.iloc[train].groupby("liquid")
     factors = pd.Series({name: fit_eyring(rows["T"], rows["Tb"], rows["V"], rows["value"]) for name, rows in liquids})

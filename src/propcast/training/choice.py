@@ -5,16 +5,19 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from propcast import limits
-from propcast.errors import TableError
-from propcast.liquids.reading.measured import MEASURED_ROLES
+from propcast.arrays import Mask
+from propcast.errors import Hint, LimitError, Remark, TableError
+from propcast.liquids.reading.conditions import PRESSURE, TEMPERATURE
+from propcast.liquids.reading.measurements import measurement_roles
 from propcast.tables.cells import Numbers
 from propcast.tables.columns import candidates
 from propcast.tables.headers import Header
-from propcast.tables.table import Table
+from propcast.tables.table import Table, listed_rows
 from propcast.training import leaks
+from propcast.training.inputs import Input
+from propcast.training.problem import Findings
 
 # Whole numbers under these headers only label rows.
 _LABEL = re.compile(
@@ -24,6 +27,7 @@ _LABEL = re.compile(
 )
 # Rows with an empty input are left out, up to this share. Beyond it, it is rather the column that should go.
 MOST_INCOMPLETE = 0.2
+LARGEST = 1e36  # trees work in float32
 
 
 class Chosen(NamedTuple):
@@ -37,7 +41,7 @@ def choose(table: Table, text: str) -> Chosen:
     try:
         index, header = table.locate(str(text))
     except TableError:
-        meant = [role for role in MEASURED_ROLES if role.unit and role.fits(Header(str(text), str(text)))]
+        meant = [role for role in measurement_roles() if role.unit and role.fits(Header(str(text), str(text)))]
         found = [index for role in meant for index in candidates(table, role)]
         if len(found) != 1:
             raise
@@ -46,20 +50,37 @@ def choose(table: Table, text: str) -> Chosen:
 
 
 def choose_inputs(
-    table: Table, target: Chosen, named: Sequence[str] | None, taken: Collection[int], notes: list[str]
+    table: Table, target: Chosen, named: Sequence[str] | None, taken: Collection[int], findings: Findings
 ) -> list[Chosen]:
     """The named columns, or every numeric one that is not `taken` and does not give the target away."""
-    if named is not None:
-        chosen = {column.index: column for column in (choose(table, text) for text in named)}
-        if target.index in chosen:
+    if named is None:
+        inputs = _numeric_columns(table, target, taken, findings)
+    else:
+        inputs = list({column.index: column for column in (choose(table, text) for text in named)}.values())
+    for column in inputs:
+        if column.index == target.index:
             raise TableError(f"{table.label(target.index)} is the target, so it cannot be an input too.")
-        return list(chosen.values())
-    limits.check(len(table.headers), limits.MODEL_INPUTS, "columns to train on", "Name the inputs with --input.")
-    # --column "T=Temp (C)" gives a column the unit that its header lacks.
+        derived = leaks.derives_from(column.header, target.header)
+        # One liquid's viscosity follows T just as closely, and owes it nothing.
+        independent = not inputs[1:] and (TEMPERATURE.fits(column.header) or PRESSURE.fits(column.header))
+        if derived or (not independent and leaks.mirrors(column.numbers.values, target.numbers.values)):
+            finding = "is the target in another form" if derived else "follows the target almost exactly"
+            cause = (
+                f"The input {column.numbers.column} {finding}. If it comes from the target, the scores mean nothing."
+            )
+            findings.warnings.append(Remark(cause, Hint("Choose the other inputs", "inputs")))
+    return inputs
+
+
+def _numeric_columns(table: Table, target: Chosen, taken: Collection[int], findings: Findings) -> list[Chosen]:
+    if len(table.headers) > limits.MODEL_INPUTS:
+        cause = f"Found {len(table.headers):,} columns to train on; the limit is {limits.MODEL_INPUTS:,}."
+        raise LimitError(cause, Hint("Choose the inputs", "inputs"))
+    # A column chosen for a role, as in "T=Temp (C)", gets the unit that its header lacks.
     amended = {table.locate(text)[0]: (role, table.locate(text)[1]) for role, text in table.overrides.items()}
     inputs, left_out = [], {}
     for index, header in enumerate(table.headers):
-        if index in taken:
+        if index in taken or index in table.ignored:
             continue
         if not table.is_numeric(index):
             left_out[index] = "text" if any(table.texts(index)) else "empty"
@@ -76,19 +97,15 @@ def choose_inputs(
             left_out[index] = "derived from the target"
         else:
             inputs.append(column)
-    for column in inputs if inputs[1:] else ():
-        if leaks.mirrors(column.numbers.values, target.numbers.values):
-            notes.append(
-                f"The input {column.numbers.column} follows the target almost exactly. If it was calculated from the "
-                "target, the scores mean nothing: name the other inputs with --input."
-            )
     if left_out:
         listed = ", ".join(f"{table.label(index)} ({why})" for index, why in left_out.items())
-        notes.append(f"Not inputs: {listed}. To choose otherwise, name each input with --input.")
+        numeric = set(left_out.values()) - {"text", "empty"}
+        hint = Hint("To use a column of numbers all the same, choose the inputs", "inputs") if numeric else None
+        findings.notes.append(Remark(f"Not inputs: {listed}.", hint))
     return inputs
 
 
-def complete_rows(table: Table, target: Chosen, inputs: list[Chosen], notes: list[str]) -> NDArray[np.bool_]:
+def complete_rows(table: Table, target: Chosen, inputs: list[Chosen], findings: Findings) -> Mask:
     """The rows with a number in every column used. Text among the numbers is refused, and empty cells are noted."""
     keep = np.ones(len(table), dtype=bool)
     for column in (target, *inputs):
@@ -98,16 +115,23 @@ def complete_rows(table: Table, target: Chosen, inputs: list[Chosen], notes: lis
         empty = keep & numbers.missing
         if column is not target and empty.sum() > MOST_INCOMPLETE * keep.sum():
             raise TableError(
-                f"Column {numbers.column} has no value in {_listed(table.rows[empty])}. "
-                "Fill it in, or name the other inputs with --input."
+                f"Column {numbers.column} has no value in {listed_rows(table.rows[empty])}.",
+                Hint("Fill it in, or choose the other inputs", "inputs"),
             )
         if empty.any():
-            notes.append(f"Left out for having no {numbers.column}: {_listed(table.rows[empty])}.")
+            findings.notes.append(f"Left out for having no {numbers.column}: {listed_rows(table.rows[empty])}.")
         keep &= ~empty
     return keep
 
 
-def _listed(rows: NDArray[np.intp]) -> str:
-    if len(rows) == 1:
-        return f"row {rows[0]}"
-    return f"{len(rows):,} rows ({', '.join(map(str, rows[:5]))}{', …' * (len(rows) > 5)})"
+def as_input(table: Table, column: Chosen, keep: Mask) -> Input:
+    """A column with its range in the rows that are kept."""
+    header, known = column.header, keep & np.isfinite(column.numbers.values)
+    values = column.numbers.values[known]
+    if (huge := np.abs(values) > LARGEST).any():
+        raise TableError(
+            f"Row {table.rows[known][huge][0]}, column {column.numbers.column}: {values[huge][0]:g} is too large to be "
+            "a measurement. Correct the cell, or empty it to leave the row out."
+        )
+    unit, low, high = column.numbers.unit or "", float(values.min()), float(values.max())
+    return Input(header.text, header.name or header.text, unit, header.qualifier, low, high, high > low)

@@ -1,63 +1,132 @@
 """Which rows of a training table belong together, and so must be held out together."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from propcast.arrays import Floats
-from propcast.errors import TableError
+from propcast.arrays import Floats, Mask, Texts
+from propcast.errors import Hint, TableError
+from propcast.tables.blocks import labels
 from propcast.tables.table import Table
+from propcast.training.naming import Names, one_spelling, systems
 
 FEWEST_GROUPS = 3
+MOST_LABEL_COLUMNS = 6
 NO_GROUPS = "none"
 
 
 class Grouping(NamedTuple):
-    """A label for each row, or None to hold out single rows, and the same in words."""
+    """A label for each row, or None to hold out single rows; the same in words; and the reason for it.
 
-    labels: NDArray[Any] | None
+    Labels that are not `named` are only numbers.
+    """
+
+    labels: Texts | None
     held_out_by: str
+    why: str
+    named: bool = True
+
+    @property
+    def size(self) -> int:
+        return 0 if self.labels is None else len(pd.unique(self.labels))
 
 
-RANDOM_ROWS = Grouping(None, "random rows")
+class Inputs(NamedTuple):
+    """The inputs' values, and which columns are a T or P, and which an amount of something."""
+
+    values: Floats
+    conditions: Mask
+    amounts: Mask
 
 
-def by_column(table: Table, index: int, keep: NDArray[np.bool_], folds: int) -> Grouping:
+AS_ASKED = Grouping(None, "random rows", "that was asked for")
+_NOTHING_SHARED = Grouping(None, "random rows", "no names or inputs show that any rows belong together")
+_ONE_MATERIAL = Grouping(
+    None, "random rows", "there are too few materials to hold out; the test says nothing of a new one"
+)
+
+
+def by_column(table: Table, index: int, keep: Mask, folds: int) -> Grouping:
     """The groups that the user asked for."""
-    labels = table.texts(index)[keep]
-    if (empty := labels == "").any():
+    names = labels(table, index)[0][keep]
+    if (empty := names == "").any():
         row = table.rows[keep][empty][0]
         raise TableError(f"Row {row}, column {table.label(index)}: the cell is empty. Give every row its group.")
-    count, needed = len(set(labels)), max(folds, FEWEST_GROUPS)
+    count, needed = len(set(names)), max(folds, FEWEST_GROUPS)
     if count < needed:
-        advice = f"Use --folds {count}" if count >= FEWEST_GROUPS else f"Add more, or use --group {NO_GROUPS}"
         raise TableError(
-            f"Column {table.label(index)} has too few groups: {count}, and {folds} folds need {needed}. {advice}."
+            f"Column {table.label(index)} has too few groups: {count}, and {folds} folds need {needed}.",
+            Hint("Ask for fewer", "folds", str(count))
+            if count >= FEWEST_GROUPS
+            else Hint("Add more, or hold out random rows", "group", NO_GROUPS),
         )
-    return Grouping(labels, f"whole groups of {table.label(index)}")
+    return Grouping(names, f"whole groups of {table.label(index)}", AS_ASKED.why)
 
 
-def by_itself(materials: NDArray[Any] | None, X: Floats, conditions: Sequence[int], notes: list[str]) -> Grouping:
-    """Whole materials if the table names them; else the rows that agree in all inputs but T and P, or in all."""
-    found = [_alike(X, "rows with the same inputs")]
-    if 0 < len(conditions) < X.shape[1]:
-        found.insert(0, _alike(np.delete(X, list(conditions), axis=1), "rows that differ only in T and P"))
-    if materials is not None and (materials != "").all():
-        named = Grouping(materials, "whole materials")
-        # Names that hardly repeat are those of samples, several of which may be of one material.
-        found.insert(int(_count(named) > max(len(X) / 2, _count(found[0]))), named)
-    if 1 < _count(found[0]) < FEWEST_GROUPS:
-        notes.append("Two materials are too few to hold out whole, so the test says nothing about a new one.")
-    return next((grouping for grouping in found if FEWEST_GROUPS <= _count(grouping) < len(X)), RANDOM_ROWS)
+def by_itself(names: Names | None, inputs: Inputs, texts: Mapping[str, Texts]) -> Grouping:
+    """Whole systems or materials if the table names them; else the rows that its other `texts` or its inputs unite."""
+    rows, unnamed = len(inputs.values), _unnamed(inputs, texts)
+    named = [] if names is None else list(_named(names))
+    for grouping in named:
+        # Labels that hardly repeat are those of samples, several of which may be of one material.
+        of_samples = not (names and names.chemical) and grouping.size > max(rows / 2, unnamed.size)
+        if grouping.size >= FEWEST_GROUPS and not of_samples:
+            return grouping
+    found = [grouping for grouping in (unnamed, *named) if FEWEST_GROUPS <= grouping.size < rows]
+    repeats = _alike(inputs.values, "rows with the same inputs", "they repeat one measurement")
+    few = (named and named[-1].size < FEWEST_GROUPS) or inputs.conditions.all()
+    fallback = _ONE_MATERIAL if few else _NOTHING_SHARED
+    if FEWEST_GROUPS <= repeats.size < rows:
+        fallback = repeats._replace(why=fallback.why) if few else repeats
+    return found[0] if found else fallback
 
 
-def _alike(values: Floats, held_out_by: str) -> Grouping:
+def _named(names: Names) -> Iterator[Grouping]:
+    materials = Grouping(one_spelling(names), "whole materials", "the rows of one material err together")
+    reason = "a mixture is foretold by the same components in other amounts"
+    sets = Grouping(systems(names), "whole sets of components", reason)
+    if FEWEST_GROUPS <= sets.size < materials.size:
+        yield sets
+    elif sets.size < materials.size:
+        yield materials._replace(why="there are too few sets of components; the test says nothing of a new set")
+    yield materials
+
+
+def _unnamed(inputs: Inputs, texts: Mapping[str, Texts]) -> Grouping:
+    """The division within which most inputs stay the same; of several, the coarsest, by text before numbers."""
+    values, rows = inputs.values, len(inputs.values)
+    repeating = {name: cells for name, cells in texts.items() if 1 < len(pd.unique(cells)) <= rows / 2}
+    found = []
+    for count in (1, 2):
+        for chosen in combinations(list(repeating)[:MOST_LABEL_COLUMNS], count):
+            joined = np.array(list(map(" + ".join, zip(*(repeating[name] for name in chosen), strict=True))), object)
+            whole = systems(Names(joined, joined, False))
+            found.append(Grouping(whole, f"whole groups of {' and '.join(chosen)}", "its cells label series of rows"))
+    moving, reason = inputs.conditions | inputs.amounts, "they look like series of one material"
+    if inputs.amounts.any() and not moving.all():
+        found.append(_alike(values[:, ~moving], "rows that differ only in T, P and composition", reason))
+    if inputs.conditions.any() and not inputs.conditions.all():
+        found.append(_alike(values[:, ~inputs.conditions], "rows that differ only in T and P", reason))
+        # An input such as a density changes with T, and so hides a series.
+        shared = ~moving & (pd.DataFrame(values).nunique().to_numpy() <= rows / 2)
+        if (
+            shared.any()
+            and found[-1].size > rows / 2
+            and (series := _alike(values[:, shared], "", "")).size <= rows / 2
+        ):
+            found.append(series._replace(held_out_by="rows that share the inputs that repeat", why=reason))
+
+    def steady(grouping: Grouping) -> int:
+        _, first, codes = np.unique(pd.factorize(grouping.labels)[0], return_index=True, return_inverse=True)
+        return int(((values == values[first[codes]]).all(axis=0) & ~moving & (np.ptp(values, axis=0) > 0)).sum())
+
+    usable = [g for g in found if FEWEST_GROUPS <= g.size < rows and (steady(g) or inputs.conditions.any())]
+    return max(usable, key=lambda grouping: (steady(grouping), -grouping.size), default=_NOTHING_SHARED)
+
+
+def _alike(values: Floats, held_out_by: str, why: str) -> Grouping:
     codes = pd.DataFrame(values).groupby(list(range(values.shape[1])), sort=False).ngroup().to_numpy()
-    return Grouping(np.array([f"set {number + 1}" for number in range(codes.max() + 1)], object)[codes], held_out_by)
-
-
-def _count(grouping: Grouping) -> int:
-    return len(set(() if grouping.labels is None else grouping.labels))
+    return Grouping(np.array([f"set {n + 1}" for n in range(codes.max() + 1)], object)[codes], held_out_by, why, False)

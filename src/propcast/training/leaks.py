@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from propcast.arrays import Floats
-from propcast.liquids.reading.measured import MEASURED_ROLES
+from propcast.liquids.reading.measurements import measurement_roles
 from propcast.tables.headers import Header, fold
 
 # An input that ranks the rows this closely to the target is most likely calculated from it.
@@ -69,5 +69,5 @@ def mirrors(values: Floats, target: Floats) -> bool:
 
 def _is_called(header: Header, key: str) -> bool:
     """Whether a folded name is the header's own, or another for its quantity, as η is for viscosity."""
-    roles = (role for role in MEASURED_ROLES if role.unit and role.fits(header))
+    roles = (role for role in measurement_roles() if role.unit and role.fits(header))
     return key == header.key or any(role.fits(Header(key, key, header.unit)) for role in roles)

@@ -1,45 +1,60 @@
 """What `train`, `compare` and `tune` return."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from propcast.arrays import Floats
+from propcast.arrays import Floats, Mask
+from propcast.learn.folds import Fold
 from propcast.learn.metrics import fit_error, r2, scores
 from propcast.learn.registry import METHODS
 from propcast.learn.search import Search
-from propcast.learn.validation import Fold
 from propcast.saving import FilePath
+from propcast.training.design import Design
 from propcast.training.domain import calibrate
+from propcast.training.inputs import Input
 from propcast.training.model import TrainedModel
+from propcast.training.plan import Plan
 from propcast.training.problem import Problem
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Training:
-    """One method, validated and then fitted to all rows.
-
-    `held_out` has each row as predicted by a model that never saw its group, and `random_rows` the same for folds of
-    random rows. Only `test_rows` count in the test scores: all rows, or after a search those that it never saw.
+class Fits:
+    """The final `estimator`, and three predictions of each row: by that model (`fitted`), by a model that never saw the
+    row's group (`held_out`), and by one of the folds of `random_rows`.
     """
 
-    method: str
     problem: Problem
+    plan: Plan
     estimator: Any
-    folds: list[Fold]
     training_scores: dict[str, float]
+    fitted: Floats
     held_out: Floats
     random_rows: Floats | None
-    test_rows: NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Training(Fits):
+    """One method, validated and then fitted."""
+
+    method: str
 
     @property
     def label(self) -> str:
         return METHODS[self.method].label
+
+    @property
+    def folds(self) -> list[Fold]:
+        return self.plan.folds
+
+    @property
+    def test_rows(self) -> Mask:
+        """All rows; or those that a search or a split set aside."""
+        return self.plan.test
 
     @property
     def log_target(self) -> bool:
@@ -47,12 +62,24 @@ class Training:
 
     @property
     def details(self) -> dict[str, float]:
-        return self.estimator.details()
+        anchors = {"anchors": self.estimator.n_anchors_, "guidance": self.estimator.guidance_}
+        return self.estimator.details() | (anchors if self.estimator.n_anchors_ else {})
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.estimator.get_params()
+
+    @property
+    def interval_widths(self) -> tuple[float, float | None] | None:
+        """Half the 90 % interval in the fitted scale, for a new material and a measured one, if it is constant."""
+        domain = self.model.domain
+        return domain.widths.predicted, domain.widths.measured if len(domain.known.keys) else None
 
     @property
     def error(self) -> float:
-        """The test RMSE, of ln y for a log target."""
-        return fit_error(self.problem.y[self.test_rows], self.held_out[self.test_rows], self.log_target)
+        """The held-out RMSE that ranks methods, of ln y for a log target."""
+        rows = self.plan.choosing
+        return fit_error(self.problem.y[rows], self.held_out[rows], self.log_target)
 
     @property
     def explained(self) -> float:
@@ -61,39 +88,51 @@ class Training:
         return r2(scale(self.problem.y[self.test_rows]), scale(self.held_out[self.test_rows]))
 
     @cached_property
-    def fitted(self) -> Floats:
-        """Each row as the final model predicts it."""
-        return self.estimator.predict(self.problem.X)
-
-    @cached_property
     def scores(self) -> dict[str, dict[str, float]]:
-        """The folds' models on their training rows and on their test rows, then the final model on all rows."""
-        y, tested = self.problem.y, {"test": self.held_out, "test, random rows": self.random_rows}
-        return {
-            "training": self.training_scores,
-            **{name: scores(y[self.test_rows], p[self.test_rows]) for name, p in tested.items() if p is not None},
-            "all rows": scores(y, self.fitted),
-        }
+        """By the rows that they are of, from the training rows to the final model on all rows."""
+        y, plan = self.problem.y, self.plan
+        folded = "cross-validation" if plan.shares else "test"
+        parts = {"validation": (plan.validation, self.fitted), "test": (plan.test, self.held_out)}
+        parts[folded] = (plan.fitted if plan.shares else plan.test, self.held_out)
+        if self.random_rows is not None:
+            parts[f"{folded}, random rows"] = (parts[folded][0], self.random_rows)
+        found = {name: scores(y[rows], predicted[rows]) for name, (rows, predicted) in parts.items() if rows.any()}
+        return {"training": self.training_scores, **found, "all rows": scores(y, self.fitted)}
+
+    def along(self, row: int, column: int, values: Floats) -> Floats:
+        """The final model as one column of X runs through `values`, and the others stay as in `row`."""
+        X = np.tile(self.problem.X[row], (len(values), 1))
+        X[:, column] = values
+        return self.estimator.predict(X)
 
     @cached_property
-    def model(self) -> TrainedModel:
+    def model(self) -> Any:
         """The final model, with its intervals and domain."""
-        problem, scale = self.problem, np.log if self.log_target else np.asarray
+        problem, scale, design = self.problem, np.log if self.log_target else np.asarray, self._fitted_design()
         random_rows = None if self.random_rows is None else scale(self.random_rows)
-        domain = calibrate(problem, scale(problem.y), scale(self.held_out), random_rows, self.folds)
+        domain = calibrate(problem, self.plan, scale(problem.y), scale(self.held_out), random_rows)
         figures = {f"{rows}: {name}": value for rows, row in self.scores.items() for name, value in row.items()}
-        ranges = {e.text: f"{e.low:g} to {e.high:g}" for e in problem.design.inputs}
+        ranges = {e.text: f"{e.low:g} to {e.high:g}" for e in design.inputs}
         header = {
-            "property": problem.output,
+            "property": problem.measured.output,
             "unit": problem.unit,
             "method": self.method,
-            "settings": {name: repr(value) for name, value in self.estimator.get_params().items()},
-            "domain": {"training rows": f"{len(problem.y):,}", **ranges},
+            "settings": {name: repr(value) for name, value in self.settings.items()},
+            "domain": {"training rows": f"{self.plan.fitted.sum():,}", **ranges},
             "scores": {"held out": problem.held_out_by} | {k: v for k, v in figures.items() if math.isfinite(v)},
             "data": {problem.source: problem.digest},
             "credits": [],
         }
-        return TrainedModel(header, problem.design, self.estimator.predictor_, domain)
+        return TrainedModel(header, design, self.estimator.predictor_, domain)
+
+    def _fitted_design(self) -> Design:
+        """With the ranges of the rows that were fitted."""
+        design, values = self.problem.design, self.problem.values[self.plan.fitted]
+        inputs: list[Input] = [
+            replace(entry, low=float(column.min()), high=float(column.max()))
+            for entry, column in zip(design.inputs, values.T, strict=True)
+        ]
+        return replace(design, columns=inputs[: len(design.columns)], structure=inputs[len(design.columns) :])
 
     @property
     def best(self) -> "Training":
@@ -109,7 +148,9 @@ class Training:
 
     def __repr__(self) -> str:
         table = pd.DataFrame(self.scores).T.to_string(float_format="{:.4g}".format)
-        return f"{self.label} for {self.problem.target}, holding out {self.problem.held_out_by}\n{table}"
+        target = f"ln {self.problem.target}" if self.log_target else self.problem.target
+        title = f"{self.label} for {target}, holding out {self.problem.held_out_by}"
+        return "\n".join([title, table, *self.problem.notes, *self.problem.warnings])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -125,7 +166,7 @@ class _Outcome:
         return self.best.problem
 
     @property
-    def model(self) -> TrainedModel:
+    def model(self) -> Any:
         return self.best.model
 
     def save(self, path: FilePath) -> None:
@@ -139,9 +180,26 @@ class Comparison(_Outcome):
 
     skipped: dict[str, str]
 
+    @property
+    def table(self) -> pd.DataFrame:
+        """For each method the error that ranks it, then its test scores, then its other errors."""
+        best, plan = self.best, self.best.plan
+        ranked_on = "validation " if plan.validation.any() else "cross-validation " if plan.shares else ""
+        ranked_by = f"{ranked_on}RMSE{' of ln' * best.log_target}"
+        beside = "AARD %" if best.log_target else "RMSE"
+        others = {"test, random rows": "random rows", "training": "training"}
+        rows = {
+            training.method: {ranked_by: training.error}
+            | training.scores["test"]
+            | {f"{label} {beside}": training.scores[key][beside] for key, label in others.items() if key in best.scores}
+            for training in self.trainings
+        }
+        return pd.DataFrame(rows).T.rename_axis("method")
+
     def __repr__(self) -> str:
-        table = pd.DataFrame({training.method: training.scores["test"] for training in self.trainings}).T
-        return f"Test scores, holding out {self.problem.held_out_by}\n{table.to_string(float_format='{:.4g}'.format)}"
+        table = self.table.to_string(float_format="{:.4g}".format)
+        title = f"Test scores, holding out {self.problem.held_out_by}"
+        return "\n".join([title, table, *self.problem.notes, *self.problem.warnings])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -153,3 +211,6 @@ class Tuning(_Outcome):
 
     def __repr__(self) -> str:
         return f"Best of {len(self.search.trials)} trials: {self.search.best}\n{self.best!r}"
+
+
+Result = Training | Comparison | Tuning

@@ -1,160 +1,178 @@
-"""A trained model's parts as JSON and arrays, and back. What is read is checked, as a file may be damaged."""
+"""The schema of a table model's file. Every name here is part of the format, whatever the classes call their fields."""
 
 import hashlib
 import json
-import math
 from collections.abc import Mapping
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from propcast import limits
-from propcast.errors import InputError, import_extra
-from propcast.learn.predictors import ACTIVATIONS, Blend, BoostedTrees, KernelSum, Network, Predictor, Scaled, Tree
-from propcast.training.design import Design, Input
-from propcast.training.domain import Domain
-from propcast.training.structures import FEATURES
+from propcast.errors import InputError
+from propcast.learn.predictors import Blend, BoostedTrees, Bounds, KernelSum, Network, Predictor, Scaled, Tree
+from propcast.model_file import Arrays, write_model
+from propcast.saving import FilePath
+from propcast.training import checks, format_1
+from propcast.training.design import Design
+from propcast.training.domain import Domain, Rules, Widths
+from propcast.training.fitted import FittedModel
+from propcast.training.inputs import Input
+from propcast.training.known import KnownMaterials
 
-Arrays = dict[str, NDArray[Any]]
+Entry = dict[str, Any]
 
-# These names are part of the file format.
-PARTS = {
-    "scaled": Scaled,
-    "network": Network,
-    "kernel": KernelSum,
-    "tree": Tree,
-    "catboost": BoostedTrees,
-    "blend": Blend,
-    "domain": Domain,
-}
+_DECISIVE = ("property", "unit", "design", "predictor", "intervals")
+_WIDTHS, _RULES = ("measured", "predicted", "extrapolated", "target_spread"), ("margin", "odd", "growth")
+_INPUT = ("text", "name", "unit", "qualifier", "low", "high", "fitted")
+_TREE = ("left", "right", "feature", "threshold", "value")
+_LEVERAGE, _KNOWN = ("centre", "spread", "whitening"), ("fixed", "moving", "keys", "low", "high", "named")
 
 
-def pack(part: Any, name: str, arrays: Arrays) -> Any:
-    """A description fit for JSON. Each array goes into `arrays` under its path, and leaves None behind."""
-    if isinstance(part, np.ndarray):
-        arrays[name] = part
-        return None
-    if isinstance(part, list):
-        return [pack(item, f"{name}.{place}", arrays) for place, item in enumerate(part)]
-    if isinstance(part, str | int | float):
-        return part
-    kind = next((kind for kind, holder in PARTS.items() if type(part) is holder), None)
-    if kind is None:
-        raise InputError("Only propcast's own estimators can be saved. Use their names as the committee's members.")
-    return {"type": kind} | {f.name: pack(getattr(part, f.name), f"{name}.{f.name}", arrays) for f in fields(part)}
+def save(model: FittedModel, path: FilePath) -> None:
+    """Write the newest format, whichever the model was read from."""
+    arrays: Entry = {}
+    header = {name: value for name, value in model.header.items() if name != "format_version"} | {
+        "design": _describe_design(model.design),
+        "predictor": _describe_predictor(model.predictor, "predictor", arrays),
+        "intervals": _describe_domain(model.domain, arrays),
+    }
+    write_model(path, "table", header | {"checksum": checksum(header, arrays)}, arrays)
 
 
-def unpack(description: Any, name: str, arrays: Mapping[str, NDArray[Any]]) -> Any:
-    """The inverse of `pack`."""
-    if description is None:
-        return arrays[name]
-    if isinstance(description, list):
-        return [unpack(item, f"{name}.{place}", arrays) for place, item in enumerate(description)]
-    if not isinstance(description, dict):
-        return description
-    holder = PARTS[description["type"]]
-    return holder(**{f.name: unpack(description[f.name], f"{name}.{f.name}", arrays) for f in fields(holder)})
+def restore(header: Entry, arrays: Arrays) -> FittedModel:
+    """The model in a file of any format."""
+    if header["checksum"] != checksum(header, arrays):
+        raise ValueError("its contents do not match its checksum")
+    if header["format_version"] == 1:
+        header, arrays = format_1.upgrade(header, arrays)
+    design, domain = _design(header["design"]), _domain(header["intervals"], arrays)
+    predictor = _predictor(header["predictor"], "predictor", arrays)
+    if not isinstance(predictor, Scaled):
+        raise ValueError("its predictor has no scaling")
+    checks.check_design(design)
+    checks.check_predictor(predictor, len(design.fitted))
+    checks.check_domain(domain, design)
+    return FittedModel(header, design, predictor, domain)
 
 
-def checksum(header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> str:
+def checksum(header: Mapping[str, Any], arrays: Arrays) -> str:
     """SHA-256 of all that decides a prediction. A changed weight is as well-formed as the right one."""
-    decisive = {key: header[key] for key in ("property", "unit", "design", "predictor", "intervals")}
-    digest = hashlib.sha256(json.dumps(decisive, sort_keys=True).encode())
+    digest = hashlib.sha256(json.dumps({key: header[key] for key in _DECISIVE}, sort_keys=True).encode())
     for name, array in sorted(arrays.items()):
         digest.update(f"{name} {array.dtype.str} {array.shape}".encode() + array.tobytes())
     return digest.hexdigest()
 
 
-def checked_design(description: Mapping[str, Any]) -> Design:
-    """The design that a file describes."""
-    columns, structure = ([Input(**entry) for entry in description[key]] for key in ("columns", "structure"))
-    design = Design(columns, structure, description["features"], description["material"], list(description["apart"]))
-    _require(0 < len(design.fitted) <= len(design.inputs) <= limits.MODEL_INPUTS, "number of inputs")
-    _require(design.features in FEATURES if structure else not design.features, "kind of features")
-    for entry in design.inputs:
-        _require(all(isinstance(text, str) for text in (entry.text, entry.name, entry.unit, entry.qualifier)), "name")
-        _numbers(entry.low, entry.high)
-    return design
+def _describe_design(design: Design) -> Entry:
+    def described(inputs: Any) -> list[Entry]:
+        rows = [(e.text, e.name, e.unit, e.qualifier, e.low, e.high, e.fitted) for e in inputs]
+        return [dict(zip(_INPUT, row, strict=True)) for row in rows]
+
+    return {
+        "columns": described(design.columns),
+        "structure": described(design.structure),
+        "features": design.features,
+        "material": design.material,
+        "apart": list(design.apart),
+        "watched": None if design.watched is None else described(design.watched),
+    }
 
 
-def check_domain(domain: Domain, design: Design) -> None:
-    """Raise ValueError unless the domain's arrays fit each other and the inputs."""
-    inputs, fitted = len(design.inputs), len(design.fitted)
-    widths = domain.measured_width, domain.predicted_width, domain.extrapolated_width, domain.target_spread
-    _numbers(*widths)
-    _require(min(widths) >= 0, "interval")
-    _array(domain.centre, "f", fitted)
-    _array(domain.whitening, "f", fitted, fitted)
-    _require((_array(domain.spread, "f", inputs) > 0).all(), "spread")
-    places = [*_array(domain.fixed, "i", len(domain.fixed)), *_array(domain.moving, "i", len(domain.moving))]
-    _require(sorted(places) == list(range(inputs)), "list of inputs")
-    keys = _array(domain.keys, "u", len(domain.keys))
-    _require((keys[1:] > keys[:-1]).all(), "list of materials")
-    for bound in (domain.low, domain.high):
-        _array(bound, "f", len(keys), len(domain.moving))
+def _design(entry: Entry) -> Design:
+    def inputs(key: str) -> list[Input]:
+        return [Input(*(row[name] for name in _INPUT)) for row in entry[key]]
+
+    watched = None if entry["watched"] is None else inputs("watched")
+    names = entry["features"], entry["material"], list(entry["apart"])
+    return Design(inputs("columns"), inputs("structure"), *names, watched)
 
 
-def check_predictor(part: Predictor, inputs: int) -> None:
-    """Raise ValueError unless the predictor takes `inputs` columns and is sure to end with one number a row."""
+def _describe_domain(domain: Domain, arrays: Entry) -> Entry:
+    known = domain.known
+    _put(arrays, "intervals", _LEVERAGE, domain.centre, domain.spread, domain.whitening)
+    _put(arrays, "intervals", _KNOWN, known.fixed, known.moving, known.keys, known.low, known.high, known.named)
+    return {"identity": known.identity} | dict(zip((*_WIDTHS, *_RULES), (*domain.widths, *domain.rules), strict=True))
+
+
+def _domain(entry: Entry, arrays: Arrays) -> Domain:
+    widths, rules = Widths(*(entry[name] for name in _WIDTHS)), Rules(*(entry[name] for name in _RULES))
+    centre, spread, whitening = _get(arrays, "intervals", _LEVERAGE)
+    known = KnownMaterials(entry["identity"], *_get(arrays, "intervals", _KNOWN))
+    return Domain(widths, rules, centre, spread, whitening, known)
+
+
+def _describe_predictor(part: Predictor, path: str, arrays: Entry) -> Entry:
+    """A description fit for JSON. Its arrays go into `arrays`, under its `path`."""
     match part:
-        case Scaled():
-            _array(part.x_offset, "f", inputs)
-            _numbers(part.y_offset, part.y_scale)
-            _require((_array(part.x_scale, "f", inputs) > 0).all() and part.y_scale > 0, "scaling")
-            check_predictor(part.core, inputs)
+        case Scaled(bounds=bounds):
+            _put(arrays, path, ("x_offset", "x_scale"), part.x_offset, part.x_scale)
+            return {
+                "type": "scaled",
+                "core": _describe_predictor(part.core, f"{path}.core", arrays),
+                "y_offset": part.y_offset,
+                "y_scale": part.y_scale,
+                "log": part.log,
+                "x_bounds": [_finite(bounds.x_low), _finite(bounds.x_high)],
+                "y_bounds": _finite([bounds.y_low, bounds.y_high]),
+            }
         case Network():
-            _require(len(part.activations) == len(part.weights) - 1 and len(part.biases[-1]) == 1, "list of layers")
-            _require(all(name in ACTIVATIONS for name in part.activations), "activation")
-            for weights, bias in zip(part.weights, part.biases, strict=True):
-                inputs = _array(weights, "f", inputs, len(_array(bias, "f", len(bias)))).shape[1]
+            for layer, pair in enumerate(zip(part.weights, part.biases, strict=True)):
+                _put(arrays, path, (f"weights.{layer}", f"biases.{layer}"), *pair)
+            return {"type": "network", "activations": part.activations}
         case KernelSum():
-            _array(part.support, "f", len(_array(part.multipliers, "f", len(part.multipliers))), inputs)
-            _numbers(part.bias, part.sigma2)
-            _require(part.sigma2 > 0 and len(part.support), "kernel")
+            _put(arrays, path, ("support", "multipliers"), part.support, part.multipliers)
+            return {"type": "kernel", "bias": part.bias, "sigma2": part.sigma2}
         case Tree():
-            _check_tree(part, inputs)
+            _put(arrays, path, _TREE, part.left, part.right, part.feature, part.threshold, part.value)
+            return {"type": "tree"}
         case BoostedTrees():
-            _check_boosted(part, inputs)
+            _put(arrays, path, ("cbm",), part.cbm)
+            return {"type": "catboost"}
         case Blend():
-            _require(len(_array(part.weights, "f", len(part.members))), "committee")
-            _numbers(part.bias)
-            for member in part.members:
-                check_predictor(member, inputs)
-        case _:
-            _require(False, "predictor")
+            _put(arrays, path, ("weights",), part.weights)
+            members = [_describe_predictor(m, f"{path}.members.{n}", arrays) for n, m in enumerate(part.members)]
+            return {"type": "blend", "members": members, "bias": part.bias}
+    raise InputError("Only propcast's own estimators can be saved. Use their names as the committee's members.")
 
 
-def _check_tree(tree: Tree, inputs: int) -> None:
-    nodes = len(tree.value)
-    _array(tree.value, "f", nodes)
-    _array(tree.threshold, "f", nodes)
-    left, right, feature = (_array(links, "i", nodes) for links in (tree.left, tree.right, tree.feature))
-    forks = np.flatnonzero(left >= 0)
-    children = np.stack([left[forks], right[forks]])
-    _require(nodes and (children > forks).all() and (children < nodes).all(), "tree")  # so every path ends
-    _require(((feature[forks] >= 0) & (feature[forks] < inputs)).all(), "tree")
+def _predictor(entry: Entry, path: str, arrays: Arrays) -> Predictor:
+    match entry["type"]:
+        case "scaled":
+            offset, scale = _get(arrays, path, ("x_offset", "x_scale"))
+            low, high = entry["x_bounds"] or [[None] * len(offset)] * 2
+            y_low, y_high = entry["y_bounds"]
+            x_bounds = _or_infinite(low, -1), _or_infinite(high, +1)
+            bounds = Bounds(*x_bounds, float(_or_infinite(y_low, -1)), float(_or_infinite(y_high, +1)))
+            core = _predictor(entry["core"], f"{path}.core", arrays)
+            return Scaled(core, offset, scale, entry["y_offset"], entry["y_scale"], entry["log"], bounds)
+        case "network":
+            layers = range(len(entry["activations"]) + 1)
+            weights, biases = (_get(arrays, path, [f"{name}.{n}" for n in layers]) for name in ("weights", "biases"))
+            return Network(weights, biases, entry["activations"])
+        case "kernel":
+            support, multipliers = _get(arrays, path, ("support", "multipliers"))
+            return KernelSum(support, multipliers, entry["bias"], entry["sigma2"])
+        case "tree":
+            return Tree(*_get(arrays, path, _TREE))
+        case "catboost":
+            return BoostedTrees(arrays[f"{path}.cbm"])
+        case "blend":
+            members = [_predictor(m, f"{path}.members.{n}", arrays) for n, m in enumerate(entry["members"])]
+            return Blend(members, arrays[f"{path}.weights"], entry["bias"])
+    raise ValueError(f"it holds a predictor of the unknown type {entry['type']!r}")
 
 
-def _check_boosted(trees: BoostedTrees, inputs: int) -> None:
-    _require(_array(trees.cbm, "u", len(trees.cbm)).dtype == np.uint8, "CatBoost model")
-    refusal = import_extra("catboost", "catboost").CatBoostError
-    try:
-        _require(len(trees.booster.feature_names_) == inputs, "CatBoost model")
-    except refusal as error:
-        raise ValueError("CatBoost cannot read its part") from error
+def _put(arrays: Entry, path: str, names: Any, *values: Any) -> None:
+    arrays.update({f"{path}.{name}": value for name, value in zip(names, values, strict=True)})
 
 
-def _array(array: NDArray[Any], kind: str, *shape: int) -> NDArray[Any]:
-    _require(array.dtype.kind == kind and array.shape == shape and np.isfinite(array).all(), "array")
-    return array
+def _get(arrays: Arrays, path: str, names: Any) -> list[Any]:
+    return [arrays[f"{path}.{name}"] for name in names]
 
 
-def _numbers(*values: float) -> None:
-    _require(all(isinstance(value, float) and math.isfinite(value) for value in values), "number")
+def _finite(limits: Any) -> list[float | None]:
+    """JSON has no infinity."""
+    return [float(limit) if np.isfinite(limit) else None for limit in limits]
 
 
-def _require(sound: Any, what: str) -> None:
-    if not sound:
-        raise ValueError(f"it holds an impossible {what}")
+def _or_infinite(limits: Any, sign: int) -> Any:
+    return np.nan_to_num(np.array(limits, float), nan=sign * np.inf)

@@ -70,9 +70,10 @@ def _train(news: Any, upload: Upload, reading: Mapping[str, Any], choices: Mappi
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends this process
     if hasattr(os, "nice"):
         os.nice(5)
+    from propcast.rebuild.comparison import compare
     from propcast.report.training import training_report
     from propcast.tables.reader import read_table
-    from propcast.training.workflow import compare, train
+    from propcast.training.workflow import train
 
     def progress(stage: str, done: int, total: int) -> None:
         news.send({"progress": (stage, done, total)})
@@ -85,8 +86,7 @@ def _train(news: Any, upload: Upload, reading: Mapping[str, Any], choices: Mappi
             compare(table, methods=methods, **options) if methods[1:] else train(table, method=methods[0], **options)
         )
         progress("Writing the report", 0, 0)
-        result.problem.notes[:] = map(for_page, result.problem.notes)
-        report = training_report(result)
+        report = training_report(result, for_page)
         result.save(folder / "model.propcast")
         files = {"report": report.html().encode(), "model": (folder / "model.propcast").read_bytes()}
         news.send({"state": "done", **files})

@@ -8,8 +8,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 
+from propcast.learn.folds import Fold, make_folds
 from propcast.learn.metrics import fit_error
-from propcast.learn.validation import Fold, fit_rows, make_folds
+from propcast.learn.validation import fit_rows
 
 FEWEST_ROWS = 10
 

@@ -11,7 +11,7 @@ from propcast.learn import diagnostics
 from propcast.learn.diagnostics.residuals import METRICS, Predictions, is_relative, paired
 from propcast.report.palette import colour, labelled, spans_decades
 from propcast.report.plots.series import bars
-from propcast.report.plots.style import GUIDE, entry, finish, legend, line_style, marker
+from propcast.report.plots.style import GUIDE, entry, finish, legend, lettering, line_style, marker
 
 CORRELATIONS = (0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.99)
 
@@ -68,9 +68,9 @@ def _taylor_grid(ax: Axes, reference: float, reach: float, half_circle: bool) ->
     for correlation in (-0.9, -0.5, 0, 0.5, 0.9, 0.99) if half_circle else CORRELATIONS:
         x, y = reach * correlation, reach * np.sqrt(1 - correlation**2)
         ax.plot([0, x], [0, y], color="#dddddd", linewidth=0.6, zorder=1)
-        ax.text(1.06 * x, 1.04 * y, f"{correlation:g}", ha="center", va="center", fontsize=8)
-    ax.text(0.81 * reach, 0.81 * reach, "Correlation", rotation=-45, ha="center", va="center", fontsize=9)
+        ax.text(1.06 * x, 1.04 * y, f"{correlation:g}", ha="center", va="center", fontsize=lettering(8))
+    ax.text(0.81 * reach, 0.81 * reach, "Correlation", rotation=-45, ha="center", va="center", fontsize=lettering(9))
     for rmse in MaxNLocator(4).tick_values(0, reference)[1:-1]:
         circle = Circle((reference, 0), rmse, fill=False, color="#999999", linewidth=0.7, linestyle=":")
         ax.add_patch(circle).set_clip_path(rim)
-        ax.text(reference - 0.75 * rmse, 0.66 * rmse, f"{rmse:g}", color="#666666", ha="center", fontsize=8)
+        ax.text(reference - 0.75 * rmse, 0.66 * rmse, f"{rmse:g}", color="#666666", ha="center", fontsize=lettering(8))

@@ -9,7 +9,7 @@ from propcast.learn import diagnostics
 from propcast.learn.diagnostics.leverage import RESIDUAL_LIMIT
 from propcast.learn.diagnostics.residuals import is_relative, paired
 from propcast.report.palette import colour, labelled, spans_decades
-from propcast.report.plots.style import GUIDE, entry, finish, legend, points
+from propcast.report.plots.style import GUIDE, entry, finish, legend, lettering, points
 
 
 def cross_plot(ax: Axes, y: ArrayLike, predicted: ArrayLike, label: str, sets: ArrayLike | None = None) -> None:
@@ -21,7 +21,14 @@ def cross_plot(ax: Axes, y: ArrayLike, predicted: ArrayLike, label: str, sets: A
     ax.plot(ends, ends, **GUIDE)
     finish(ax, f"{label}, measured", f"{label}, predicted", logarithmic, logarithmic)
     if logarithmic and (hidden := np.count_nonzero(estimated <= 0)):
-        ax.text(0.98, 0.02, f"not shown: {hidden:,} predicted ≤ 0", transform=ax.transAxes, ha="right", fontsize=9)
+        ax.text(
+            0.98,
+            0.02,
+            f"not shown: {hidden:,} predicted ≤ 0",
+            transform=ax.transAxes,
+            ha="right",
+            fontsize=lettering(9),
+        )
 
 
 def error_against(

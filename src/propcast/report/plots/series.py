@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from propcast.report.palette import colour, spans_decades
-from propcast.report.plots.style import GUIDE, entry, finish, legend, line_style, marker, plain
+from propcast.report.plots.style import GUIDE, entry, finish, legend, lettering, line_style, marker, plain
 
 MOST_BARS = 20
 MOST_MARKERS = 25
@@ -20,7 +20,9 @@ def bars(ax: Axes, series: pd.Series, label: str, spread: ArrayLike | None = Non
         range(order.size), values, height=0.65, xerr=None if spread is None else np.asarray(spread)[order],
         color=[colour(int(value < 0)) for value in values], error_kw=GUIDE,
     )  # fmt: skip
-    ax.bar_label(drawn, [f"{float(f'{value:.3g}'):g}".replace("-", "−") for value in values], padding=3, fontsize=9)
+    ax.bar_label(
+        drawn, [f"{float(f'{value:.3g}'):g}".replace("-", "−") for value in values], padding=3, fontsize=lettering(9)
+    )
     ax.set_yticks(range(order.size), [plain(name, 32) for name in series.index[order]])
     ax.use_sticky_edges = not (values < 0).any()
     ax.margins(x=0.25)
@@ -35,7 +37,7 @@ def pearson_matrix(ax: Axes, matrix: pd.DataFrame) -> None:
     """Correlations as a heat map, with their values where they fit."""
     mesh = ax.pcolormesh(matrix, cmap="RdBu_r", vmin=-1, vmax=1, edgecolors="white", linewidth=0.5)
     names, centres = [plain(name, 22) for name in matrix], np.arange(len(matrix)) + 0.5
-    size = min(9, 170 / len(names))
+    size = lettering(min(9, 170 / len(names)))
     ax.set_xticks(centres, names, rotation=40, ha="right", rotation_mode="anchor", fontsize=size)
     ax.set_yticks(centres, names, fontsize=size)
     ax.invert_yaxis()
@@ -44,7 +46,13 @@ def pearson_matrix(ax: Axes, matrix: pd.DataFrame) -> None:
         for (row, column), r in np.ndenumerate(matrix.to_numpy()):
             text, ink = "" if np.isnan(r) else f"{r:z.2f}".replace("-", "−"), "white" if abs(r) > 0.6 else "black"
             ax.text(
-                column + 0.5, row + 0.5, text, color=ink, ha="center", va="center", fontsize=min(9, 70 / len(names))
+                column + 0.5,
+                row + 0.5,
+                text,
+                color=ink,
+                ha="center",
+                va="center",
+                fontsize=lettering(min(9, 62 / len(names))),
             )
     ax.figure.colorbar(mesh, ax=ax, label="Pearson's r")
 
@@ -74,14 +82,15 @@ def train_test(ax: Axes, frame: pd.DataFrame, x_label: str, label: str) -> None:
 
 
 def trend(
-    ax: Axes, curves: pd.DataFrame, x_measured: ArrayLike, y_measured: ArrayLike, x_label: str, label: str
-) -> None:
-    """Each model's curve in T, P or another input, against the measurements."""
-    ax.plot(x_measured, y_measured, "o", color="black", markerfacecolor="white", zorder=4, label="measured")
+    ax: Axes, curves: pd.DataFrame, x_measured: ArrayLike, y_measured: ArrayLike, x_label: str, label: str,
+    title: str = "",
+) -> None:  # fmt: skip
+    """Each model's curve in T, P or another input, against the measurements. `title` says of what they are."""
+    ax.plot(x_measured, y_measured, "ok", markerfacecolor="white", markersize=lettering(6), zorder=4, label="measured")
     for position, (name, values) in enumerate(curves.items()):
         ax.plot(curves.index, values, label=entry(name), **line_style(position))
     finish(ax, x_label, label, log_y=spans_decades(y_measured, 10))
-    legend(ax)
+    legend(ax, title)
 
 
 def _positions(ax: Axes, index: pd.Index) -> np.ndarray:

@@ -1,7 +1,9 @@
 """What every plot has in common: literal text, axes, legends, and points that stay readable in their thousands."""
 
+import textwrap
 from typing import Any
 
+import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter
@@ -9,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from propcast.report.palette import colour
 
-GUIDE: dict[str, Any] = {"color": "#444444", "linewidth": 0.9, "zorder": 3}
+GUIDE: dict[str, Any] = {"color": "#444444", "linewidth": 0.9, "zorder": 3, "gid": "guide"}
 MARKERS = "os^DvPX"
 DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 RASTER_POINTS = 500
@@ -21,9 +23,14 @@ def plain(text: object, length: int = 70) -> str:
     return (line if len(line) <= length else line[: length - 1] + "…").replace("$", r"\$")
 
 
+def lettering(size: float) -> float:
+    """A size in points, meant for lettering of 10 points, in step with the lettering in use."""
+    return size * matplotlib.rcParams["font.size"] / 10
+
+
 def line_style(position: int) -> dict[str, Any]:
     """Colour and dashes together, so that lines also differ in grey print."""
-    return {"color": colour(position), "linestyle": DASHES[position % len(DASHES)], "linewidth": 1.7}
+    return {"color": colour(position), "linestyle": DASHES[position % len(DASHES)], "linewidth": lettering(1.7)}
 
 
 def marker(position: int) -> str:
@@ -36,8 +43,9 @@ def points(ax: Axes, x: ArrayLike, y: ArrayLike, position: int = 0, label: str |
     count = np.size(x)
     crowding = np.log10(np.clip(count, 30, 30_000) / 30) / 3
     ax.plot(
-        x, y, linestyle="none", marker=marker(position), markersize=5.5 - 3.5 * crowding, markeredgewidth=0,
-        alpha=0.9 - 0.65 * crowding, color=colour(position), label=label, rasterized=count > RASTER_POINTS,
+        x, y, linestyle="none", marker=marker(position), markersize=lettering(5.5 - 3.5 * crowding),
+        markeredgewidth=0, alpha=0.9 - 0.65 * crowding, color=colour(position), label=label,
+        rasterized=count > RASTER_POINTS,
     )  # fmt: skip
 
 
@@ -57,12 +65,13 @@ def finish(ax: Axes, x_label: str, y_label: str, log_x: bool = False, log_y: boo
     ax.set_axisbelow(True)
 
 
-def legend(ax: Axes) -> None:
+def legend(ax: Axes, title: str = "") -> None:
     """A legend above the plot, where it hides no data."""
     handles, labels = ax.get_legend_handles_labels()
     if not handles:
         return
-    across = max(1, min(4, 72 // (max(map(len, labels)) + 6)))
+    characters = int(129 * ax.figure.bbox.width / ax.figure.dpi / lettering(10))  # that fit across the figure
+    across = max(1, min(4, characters // (max(map(len, labels)) + 6)))
     shown = ax.legend(
         handles,
         labels,
@@ -70,14 +79,17 @@ def legend(ax: Axes) -> None:
         bbox_to_anchor=(0, 1),
         ncols=across,
         frameon=False,
-        fontsize=8.5,
+        fontsize=lettering(8.5),
         columnspacing=1,
+        title="\n".join(map(plain, textwrap.wrap(title[:200], characters * 3 // 4))) or None,
+        title_fontsize=lettering(9),
+        alignment="left",
     )
     for handle in shown.legend_handles:
         if handle is not None:
             handle.set(alpha=1, rasterized=False)
             if hasattr(handle, "set_markersize"):
-                handle.set_markersize(6)
+                handle.set_markersize(lettering(6))
 
 
 def entry(name: object, length: int = 44) -> str:

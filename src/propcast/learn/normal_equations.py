@@ -1,0 +1,143 @@
+"""The damped normal equations (JᵀJ + shift · I) δ = Jᵀe − decay · w, solved in the smaller of weights and rows."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg.lapack import dpotrf, dpotrs, dtrtri
+
+from propcast.arrays import Floats
+from propcast.learn.jacobian import Jacobian, Linearisation, SquaredError
+
+# J Jᵀ costs next to nothing to form, so it wins until there are this many rows for each weight.
+ROWS_PER_WEIGHT = 1.5
+# Below this many weights, JᵀJ costs no more than the conjugate gradients would.
+SAMPLED_FROM_WEIGHTS = 120
+# Conjugate gradients stop once the step promises all but this share of the exact step's fall in error. If that takes
+# more than the given rounds, the sample does not stand for the rows, and is doubled.
+SHORTFALL, ROUNDS = 0.05, 12
+
+
+class Posterior(NamedTuple):
+    """With λ the eigenvalues of JᵀJ: `effective` is Σ λ / (λ + decay), and `occam` Σ ln(decay / (λ + decay)).
+
+    `doubt` gives jᵀ (JᵀJ + decay · I)⁻¹ j for each row j of a Jacobian.
+    """
+
+    effective: float
+    occam: float
+    doubt: Callable[[Jacobian], Floats]
+
+
+class Equations:
+    """The equations about the weights of the last `move`. `matrix` is JᵀJ or J Jᵀ, which share their eigenvalues."""
+
+    linear: Linearisation
+    matrix: Floats
+    stride = 1
+
+    def __init__(self, error: SquaredError) -> None:
+        self.error = error
+
+    def move(self, weights: Floats) -> None:
+        raise NotImplementedError
+
+    def solve(self, shift: float, decay: float) -> Floats | None:
+        """δ, or None if rounding has made the matrix indefinite."""
+        raise NotImplementedError
+
+    def _doubt(self, root: Floats, decay: float) -> Callable[[Jacobian], Floats]:
+        raise NotImplementedError
+
+    def posterior(self, decay: float) -> Posterior | None:
+        if (factor := self._factorise(decay)) is None:
+            return None
+        root = dtrtri(factor, lower=True, overwrite_c=True)[0]
+        flat = root.ravel(order="K")
+        occam = float(np.log(root.diagonal() ** 2 * decay).sum())
+        return Posterior(max(len(root) - decay * float(flat @ flat), 1e-6), occam, self._doubt(root, decay))
+
+    def _factorise(self, shift: float) -> Floats | None:
+        """The lower Cholesky factor of matrix + shift · I."""
+        matrix = self.matrix.astype(float)
+        matrix.reshape(-1)[:: len(matrix) + 1] += shift
+        factor, failed = dpotrf(matrix.T, lower=True, overwrite_a=True)
+        return None if failed else factor
+
+
+class WeightSpace(Equations):
+    """Forming JᵀJ is nearly all of the cost. So when rows far outnumber weights it is formed from every `stride`-th
+    row, and serves to precondition conjugate gradients on the system of all rows.
+    """
+
+    def __init__(self, error: SquaredError) -> None:
+        super().__init__(error)
+        size = error.architecture.size
+        # A larger sample costs more to multiply and saves rounds; the sum is least near the root of rows / weights.
+        self.stride = round((error.rows / size) ** 0.6) if size >= SAMPLED_FROM_WEIGHTS else 1
+
+    def move(self, weights: Floats) -> None:
+        self.linear = Linearisation(self.error, weights)
+        self.matrix = self.linear.curvature(self.stride)
+
+    def solve(self, shift: float, decay: float) -> Floats | None:
+        downhill = self.linear.downhill(decay)
+        while (factor := self._factorise(shift)) is not None:
+            direction = dpotrs(factor, downhill, lower=True)[0]
+            if self.stride == 1:
+                return direction
+            change, residual, left = np.zeros_like(downhill), downhill, downhill @ direction
+            for _ in range(ROUNDS):
+                image = self.linear.curvature_times(direction) + shift * direction
+                length = left / (direction @ image)
+                change, residual = change + length * direction, residual - length * image
+                preconditioned = dpotrs(factor, residual, lower=True)[0]
+                earlier, left = left, residual @ preconditioned
+                if not left > SHORTFALL * (downhill @ change):
+                    return change
+                direction = preconditioned + left / earlier * direction
+            self.stride //= 2
+            self.matrix = self.linear.curvature(self.stride)
+        return None
+
+    def _doubt(self, root: Floats, decay: float) -> Callable[[Jacobian], Floats]:
+        return partial(_doubt_by_weights, root)
+
+
+class RowSpace(Equations):
+    """By Woodbury's identity, δ = Jᵀ (J Jᵀ + shift · I)⁻¹ (e + s J w) − s w, with s = decay / shift."""
+
+    def __init__(self, error: SquaredError) -> None:
+        super().__init__(error)
+        inputs = np.hstack([signal for signal, _, _ in error.blocks])
+        self._input_products = inputs.T @ inputs
+
+    def move(self, weights: Floats) -> None:
+        self.linear = Linearisation(self.error, weights)
+        self._errors, self._jacobian = self.linear.whole()
+        self.matrix = self._jacobian.products(self._jacobian, self._input_products)
+
+    def solve(self, shift: float, decay: float) -> Floats | None:
+        if (factor := self._factorise(shift)) is None:
+            return None
+        pull = decay / shift * self.linear.weights
+        target = self._errors + (self._jacobian.times(self.error.architecture.layers(pull)) if decay else 0)
+        return self._jacobian.transposed_times(dpotrs(factor, target, lower=True)[0]) - pull
+
+    def _doubt(self, root: Floats, decay: float) -> Callable[[Jacobian], Floats]:
+        return partial(_doubt_by_rows, root, self._jacobian, decay)
+
+
+def normal_equations(error: SquaredError) -> Equations:
+    """The cheaper form for this many rows and weights."""
+    return (RowSpace if error.rows < ROWS_PER_WEIGHT * error.architecture.size else WeightSpace)(error)
+
+
+def _doubt_by_weights(root: Floats, new: Jacobian) -> Floats:
+    return ((root @ new.transposed()) ** 2).sum(axis=0)
+
+
+def _doubt_by_rows(root: Floats, fitted: Jacobian, decay: float, new: Jacobian) -> Floats:
+    lengths = sum((delta**2).sum(axis=0) * (signal**2).sum(axis=0) for delta, signal in zip(*new, strict=True))
+    return np.maximum(lengths - ((root @ fitted.products(new)) ** 2).sum(axis=0), 0) / decay
