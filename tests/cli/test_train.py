@@ -58,7 +58,7 @@ def test_an_interrupt_keeps_the_earlier_model(run, tmp_path, monkeypatch):
         (["--figures", "example.csv"], "neither a folder"),
         (["--export", "switch.m"], "Use switch_model.m"),
         (["-o", "other.csv"], "is not replaced by a model"),
-        (["--split", "80/30"], "--split \"70/15/15\""),
+        (["--split", "80/30"], '--split "70/15/15"'),
         (["--preset", "trainlm"], "has no preset"),
         (["--set", "max_depth"], "is not NAME=VALUE"),
         (["--set", "max_depth=deep"], "max_depth is 'deep'"),

@@ -16,18 +16,17 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from propcast.arrays import Floats, Indices, Mask
-from propcast.learn.distances import squared_distances
 from propcast.learn.folds import group_codes
+from propcast.learn.levels import Levels
 from propcast.learn.rows import Rows, varying
 
 # An input describes the group if its variance within groups is under this share of that between them.
 WITHIN_SHARE = 0.25
 # Descriptors are followed this share of their range beyond its ends, and are held there.
 REACH = 0.1
-MOST_CELLS, MOST_GROUPS, TUNED_GROUPS = 1_000_000, 2_000, 300
+MOST_CELLS, MOST_GROUPS = 1_000_000, 1_500
 ANCHORS_PER_GROUP, FEWEST_ANCHORS, MOST_ANCHORS = 15, 200, 600
 LEAST_GUIDANCE, MOST_GUIDANCE = 0.1, 12.0
-TUNING_ROUNDS = 12
 SWAPPED_SHARE, JITTER = 0.3, 0.1
 
 
@@ -52,7 +51,7 @@ class Guide:
         self._centre, self._spread = levels.mean(), levels.std() or 1.0
         self._levels = (self._fit_within((levels - self._centre) / self._spread) - self._centre) / self._spread
         centres = _group_means(rows.X, rows.groups)[:, describes]
-        self._process = LevelProcess(centres, self._levels, self._counts)
+        self._process = Levels(centres, self._levels, self._counts)
 
     @property
     def guidance(self) -> float:
@@ -100,53 +99,6 @@ class Guide:
         ridge = 1e-3 * len(within) * np.eye(len(products) - 1)
         self._slopes = np.linalg.solve(products[:-1, :-1] + ridge, products[:-1, -1])
         return means[:, -1] - means[:, :-1] @ self._slopes
-
-
-class LevelProcess:
-    """Gaussian-process regression of the groups' levels on their descriptors.
-
-    The covariance is 1 + θ₁ z·z′ + θ₂ exp(−r/2) + θ₃ exp(−r²), with r = |z − z′|. A group's own effect has the variance
-    θ₄ / rows, as a much-measured material is better known. The θ maximise the marginal likelihood, by the
-    multiplicative updates of Zhou et al. (2019, doi:10.1080/10618600.2018.1529601).
-    """
-
-    def __init__(self, centres: Floats, levels: Floats, counts: Indices) -> None:
-        self._mean, self._scale = centres.mean(axis=0), np.where(varying(centres), centres.std(axis=0), np.inf)
-        self._known = self._coordinates(centres)
-        noise = np.mean(counts) / counts
-        tuned = slice(None, None, -(-len(levels) // TUNED_GROUPS))
-        parts = np.array([*_kernels(self._known[tuned], self._known[tuned]), np.diag(noise[tuned])])
-        flat, theta = parts.reshape(len(parts), -1), np.full(len(parts), 1 / len(parts))
-        for _ in range(TUNING_ROUNDS):
-            inverse = np.linalg.inv(np.tensordot(theta, parts, 1) + 1)
-            alpha = inverse @ levels[tuned]
-            theta = np.maximum(theta * np.abs(parts @ alpha @ alpha / (flat @ inverse.ravel())) ** 0.6, 1e-8)
-        self._theta, noise = theta[:-1], theta[-1] * noise
-        inverse = np.linalg.inv(self._covariance(self._known) + np.diag(noise))
-        self._alpha = inverse @ levels
-        self._own, left_out = noise * self._alpha, self._alpha / inverse.diagonal()
-        self.own_share = float(counts @ self._own**2 / (counts @ left_out**2 or 1))
-        self.explained = max(0.0, 1 - float(counts @ left_out**2 / (counts @ levels**2 or 1)))
-
-    def __call__(self, centres: Floats, own_effects: float) -> Floats:
-        """The level of new groups, with this share of the own effects of the nearest known ones (Shepard, 1968)."""
-        coordinates = self._coordinates(centres)
-        nearness = (squared_distances(coordinates, self._known) + 1e-12) ** -2
-        return self._covariance(coordinates) @ self._alpha + own_effects * nearness @ self._own / nearness.sum(axis=1)
-
-    def _coordinates(self, centres: Floats) -> Floats:
-        """Standard scores, softened so that one giant ion or a rare substructure does not set every distance."""
-        return 2 * np.arcsinh((centres - self._mean) / self._scale / 2) / np.sqrt(0.8 * len(self._mean))
-
-    def _covariance(self, coordinates: Floats) -> Floats:
-        return 1 + sum(
-            theta * part for theta, part in zip(self._theta, _kernels(coordinates, self._known), strict=True)
-        )
-
-
-def _kernels(A: Floats, B: Floats) -> list[Floats]:
-    squares = squared_distances(A, B)
-    return [A @ B.T, np.exp(-np.sqrt(squares) / 2), np.exp(-squares)]
 
 
 def _sample(rows: Rows, random: np.random.RandomState) -> Rows:
