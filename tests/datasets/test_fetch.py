@@ -39,7 +39,7 @@ def pin(tmp_path, monkeypatch):
 
 def test_nothing_is_downloaded_until_asked(pin, run):
     pin("/whole")
-    with pytest.raises(DataError, match="propcast data --download"):
+    with pytest.raises(DataError, match="has not been downloaded"):
         fetch.fetch(NAME)
     assert run("data", "--download").exit_code == 0
     assert fetch.fetch(NAME).read_bytes() == CONTENT

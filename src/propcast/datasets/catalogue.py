@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from propcast.datasets import archive, audit, eutectics, fuels, ionic_liquids, molecules, tidy
+from propcast.datasets import archive, audit, eutectics, fetch, fuels, ionic_liquids, molecules, tidy
 from propcast.datasets.cache import cached, code_version
 from propcast.datasets.dataset import Dataset
-from propcast.datasets.fetch import file_hash
+from propcast.datasets.sources import SOURCES
 from propcast.errors import DataError
 from propcast.properties import (
     ELECTRICAL_CONDUCTIVITY,
@@ -25,7 +25,10 @@ _SHARED_CODE = (
     *archive.CODE,
     *tidy.CODE,
     "tables/thermoml.py",
-    *(f"datasets/{name}.py" for name in ("conversions", "copies", "dataset", "references", "sources", "thermoml*")),
+    *(
+        f"datasets/{name}.py"
+        for name in ("conversions", "copies", "dataset", "eutectics", "references", "sources", "thermoml*")
+    ),
     "liquids/sources/citations.py",
 )
 
@@ -35,7 +38,7 @@ class _Kind(NamedTuple):
 
     noun: str
     module: ModuleType
-    code: tuple[str, ...]
+    code: tuple[str, ...] = ()
     unmeasured: tuple[Property, ...] = ()
     made_of: tuple[str, ...] = ()
 
@@ -48,8 +51,7 @@ _LIQUIDS = {
     "des": _Kind(
         "deep eutectic solvents",
         eutectics,
-        ("datasets/eutectics.py",),
-        (THERMAL_CONDUCTIVITY, GLASS_TRANSITION),
+        unmeasured=(THERMAL_CONDUCTIVITY, GLASS_TRANSITION),
         made_of=("molecule",),
     ),
     "molecule": _Kind("pure compounds", molecules, ("datasets/molecules.py",), (ELECTRICAL_CONDUCTIVITY,)),
@@ -62,17 +64,21 @@ def names() -> list[str]:
     return [*(_name(prefix, property) for prefix, property in liquids), *fuels.SETS]
 
 
-def load(name: str) -> Dataset:
+def load(name: str, download: bool = False) -> Dataset:
     """A public data set, tidied: "il-viscosity", "des-speed-of-sound" or another of `names()`.
 
     A table of liquids has the columns material, T (K), P (MPa), value (in propcast's unit), series (one data set),
     lab (its paper, where known), source (its compilation), sources (every paper that reports it), doubtful (its
     compiler or the audit distrusts it) and set_aside (the audit's reason, or nothing).
+
+    With `download`, any public files that the cache folder lacks are fetched first.
     """
     if name not in names():
         close = " or ".join(get_close_matches(name, names(), n=2))
         advice = f"Did you mean {close}?" if close else f"Choose from: {', '.join(names())}."
         raise DataError(f"There is no data set {name!r}. {advice}")
+    for file in SOURCES if download else ():
+        fetch.download(file)
     if name in fuels.SETS:
         return fuels.SETS[name]()
     prefix, _, label = name.partition("-")
@@ -110,7 +116,7 @@ def _name(prefix: str, property: Property) -> str:
 
 def _key(kind: _Kind, property: Property) -> list[str]:
     declared = property.plausible, property.usual, property.rounding, property.thermoml, property.thermoml_solid
-    return [*map(file_hash, kind.module.files(property)), repr(declared), code_version(*_SHARED_CODE, *kind.code)]
+    return [*map(fetch.file_hash, kind.module.files(property)), repr(declared), code_version(*_SHARED_CODE, *kind.code)]
 
 
 def describe(name: str) -> str:

@@ -68,6 +68,15 @@ def load(property: Property) -> Dataset:
     return Dataset.from_files(frame, files(property), dropped)
 
 
+def component_melting_points() -> pd.DataFrame:
+    """The melting points of the pure components, which DESignSolvents repeats on every row of a mixture."""
+    raw = pd.read_csv(fetch(MELTING))
+    places = (raw[[f"Smiles#{place}", f"T#{place}"]].set_axis(["smiles", "T"], axis=1) for place in (1, 2))
+    pure = pd.concat(places, ignore_index=True).dropna().drop_duplicates()
+    materials = [material.smiles if material else "" for material in map(tidy.compound, pure["smiles"])]
+    return tidy.table(materials, pure["T"], "designsolvents", "designsolvents", reference=COMPILATION)
+
+
 def _with_papers(file: str) -> pd.DataFrame:
     raw = pd.read_csv(fetch(file))
     return raw.assign(**{_REFERENCE: raw[_REFERENCE].map(references.mended_dois(raw[_REFERENCE]))})

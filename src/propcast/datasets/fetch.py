@@ -7,7 +7,7 @@ from pathlib import Path
 import pooch
 
 from propcast.datasets.sources import SOURCES
-from propcast.errors import DataError
+from propcast.errors import DataError, Hint
 
 TIMEOUT_SECONDS = 30
 
@@ -26,18 +26,18 @@ def fetch(name: str) -> Path:
         path = Path(folder).expanduser() / name
         if not path.is_file():
             raise DataError(
-                f"PROPCAST_DATA is {folder}, which has no file {name}. Put it there (from {SOURCES[name].url}), "
-                "or unset PROPCAST_DATA and run: propcast data --download"
+                f"PROPCAST_DATA is {folder}, which has no file {name}. Put it there, from {SOURCES[name].url}.",
+                Hint("Or unset PROPCAST_DATA and fetch the files", "download"),
             )
         return path
     path = cache_folder() / name
     if not path.is_file():
         raise DataError(
-            f"This needs the public data, and {name} has not been downloaded. Run: propcast data --download "
-            "(or set PROPCAST_DATA to a folder that holds a copy)."
+            f"This needs the public data, and {name} has not been downloaded.",
+            Hint("Set PROPCAST_DATA to a folder that holds a copy, or fetch the files", "download"),
         )
     if _sha256(path) != SOURCES[name].sha256:
-        raise DataError(f"The downloaded file {path} is damaged. To fetch it again, run: propcast data --download")
+        raise DataError(f"The downloaded file {path} is damaged.", Hint("Fetch it again", "download"))
     return path
 
 

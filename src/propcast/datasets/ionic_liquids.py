@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from rdkit import Chem
 
-from propcast.datasets import copies, references, thermoml, thermoml_tables, tidy
+from propcast.datasets import copies, eutectics, references, thermoml, thermoml_tables, tidy
 from propcast.datasets.dataset import Dataset, drop, read_sheet
 from propcast.datasets.fetch import fetch
 from propcast.errors import InputError
@@ -16,7 +16,7 @@ from propcast.liquids.sources.citations import UNREFERENCED
 from propcast.materials.salts import strongest_acid, with_protons
 from propcast.materials.structure import species
 from propcast.physics.curves import P_AMBIENT
-from propcast.properties import Property, find_property
+from propcast.properties import MELTING_POINT, Property, find_property
 
 # For each property: the file, and its column of values.
 ILTHERMO = {
@@ -43,7 +43,7 @@ _ILBERT = UNREFERENCED + "ILBERT (Qiu et al., doi:10.1039/d5dd00035a)"
 def files(property: Property) -> list[str]:
     """The public files that hold a property of ionic liquids."""
     compiled = [source[property.name][0] for source in (ILTHERMO, ILBERT) if property.name in source]
-    return compiled + [thermoml.FILE] * bool(property.thermoml)
+    return compiled + [thermoml.FILE] * bool(property.thermoml) + [eutectics.MELTING] * (property is MELTING_POINT)
 
 
 def load(property: Property) -> Dataset:
@@ -58,6 +58,8 @@ def load(property: Property) -> Dataset:
         frames.append(thermoml_tables.pure_table(property, lambda compound: compound.is_organic_salt, dropped))
     if property.name in ILBERT:
         frames.append(_ilbert(property.name))
+    if property is MELTING_POINT:
+        frames.append(_salts_of_eutectics(set().union(*(frame["material"] for frame in frames))))
     frames = [copies.clean(frame, property.usual or property.plausible, dropped) for frame in frames]
     frame = copies.join(frames, property, dropped)
     if property.thermoml:
@@ -90,6 +92,13 @@ def _ilthermo(property: str, dropped: dict[str, int]) -> pd.DataFrame:
     return tidy.table(
         _salts(raw["il_smile"], raw["il_name"]), raw[column], raw["id"], "ilthermo", lab=raw["references"], **conditions
     )
+
+
+def _salts_of_eutectics(known: set[str]) -> pd.DataFrame:
+    """The melting points at which the phase diagrams of DESs end, for the organic salts that are not `known`."""
+    frame = eutectics.component_melting_points()
+    frame = frame[(frame["material"] != "") & ~frame["material"].isin(known)]
+    return frame.loc[[material.components[0].is_organic_salt for material in tidy.materials(frame)]]
 
 
 def _ilbert(property: str) -> pd.DataFrame:
