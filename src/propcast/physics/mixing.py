@@ -9,18 +9,28 @@ from typing import Any, Literal
 
 import numpy as np
 
+from propcast.arrays import Floats
+
+# How much more than its share of the volume a guest fills of a host's surroundings. Each gives one shape of excess.
+AFFINITIES = (1.0, 3.0, 10.0, 40.0, 300.0)
+SHAPES = len(AFFINITIES) + 1
+# Ions move as viscosity to this power: the fractional Walden rule.
+WALDEN_EXPONENT = 0.9
+
 
 @dataclass(frozen=True)
 class Mixing:
     """The rule y^power = Σ wᵢ yᵢ^power, or ln y = Σ wᵢ ln yᵢ for a power of 0, with w the fractions `by`.
 
-    `excess` is the usual size in ln y of a mixture's departure from it. For a property that is `carried_by_ions`
-    the rule holds for the Walden product, y times viscosity over the concentration of charge.
+    `excess` is the usual size in ln y of a mixture's departure from it, and that of a shape falls as its affinity to
+    the power `falloff`: little, if traces matter. For a property that is `carried_by_ions` the rule holds for the
+    Walden product, y times viscosity over the concentration of charge.
     """
 
     by: Literal["mole", "mass", "volume"]
     power: float
     excess: float
+    falloff: float = 0.6
     carried_by_ions: bool = False
 
     def blend(self, weights: Any, curves: Any, xp: Any = np) -> list[Any]:
@@ -38,12 +48,36 @@ class Mixing:
         slope, pressure = ((weights * xp.exp(logarithm)).sum(0) for logarithm in (log_slope, log_pressure))
         return [level, xp.log(slope), (weights * bend).sum(0), xp.log(pressure)]
 
+    def shapes(self, volume: Floats, charge_share: Floats) -> Floats:
+        """What multiplies a guest's volume fraction in each shape of excess, for each host: (hosts, SHAPES, points).
+
+        With local compositions as in NRTL (Renon and Prausnitz, 1968), a host of volume fraction φ gives
+        φ·G/(φ + G·(1 − φ)) for each affinity G. The last shape is φ³, or for ions the host's share of all charge,
+        which lasts to infinite dilution.
+        """
+        shapes = np.empty((len(volume), SHAPES, *volume.shape[1:]))
+        for number, affinity in enumerate(AFFINITIES):
+            shapes[:, number] = volume * (2 * affinity ** (1 - self.falloff)) / (affinity - (affinity - 1) * volume)
+        shapes[:, -1] = charge_share if self.carried_by_ions else 4 * volume * volume * volume
+        return shapes
+
+    @property
+    def scales(self) -> Floats:
+        """The usual size of the excess in each parameter of the curve."""
+        return np.array([self.excess, 0.2, 0.1, 0.1])
+
+
+def walden(viscosity: Any) -> list[Any]:
+    """What a liquid's viscosity curve adds to each parameter of its conductivity curve."""
+    level, *slopes = viscosity
+    return [-WALDEN_EXPONENT * level, *slopes]
+
 
 ARRHENIUS = Mixing("volume", power=0, excess=0.5)
 ADDITIVE_VOLUMES = Mixing("mass", power=-1, excess=0.01)
 WOOD = Mixing("volume", power=-2, excess=0.03)
-LOG_VOLUME = Mixing("volume", power=0, excess=0.1)
+LOG_VOLUME = Mixing("volume", power=0, excess=0.1, falloff=0.2)
 KOPP = Mixing("mole", power=1, excess=0.04)
-WALDEN = Mixing("volume", power=0, excess=0.6, carried_by_ions=True)
+WALDEN = Mixing("volume", power=0, excess=0.6, falloff=0.4, carried_by_ions=True)
 FILIPPOV = Mixing("mass", power=0, excess=0.05)
 ARAGO_BIOT = Mixing("volume", power=1, excess=0.003)

@@ -1,0 +1,89 @@
+"""All that the mixture models learn from: ThermoML's liquids of one to three components, and the DES sets."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from propcast.datasets import catalogue, thermoml, tidy
+from propcast.datasets.thermoml import COMPONENTS, FRACTIONS
+from propcast.liquids.measurements import Measurements
+from propcast.materials.system import State, System
+from propcast.properties import DENSITY, Property
+
+# The curves do not hold near a solvent's critical point. Liquids with ions are used further from room temperature.
+T_RANGE, IONIC_T_RANGE, HIGHEST_PRESSURE = (253.0, 374.0), (233.0, 450.0), 150.0
+
+
+def load(property: Property) -> Measurements:
+    """Mixtures and their pure components. A row's series is its paper."""
+    parts = [_from_thermoml(property)]
+    if (name := eutectic_set(property)) in catalogue.SETS:
+        frame = catalogue.load(name).frame
+        eutectics = Measurements.from_frame(property, frame)
+        parts = [eutectics, _without_repeats(parts[0], eutectics)]
+    return _joined(parts)
+
+
+def eutectic_set(property: Property) -> str:
+    return f"des-{property.name.replace('_', '-')}"
+
+
+def _from_thermoml(property: Property) -> Measurements:
+    rows = thermoml.liquid_rows(property)
+    system, structures = pd.MultiIndex.from_frame(rows[COMPONENTS]).factorize()
+    members = [[tidy.compound(smiles) for smiles in row if smiles] for row in structures]
+    usable = np.array([all(part and part.smiles not in gases() for part in parts) for parts in members])
+    systems = [System(tuple(filter(None, parts))) for parts in members]
+    ionic = np.array([any(part.is_salt for part in found.components) for found in systems])[system]
+    T, P, value = (rows[name].to_numpy(float) for name in ("T", "P", "value"))
+    x = rows[FRACTIONS].fillna(0).to_numpy(float)
+    kept = usable[system] & np.where(ionic, rows["T"].between(*IONIC_T_RANGE), rows["T"].between(*T_RANGE))
+    kept &= (P <= HIGHEST_PRESSURE) & rows["value"].between(*property.plausible).to_numpy() & (x >= 0).all(axis=1)
+    series, papers = pd.factorize(rows["doi"])
+    sources = np.fromiter(((doi,) for doi in papers), object)[series]
+    state = State(T, P, x, np.full(len(T), "", object))
+    doubts = np.zeros(len(T), bool), np.full(len(T), "", object)
+    return Measurements(property, systems, system, state, value, series, sources, *doubts)[kept]
+
+
+@cache
+def gases() -> frozenset[str]:
+    """Small molecules whose liquid was measured at room temperature only under pressure."""
+    rows = thermoml.liquid_rows(DENSITY)
+    rows = rows[rows["size"] == 1]
+    open_to_air = rows["P"].lt(0.12) & rows["T"].gt(288) & ~rows["saturated"]
+    shares = open_to_air.groupby(rows["c1"]).agg(["mean", "size"])
+    found = map(tidy.compound, shares.index[(shares["mean"] < 0.01) & (shares["size"] >= 10)])
+    return frozenset(part.smiles for part in found if part and _is_small(part.smiles) and not part.is_salt)
+
+
+def _is_small(smiles: str) -> bool:
+    return smiles.upper().count("C") - smiles.count("Cl") <= 4
+
+
+def _without_repeats(rows: Measurements, known: Measurements) -> Measurements:
+    """The rows that are not of a system that `known` has from the same paper."""
+
+    def keys(table: Measurements) -> list[tuple[frozenset[str], tuple[str, ...]]]:
+        members = [frozenset(part.smiles for part in system.components) for system in table.systems]
+        return [(members[i], sources) for i, sources in zip(table.system.tolist(), table.sources, strict=True)]
+
+    seen = {(members, source.lower()) for members, sources in set(keys(known)) for source in sources}
+    repeated = np.array([(members, sources[0].lower()) in seen for members, sources in keys(rows)])
+    return rows[~repeated | (rows.state.x.max(axis=1) == 1)]
+
+
+def _joined(parts: list[Measurements]) -> Measurements:
+    """One table, in which the rows of one paper are one series. No material is made for each of its many rows."""
+    width = max(part.state.x.shape[1] for part in parts)
+    starts = np.cumsum([0, *(len(part.systems) for part in parts)])
+    columns = [
+        (p.system + start, p.state.T, p.state.P, np.pad(p.state.x, ((0, 0), (0, width - p.state.x.shape[1]))))
+        + (p.state.solute, p.value, p.sources, p.doubtful, p.set_aside)
+        for p, start in zip(parts, starts, strict=False)
+    ]
+    system, T, P, x, solute, value, sources, *doubts = map(np.concatenate, zip(*columns, strict=True))
+    series = pd.factorize(np.array([cited[0].lower() if cited else "" for cited in sources], object))[0]
+    systems = [system for part in parts for system in part.systems]
+    return Measurements(parts[0].property, systems, system, State(T, P, x, solute), value, series, sources, *doubts)

@@ -1,0 +1,68 @@
+"""From mole fractions to the functions of composition that a mixture's curve is linear in.
+
+    curve = rule(inner curves) + Σᵢ φᵢ¹² (endᵢ − innerᵢ) + Σ_terms coefficient · shape(φ_host) · guests
+
+φ are volume fractions. A component's inner curve is how it behaves in mixtures, and its end is the pure liquid's own
+curve. They differ for a salt such as choline chloride, whose melt can only be guessed. Every term vanishes when any of
+its members does, so the ends are exact and a vanishing component changes nothing.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from propcast.arrays import Floats
+from propcast.physics.mixing import SHAPES, Mixing
+
+# A host and its guests, by their places in the system.
+Term = tuple[int, tuple[int, ...]]
+TINY = 1e-300
+
+
+def pair_terms(size: int) -> list[Term]:
+    return [(host, (guest,)) for host, guest in permutations(range(size), 2)]
+
+
+def terms_of(members: Sequence[int]) -> list[Term]:
+    """The terms that need all these members: each is host to the others in turn."""
+    return [(host, tuple(guest for guest in members if guest != host)) for host in members]
+
+
+@dataclass(frozen=True, eq=False)
+class Composition:
+    """By component and point: the `volume` fractions, the rule's `weights`, and the `shapes` of excess of each host.
+
+    `concentration` is that of the cations' charge, in mol/cm³.
+    """
+
+    volume: Floats
+    weights: Floats
+    shapes: Floats
+    concentration: Floats
+
+    @classmethod
+    def of(cls, mixing: Mixing, x: Floats, mass: Floats, volume: Floats, charge: Floats) -> "Composition":
+        """From amounts on any scale, and the components' molar masses, volumes and charges."""
+        filled, charges = x * volume, x * charge
+        total, ions = filled.sum(0), charges.sum(0)
+        filled /= total
+        amounts = {"mole": x, "mass": x * mass, "volume": filled}[mixing.by]
+        return cls(filled, amounts / amounts.sum(0), mixing.shapes(filled, charges / (ions + TINY)), ions / total)
+
+    @property
+    def nearness(self) -> Floats:
+        """φ¹²: how near each component's pure end a point is."""
+        fourth = np.square(np.square(self.volume))
+        return fourth * fourth * fourth
+
+    def design(self, terms: Sequence[Term]) -> Floats:
+        """One row for each shape of each term. Several guests count as their harmonic mean, times their number."""
+        design = np.empty((len(terms), *self.shapes.shape[1:]))
+        for rows, (host, guests) in zip(design, terms, strict=True):
+            share = self.volume[guests[0]]
+            if len(guests) > 1:
+                share = len(guests) ** 2 / (1 / (self.volume[list(guests)] + TINY)).sum(0)
+            np.multiply(self.shapes[host], share, out=rows)
+        return design.reshape(len(terms) * SHAPES, self.volume.shape[1])

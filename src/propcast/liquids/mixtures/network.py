@@ -1,0 +1,89 @@
+"""The network that gives a component a hypothetical pure curve, and a pair of components their excess.
+
+Its inner layers serve all properties, so those with few data borrow from the rest. The same code runs on NumPy arrays
+to predict and on PyTorch tensors to train. Weights with a leading axis hold several networks, whose results then have
+that axis too.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from propcast.physics.mixing import SHAPES
+
+HIDDEN, EMBEDDING, PAIR = 128, 48, 96
+FARTHEST = 5.0  # standard deviations; inputs beyond it are cut back
+
+
+def shared_layers(inputs: int) -> dict[str, tuple[int, int]]:
+    """The shape of each matrix that all properties share."""
+    return {
+        "input": (inputs, HIDDEN),
+        "input bias": (1, HIDDEN),
+        "embedding": (HIDDEN, EMBEDDING),
+        "host": (EMBEDDING, PAIR),
+        "guest": (EMBEDDING, PAIR),
+        "contact": (EMBEDDING, PAIR),
+        "pair": (PAIR, PAIR),
+    }
+
+
+def property_layers(inputs: int) -> dict[str, tuple[int, int]]:
+    """The shape of each matrix that a property has to itself."""
+    return {
+        "pure": (HIDDEN, 4),
+        "pure linear": (inputs, 4),
+        "pure bias": (1, 4),
+        "host curve": (4, PAIR),
+        "guest curve": (4, PAIR),
+        "contact bias": (1, PAIR),
+        "pair bias": (1, PAIR),
+        "excess": (PAIR, SHAPES * 4),
+        "tilt": (PAIR, SHAPES),
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """`centre` and `spread` are those of pure liquids' curves, and `scales` the usual size of the excess."""
+
+    weights: Mapping[str, Any]
+    centre: Any
+    spread: Any
+    scales: Any
+
+    def hidden(self, inputs: Any) -> Any:
+        """The first layer, from components' standardised inputs."""
+        return _rectified(inputs @ self.weights["input"] + self.weights["input bias"])
+
+    def pure_curves(self, inputs: Any, hidden: Any) -> Any:
+        w = self.weights
+        standard = hidden @ w["pure"] + inputs @ w["pure linear"] + w["pure bias"]
+        return self.centre + self.spread * standard.clip(-FARTHEST, FARTHEST)
+
+    def excess(self, hidden: Any, curves: Any, host: Any, guest: Any) -> Any:
+        """The coefficients by pair, shape and parameter. `host` and `guest` number the rows of `hidden` and `curves`.
+
+        One part is the pair's output less that of the host with itself, and the other is in proportion to the gap
+        between their curves. Both are zero for a pair of equals.
+        """
+        w = self.weights
+        embedding = hidden @ w["embedding"]
+        standard = ((curves - self.centre) / self.spread).clip(-FARTHEST, FARTHEST)
+        as_host = embedding @ w["host"] + standard @ w["host curve"] + w["contact bias"]
+        as_guest = embedding @ w["guest"] + standard @ w["guest curve"]
+
+        def last_layer(hosts: Any, guests: Any) -> Any:
+            contact = (embedding[..., hosts, :] * embedding[..., guests, :]) @ w["contact"]
+            contact += as_host[..., hosts, :]
+            contact += as_guest[..., guests, :]
+            return _rectified(_rectified(contact) @ w["pair"] + w["pair bias"])
+
+        paired, alone = last_layer(host, guest), last_layer(slice(None), slice(None))
+        own = paired @ w["excess"] - (alone @ w["excess"])[..., host, :]
+        gap = (standard[guest] - standard[host]) * self.spread.clip(None, 3 * self.scales)
+        return own.reshape(*own.shape[:-1], SHAPES, 4) * self.scales + (paired @ w["tilt"])[..., None] * gap[:, None, :]
+
+
+def _rectified(values: Any) -> Any:
+    return values.clip(0, None)

@@ -1,0 +1,71 @@
+"""The curves of pure components, which are the ends of every mixture's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from propcast.arrays import Floats, Mask, Texts
+from propcast.liquids.engine.storage import has_shipped, shipped
+from propcast.liquids.mixtures.components import Structures
+from propcast.materials.material import Component, pure
+from propcast.physics.mixing import walden
+from propcast.properties import DENSITY, Property
+
+
+@dataclass(eq=False)
+class PureCurves:
+    """By component: the `curve`'s four parameters and their standard `errors`, or NaN where there is none.
+
+    `measured` has the lowest T, the highest T and the highest P of its measurements, or NaN.
+    """
+
+    curve: Floats
+    errors: Floats
+    measured: Floats
+    novelty: Texts
+
+    @classmethod
+    def unknown(cls, count: int) -> "PureCurves":
+        return cls(*np.full((2, count, 4), np.nan), np.full((count, 3), np.nan), np.full(count, "", object))
+
+    @property
+    def known(self) -> Mask:
+        return ~np.isnan(self.curve[:, 0])
+
+    def __getitem__(self, rows: Any) -> "PureCurves":
+        return PureCurves(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def __setitem__(self, rows: Any, other: "PureCurves") -> None:
+        for field in fields(self):
+            getattr(self, field.name)[rows] = getattr(other, field.name)
+
+
+def salt_curves(property: Property, components: Sequence[Component], wanted: Mask) -> PureCurves:
+    """What the model of pure salts gives for the `wanted` components."""
+    found, rows = PureCurves.unknown(len(components)), np.flatnonzero(wanted)
+    if rows.size and has_shipped("il", property.name):
+        curves = shipped("il", property.name).curves([pure(components[row]) for row in rows])
+        variance = np.einsum("nii->ni", curves.covariance)[:, :4] + np.outer(curves.lab_variance, [1, 0, 0, 0])
+        ranges = np.column_stack([curves.measured[:, :, 0], curves.measured[:, 1, 1]])
+        answered = curves.refusal == ""
+        found[rows[answered]] = PureCurves(curves.parameters[:, :4], np.sqrt(variance), ranges, curves.novelty)[answered]
+    return found
+
+
+def molar_volumes(structures: Structures, densities: PureCurves) -> Floats:
+    """In cm³/mol, at the curves' reference temperature."""
+    return np.where(densities.known, 1000 * structures.mass / np.exp(densities.curve[:, 0]), structures.rough_volume)
+
+
+def salt_volumes(components: Sequence[Component], structures: Structures, wanted: Mask) -> Floats:
+    """Molar volumes: by the density model for the `wanted` salts, and rough ones for the rest."""
+    return molar_volumes(structures, salt_curves(DENSITY, components, wanted & structures.ionic_liquid))
+
+
+def walden_products(conductivity: Floats, viscosity: Floats, concentration: Floats) -> Floats:
+    """Salts' conductivity curves, less what their viscosity and their concentration of charge account for."""
+    products = conductivity - np.transpose(walden(viscosity.T))
+    products[:, 0] -= np.log(np.where(concentration > 0, concentration, np.nan))
+    return products

@@ -1,0 +1,203 @@
+"""Training the network on all properties at once. Only this module needs PyTorch."""
+
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import torch
+
+from propcast.arrays import Floats, Indices
+from propcast.liquids.mixtures import network as layers
+from propcast.liquids.mixtures.composition import pair_terms
+from propcast.liquids.mixtures.evidence import Corpus, Evidence, families
+from propcast.liquids.mixtures.network import Network
+from propcast.liquids.mixtures.points import Points
+from propcast.physics.mixing import walden
+from propcast.properties import VISCOSITY
+
+TORCH = SimpleNamespace(exp=torch.exp, log=torch.log, tanh=torch.tanh, maximum=torch.clamp_min)
+LARGEST_SYSTEM = 4
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A step takes `points` points of each of `systems` systems of one property.
+
+    The loss of an error e is ln(1 + |e|/s)·s/u, with u the `usual_error` and s the `gross_error`, both as shares of
+    the rule's usual excess: absolute error, which gives way to slips. A system with an organic salt counts
+    `salt_weight` times. `dropout` is of the inputs.
+    """
+
+    steps: int = 6000
+    systems: int = 128
+    points: int = 8
+    rate: float = 3e-3
+    decay: float = 0.05
+    dropout: float = 0.05
+    usual_error: float = 0.3
+    gross_error: float = 2.0
+    salt_weight: float = 2.5
+    excess_penalty: float = 0.02
+    pure_weight: float = 0.5
+    shift_penalty: float = 1.0
+    hypothetical_share: float = 0.3
+
+
+@dataclass(frozen=True)
+class Trained:
+    """One network's weights: those that are shared, and by property its own and every component's inner curve."""
+
+    shared: dict[str, Floats]
+    own: dict[str, dict[str, Floats]]
+    inner: dict[str, Floats]
+
+
+def curve_scale(evidence: Evidence) -> Floats:
+    """The centre and the spread of the pure curves' parameters."""
+    known, form = evidence.pure.curve[evidence.pure.known], evidence.property.form
+    if len(known) < 2:
+        return np.array([form.typical[:4], form.spread[:4]])
+    return np.array([np.median(known, axis=0), np.maximum(known.std(axis=0), np.array(form.spread[:4]) / 4)])
+
+
+def train(corpus: Corpus, recipe: Recipe, fold: int, folds: int) -> Trained:
+    """A network that has seen no mixture of the families in one fold."""
+    torch.manual_seed(fold)
+    random, inputs = np.random.default_rng(fold), _tensor(corpus.inputs)
+    shared = _weights(layers.shared_layers(inputs.shape[1]))
+    tasks = {name: _Task(corpus, found, shared, recipe, fold, folds) for name, found in corpus.evidence.items()}
+    groups = [
+        {"params": [*shared.values(), *(w for task in tasks.values() for w in task.own.values())]},
+        {"params": [task.shift for task in tasks.values()], "lr": 10 * recipe.rate, "weight_decay": 0.0},
+    ]
+    optimiser = torch.optim.AdamW(groups, recipe.rate, betas=(0.9, 0.99), weight_decay=recipe.decay, fused=True)
+    rates = [group["lr"] for group in optimiser.param_groups]
+    chances = np.sqrt([task.weight * (3 if task.evidence.property.logarithmic else 1) for task in tasks.values()])
+    for step, name in enumerate(random.choice(list(tasks), recipe.steps, p=chances / chances.sum())):
+        for group, rate in zip(optimiser.param_groups, rates, strict=True):
+            group["lr"] = rate * min((step + 1) / 100, 1 - step / recipe.steps)
+        optimiser.zero_grad()
+        tasks[name].loss(inputs, random, tasks.get(VISCOSITY.name)).backward()
+        optimiser.step()
+    with torch.no_grad():
+        everyone = np.arange(len(inputs))
+        inner = {n: t.curves(everyone, inputs, t.network.hidden(inputs))[0].numpy() for n, t in tasks.items()}
+    return Trained(_arrays(shared), {name: _arrays(task.own) for name, task in tasks.items()}, inner)
+
+
+class _Systems:
+    """The systems of one size, with all that depends on composition worked out for each point."""
+
+    def __init__(self, corpus: Corpus, evidence: Evidence, points: Points, recipe: Recipe) -> None:
+        self.slots, self.starts = points.slots, points.starts
+        self.terms = pair_terms(len(points.x))
+        salt = corpus.structures.ionic_liquid[points.slots].any(axis=1)
+        self.weights = np.where(salt, recipe.salt_weight, 1) * np.minimum(np.diff(self.starts) / 30, 1) ** 0.25
+        self.cumulative = self.weights.cumsum() / self.weights.sum()
+        rules = [evidence.mixing, *([VISCOSITY.mixing] if evidence.mixing.carried_by_ions else [])]
+        self.columns = []
+        for mixing in filter(None, rules):
+            found = corpus.composition(mixing, points)
+            self.columns.append([_tensor(rows.T) for rows in (found.weights, found.nearness, found.design(self.terms))])
+        y = points.y - (np.log(found.concentration) if evidence.mixing.carried_by_ions else 0)
+        self.state = _tensor(np.array([points.T, points.P, y]))
+
+    def draw(self, systems: int, points: int, random: np.random.Generator) -> tuple[Indices, Any]:
+        """The components of some systems, and some points of each."""
+        chosen = self.cumulative.searchsorted(random.random(systems))
+        rows = random.integers(self.starts[chosen, None], self.starts[chosen + 1, None], (systems, points))
+        return self.slots[chosen], torch.from_numpy(rows)
+
+
+class _Task:
+    """One property. A component's inner curve is its own or the network's, moved by `shift` standard errors."""
+
+    def __init__(
+        self, corpus: Corpus, evidence: Evidence, shared: dict[str, Any], recipe: Recipe, fold: int, folds: int
+    ) -> None:
+        self.evidence, self.recipe, pure = evidence, recipe, evidence.pure
+        self.own = _weights(layers.property_layers(corpus.inputs.shape[1]))
+        centre, spread = curve_scale(evidence)
+        self.network = Network(shared | self.own, _tensor(centre), _tensor(spread), _tensor(evidence.mixing.scales))
+        self.sizes = []
+        for size, points in evidence.mixtures.items():
+            kept = (families(corpus.structures, points.slots) % folds != fold)[points.system]
+            if size <= LARGEST_SYSTEM and kept.any():
+                self.sizes.append(_Systems(corpus, evidence, points[kept], recipe))
+        self.weight = sum(systems.weights.sum() for systems in self.sizes)
+        seen = np.zeros(len(pure.curve))
+        for systems in self.sizes:
+            np.add.at(seen, systems.slots, systems.weights[:, None])
+        self.rarity = _tensor(1 / np.maximum(seen, 0.1))
+        known, salt = pure.known[:, None], corpus.structures.charge[:, None] > 0
+        self.measured = np.flatnonzero(pure.known & ~np.isnan(pure.measured[:, 0]))
+        self.known, self.curve = torch.from_numpy(known), _tensor(np.nan_to_num(pure.curve))
+        self.trust = _tensor(np.nan_to_num(1 / (1 + (3 * pure.errors / spread) ** 2)))
+        self.leeway = _tensor(np.where(known, pure.errors * salt, recipe.hypothetical_share * spread))
+        self.shift = torch.zeros(len(known), 4, requires_grad=True)
+
+    def curves(self, components: Indices, inputs: Any, hidden: Any) -> tuple[Any, Any, Any]:
+        """Inner curves, ends, and what the network expects of the pure liquids."""
+        rows = torch.from_numpy(components)
+        expected, known, curve = self.network.pure_curves(inputs, hidden), self.known[rows], self.curve[rows]
+        inner = torch.where(known, curve, expected) + self.leeway[rows] * self.shift[rows]
+        return inner, torch.where(known, curve, inner), expected
+
+    def loss(self, inputs: Any, random: np.random.Generator, viscosity: "_Task | None") -> Any:
+        recipe, evidence = self.recipe, self.evidence
+        counts = random.multinomial(recipe.systems, [systems.weights.sum() / self.weight for systems in self.sizes])
+        drawn = [(s, *s.draw(n, recipe.points, random)) for s, n in zip(self.sizes, counts, strict=True) if n]
+        alone = random.choice(self.measured, recipe.systems // 3 if self.measured.size else 0)
+        mixed = np.concatenate([slots.ravel() for _, slots, _ in drawn])
+        components = np.union1d(mixed, alone)
+        inputs = torch.nn.functional.dropout(inputs[components], recipe.dropout)
+        hidden = self.network.hidden(inputs)
+        batch = [(systems, components.searchsorted(slots), rows) for systems, slots, rows in drawn]
+        inner, end, expected = self.curves(components, inputs, hidden)
+        parameters, excess = self.mixed(batch, 0, hidden, inner, end)
+        if evidence.mixing.carried_by_ions and viscosity:
+            with torch.no_grad():
+                thick = viscosity.mixed(batch, 1, hidden, *viscosity.curves(components, inputs, hidden)[:2])[0]
+            parameters = parameters + torch.stack(walden(thick))
+
+        T, P, y = torch.cat([systems.state[:, rows] for systems, _, rows in batch], 1)
+        error = (evidence.property.form.function(parameters, TORCH)(T, P) - y).abs() / evidence.mixing.excess
+        loss = torch.log1p(error / recipe.gross_error).mean() * recipe.gross_error / recipe.usual_error
+        loss += recipe.excess_penalty * (excess / self.network.scales).square().sum() / recipe.systems
+        loss += recipe.shift_penalty * self.shift[mixed].square().sum(1) @ self.rarity[mixed] / (2 * recipe.systems)
+        if alone.size:
+            miss = (expected[components.searchsorted(alone)] - self.curve[alone]).abs() / self.network.spread
+            loss += recipe.pure_weight * (miss * self.trust[alone] @ _tensor([6, 1, 0.3, 0.3])).mean()
+        return loss
+
+    def mixed(self, batch: list[Any], rule: int, hidden: Any, inner: Any, end: Any) -> tuple[Any, Any]:
+        """The curve at each point, by parameter, system and point; and the coefficients of all pairs."""
+        hosts = [slots[:, [host for host, _ in systems.terms]].ravel() for systems, slots, _ in batch]
+        guests = [slots[:, [guest for _, (guest,) in systems.terms]].ravel() for systems, slots, _ in batch]
+        excess = self.network.excess(hidden, inner, *(torch.from_numpy(np.concatenate(i)) for i in (hosts, guests)))
+        curves = []
+        for (systems, slots, rows), coefficients in zip(batch, excess.split([len(i) for i in hosts]), strict=True):
+            weights, nearness, design = (column[rows] for column in systems.columns[rule])
+            own = inner[slots]
+            ideal = self.evidence.mixing.blend(weights.permute(2, 0, 1), own.permute(2, 1, 0)[..., None], TORCH)
+            rest = nearness @ (end[slots] - own) + design @ coefficients.reshape(len(slots), -1, 4)
+            curves.append(torch.stack(ideal) + rest.permute(2, 0, 1))
+        return torch.cat(curves, 1), excess
+
+
+def _weights(shapes: dict[str, tuple[int, int]]) -> dict[str, Any]:
+    """Biases and outputs start at zero, so that training starts from the mixing rule."""
+    silent = ("bias", "pure", "linear", "excess", "tilt")
+    return {
+        name: (torch.randn(shape) * (0 if name.endswith(silent) else 0.7 / max(shape[0], 16) ** 0.5)).requires_grad_()
+        for name, shape in shapes.items()
+    }
+
+
+def _tensor(values: Any) -> Any:
+    return torch.from_numpy(np.ascontiguousarray(values, np.float32))
+
+
+def _arrays(weights: dict[str, Any]) -> dict[str, Floats]:
+    return {name: weight.detach().numpy() for name, weight in weights.items()}

@@ -1,0 +1,32 @@
+"""Water's anomalies: what no curve with fixed trends can follow, such as its greatest density at 4 °C."""
+
+from typing import Any
+
+import numpy as np
+
+from propcast.arrays import Floats
+
+T_RANGE, T_MIDDLE, T_STEP, P_STEP = (263.0, 374.0), 313.15, 50.0, 200.0
+TERMS = 7
+ONSET = 0.4  # the volume fraction of water below which a mixture has none of them
+
+
+def anomaly(c: Any, T: Any, P: Any, smaller: Any = np.minimum, larger: Any = np.maximum) -> Any:
+    """What is added to ln y of pure water: a polynomial with the coefficients c, which levels off beyond the data."""
+    t, p = (smaller(larger(T, T_RANGE[0]), T_RANGE[1]) - T_MIDDLE) / T_STEP, P / (P + P_STEP)
+    return c[0] + t * (c[1] + t * (c[2] + t * (c[3] + t * c[4]))) + p * (c[5] + t * c[6])
+
+
+def anomaly_share(water: Floats) -> Floats:
+    """How much of that a mixture has, from its volume fraction of water."""
+    return (np.maximum(water - ONSET, 0) / (1 - ONSET)) ** 2
+
+
+def fit_anomaly(T: Floats, P: Floats, residual: Floats, noise: float) -> Floats:
+    """The coefficients that follow what water's curve leaves of its measurements, by least absolute deviations."""
+    columns = anomaly(np.eye(TERMS)[:, :, None], T, P)
+    coefficients = np.zeros(TERMS)
+    for _ in range(50):
+        weighted = columns / (noise * np.maximum(np.abs(residual - coefficients @ columns), noise / 10))
+        coefficients = np.linalg.solve(weighted @ columns.T + np.eye(TERMS) / (100 * noise) ** 2, weighted @ residual)
+    return coefficients
