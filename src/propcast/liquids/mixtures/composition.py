@@ -16,7 +16,7 @@ import numpy as np
 from propcast.arrays import Floats
 from propcast.physics.mixing import SHAPES, Mixing
 
-# A host and its guests, by their places in the system.
+# A host and its guests, by their places in the system. A host with none moves its own end.
 Term = tuple[int, tuple[int, ...]]
 TINY = 1e-300
 
@@ -61,7 +61,7 @@ class Composition:
         """One row for each shape of each term. Several guests count as their harmonic mean, times their number."""
         design = np.empty((len(terms), *self.shapes.shape[1:]))
         for rows, (host, guests) in zip(design, terms, strict=True):
-            share = self.volume[guests[0]]
+            share = self.volume[guests[0]] if guests else np.ones(1)
             if len(guests) > 1:
                 share = len(guests) ** 2 / (1 / (self.volume[list(guests)] + TINY)).sum(0)
             np.multiply(self.shapes[host], share, out=rows)

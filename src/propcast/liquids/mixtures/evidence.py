@@ -11,7 +11,7 @@ from propcast.liquids.measurements import Measurements
 from propcast.liquids.mixtures import water
 from propcast.liquids.mixtures.components import Structures
 from propcast.liquids.mixtures.composition import Composition
-from propcast.liquids.mixtures.network import FARTHEST
+from propcast.liquids.mixtures.library import standardised
 from propcast.liquids.mixtures.points import Points, points_of
 from propcast.liquids.mixtures.pure import PureCurves, molar_volumes, salt_curves, walden_products
 from propcast.liquids.mixtures.regression import fit_departure, lab_offsets
@@ -26,10 +26,7 @@ PURE_SERIES_POINTS = 16
 
 @dataclass(eq=False)
 class Evidence:
-    """One property's pure curves and its mixtures' points, by their number of components.
-
-    The points' y is without water's `anomaly`, and without how far the same paper's pure liquids are off their curves.
-    """
+    """One property's pure curves and its mixtures' points, by their number of components."""
 
     property: Property
     mixing: Mixing
@@ -69,7 +66,7 @@ class Corpus:
 
     @cached_property
     def inputs(self) -> Floats:
-        return ((self.structures.inputs - self.standard[0]) / self.standard[1]).clip(-FARTHEST, FARTHEST)
+        return standardised(self.structures, self.standard)
 
     def composition(self, mixing: Mixing, points: Points) -> Composition:
         slots, structures = points.slots[points.system].T, self.structures
@@ -96,9 +93,7 @@ class Corpus:
                 points = points.thinned(SERIES_POINTS)
                 slots, composition = points.slots[points.system].T, self.composition(mixing, points)
                 off = [[offsets.get(key, 0.0) for key in zip(points.lab.tolist(), row, strict=True)] for row in slots.tolist()]
-                share = water.anomaly_share((composition.volume * structures.water[slots]).sum(0))
-                y = points.y - (composition.weights * off).sum(0) - share * water.anomaly(anomaly, points.T, points.P)
-                mixtures[size] = replace(points, y=y)
+                mixtures[size] = replace(points, bias=(composition.weights * off).sum(0))
         if mixing.carried_by_ions:
             pure = replace(pure, curve=walden_products(pure.curve, ends[VISCOSITY].curve, structures.charge / self.volume))
         return Evidence(property, mixing, pure, anomaly, mixtures)
@@ -140,12 +135,14 @@ def _ends(property: Property, components: list[Component], structures: Structure
     alone = alone.thinned(PURE_SERIES_POINTS)
     start = np.tile(form.typical[:4], (len(alone.slots), 1))
     start[:, 0] = medians(alone.system, alone.y)
-    found = _molecules(property, alone, start, np.array(form.spread[:4]) * [5, 2, 2, 2])
+    # Water's curve keeps an ordinary bend, to blend well with others. Its anomaly takes up the rest.
+    spreads = np.where(structures.water[alone.slots] & (np.arange(4) == 2), 0.01, form.spread[:4]) if not form.vft else np.tile(form.spread[:4], (len(start), 1))
+    found = _molecules(property, alone, start, spreads * [5, 2, 2, 2])
     inputs = structures.inputs[alone.slots[:, 0]]
     inputs = np.column_stack([inputs / 10, 10 * found.curve[:, 0] / form.spread[0], np.full(len(inputs), 100)])
-    start, spread = found.curve.copy(), np.array(form.spread[:4]) * [5, 0.5, 1, 0.7]
+    start, spread = found.curve.copy(), spreads * [5, 0.5, 1, 0.7]
     for parameter in (1, 2, 3):
-        sound = found.errors[:, parameter] < spread[parameter] / 2
+        sound = found.errors[:, parameter] < spread[:, parameter] / 2
         if sound.sum() > 10:
             weights = np.linalg.solve(
                 inputs[sound].T @ inputs[sound] + np.eye(inputs.shape[1]), found.curve[sound, parameter] @ inputs[sound]
@@ -160,7 +157,7 @@ def _molecules(property: Property, alone: Points, start: Floats, spread: Floats)
     for i, rows in enumerate(alone.systems()):
         T, P, ones = alone.T[rows], alone.P[rows], np.ones((1, rows.stop - rows.start))
         offsets = lab_offsets(alone.lab[rows], ones, scatter.lab / 2)
-        fitted = fit_departure(property.form, start[i, :, None], ones, spread[None], T, P, alone.y[rows], scatter.point, offsets)
+        fitted = fit_departure(property.form, start[i, :, None], ones, spread[i, None], T, P, alone.y[rows], scatter.point, offsets)
         found.curve[i], found.errors[i] = start[i] + fitted.coefficients[0], fitted.errors[0]
         found.errors[i, 0] = np.hypot(found.errors[i, 0], max(1.5 * np.median(np.abs(fitted.residual)), scatter.lab / 4))
         found.measured[i] = T.min(), T.max(), P.max()

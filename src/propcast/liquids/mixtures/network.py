@@ -5,7 +5,7 @@ to predict and on PyTorch tensors to train. Weights with a leading axis hold sev
 that axis too.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -61,8 +61,8 @@ class Network:
         standard = hidden @ w["pure"] + inputs @ w["pure linear"] + w["pure bias"]
         return self.centre + self.spread * standard.clip(-FARTHEST, FARTHEST)
 
-    def excess(self, hidden: Any, curves: Any, host: Any, guest: Any) -> Any:
-        """The coefficients by pair, shape and parameter. `host` and `guest` number the rows of `hidden` and `curves`.
+    def excess(self, hidden: Any, curves: Any) -> Callable[[Any, Any], Any]:
+        """The coefficients by pair, shape and parameter, as a function of the hosts' and the guests' rows.
 
         One part is the pair's output less that of the host with itself, and the other is in proportion to the gap
         between their curves. Both are zero for a pair of equals.
@@ -79,10 +79,14 @@ class Network:
             contact += as_guest[..., guests, :]
             return _rectified(_rectified(contact) @ w["pair"] + w["pair bias"])
 
-        paired, alone = last_layer(host, guest), last_layer(slice(None), slice(None))
-        own = paired @ w["excess"] - (alone @ w["excess"])[..., host, :]
-        gap = (standard[guest] - standard[host]) * self.spread.clip(None, 3 * self.scales)
-        return own.reshape(*own.shape[:-1], SHAPES, 4) * self.scales + (paired @ w["tilt"])[..., None] * gap[:, None, :]
+        def coefficients(host: Any, guest: Any) -> Any:
+            paired = last_layer(host, guest)
+            own = paired @ w["excess"] - alone[..., host, :]
+            gap = (standard[guest] - standard[host]) * self.spread.clip(None, 3 * self.scales)
+            return own.reshape(*own.shape[:-1], SHAPES, 4) * self.scales + (paired @ w["tilt"])[..., None] * gap[:, None]
+
+        alone = last_layer(slice(None), slice(None)) @ w["excess"]
+        return coefficients
 
 
 def _rectified(values: Any) -> Any:

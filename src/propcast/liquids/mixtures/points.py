@@ -17,7 +17,8 @@ ELEVATED_PRESSURE = 1.0  # MPa
 class Points:
     """Points of systems of one size, sorted by system. `x[j, n]` is of component `slots[system[n], j]`; y is ln value.
 
-    `row` is each point's place in the measurements, and `lab` its series.
+    `row` is each point's place in the measurements, and `lab` its series. `bias` is the part of y that is due to that
+    laboratory's samples of the pure liquids.
     """
 
     slots: Indices
@@ -28,6 +29,7 @@ class Points:
     y: Floats
     lab: Indices
     row: Indices
+    bias: Floats
 
     def __len__(self) -> int:
         return len(self.y)
@@ -84,4 +86,4 @@ def _gathered(measurements: Measurements, parts: list[tuple[Sequence[int], Indic
     row, x, moles = (np.concatenate(column)[order] for column in columns)
     value = measurements.value[row] / (moles if measurements.property.per_mass else 1)
     state = measurements.state
-    return Points(slots, system[order], x.T.copy(), state.T[row], state.P[row], np.log(value), measurements.series[row], row)
+    return Points(slots, system[order], x.T.copy(), state.T[row], state.P[row], np.log(value), measurements.series[row], row, np.zeros(len(row)))

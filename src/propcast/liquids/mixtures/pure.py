@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from propcast.arrays import Floats, Mask, Texts
+from propcast.liquids.engine.curves import Curves
 from propcast.liquids.engine.storage import has_shipped, shipped
 from propcast.liquids.mixtures.components import Structures
 from propcast.materials.material import Component, pure
@@ -46,12 +48,17 @@ def salt_curves(property: Property, components: Sequence[Component], wanted: Mas
     """What the model of pure salts gives for the `wanted` components."""
     found, rows = PureCurves.unknown(len(components)), np.flatnonzero(wanted)
     if rows.size and has_shipped("il", property.name):
-        curves = shipped("il", property.name).curves([pure(components[row]) for row in rows])
+        curves = _salts(property.name, tuple(components[row] for row in rows))
         variance = np.einsum("nii->ni", curves.covariance)[:, :4] + np.outer(curves.lab_variance, [1, 0, 0, 0])
         ranges = np.column_stack([curves.measured[:, :, 0], curves.measured[:, 1, 1]])
         answered = curves.refusal == ""
         found[rows[answered]] = PureCurves(curves.parameters[:, :4], np.sqrt(variance), ranges, curves.novelty)[answered]
     return found
+
+
+@lru_cache(maxsize=16)
+def _salts(name: str, salts: tuple[Component, ...]) -> Curves:
+    return shipped("il", name).curves(list(map(pure, salts)))
 
 
 def molar_volumes(structures: Structures, densities: PureCurves) -> Floats:

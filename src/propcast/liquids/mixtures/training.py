@@ -9,6 +9,7 @@ import torch
 
 from propcast.arrays import Floats, Indices
 from propcast.liquids.mixtures import network as layers
+from propcast.liquids.mixtures import water
 from propcast.liquids.mixtures.composition import pair_terms
 from propcast.liquids.mixtures.evidence import Corpus, Evidence, families
 from propcast.liquids.mixtures.network import Network
@@ -100,7 +101,9 @@ class _Systems:
         for mixing in filter(None, rules):
             found = corpus.composition(mixing, points)
             self.columns.append([_tensor(rows.T) for rows in (found.weights, found.nearness, found.design(self.terms))])
-        y = points.y - (np.log(found.concentration) if evidence.mixing.carried_by_ions else 0)
+        wet = (found.volume * corpus.structures.water[points.slots[points.system].T]).sum(0)
+        y = points.y - points.bias - water.anomaly_share(wet) * water.anomaly(evidence.anomaly, points.T, points.P)
+        y -= np.log(found.concentration) if evidence.mixing.carried_by_ions else 0
         self.state = _tensor(np.array([points.T, points.P, y]))
 
     def draw(self, systems: int, points: int, random: np.random.Generator) -> tuple[Indices, Any]:
@@ -175,7 +178,7 @@ class _Task:
         """The curve at each point, by parameter, system and point; and the coefficients of all pairs."""
         hosts = [slots[:, [host for host, _ in systems.terms]].ravel() for systems, slots, _ in batch]
         guests = [slots[:, [guest for _, (guest,) in systems.terms]].ravel() for systems, slots, _ in batch]
-        excess = self.network.excess(hidden, inner, *(torch.from_numpy(np.concatenate(i)) for i in (hosts, guests)))
+        excess = self.network.excess(hidden, inner)(*(torch.from_numpy(np.concatenate(i)) for i in (hosts, guests)))
         curves = []
         for (systems, slots, rows), coefficients in zip(batch, excess.split([len(i) for i in hosts]), strict=True):
             weights, nearness, design = (column[rows] for column in systems.columns[rule])

@@ -8,6 +8,7 @@ from propcast.arrays import Floats
 
 T_RANGE, T_MIDDLE, T_STEP, P_STEP = (263.0, 374.0), 313.15, 50.0, 200.0
 TERMS = 7
+PRIOR = np.array([100, 100, 10, 2, 0.5, 30, 30])  # of each coefficient, in errors of one point
 ONSET = 0.4  # the volume fraction of water below which a mixture has none of them
 
 
@@ -28,5 +29,5 @@ def fit_anomaly(T: Floats, P: Floats, residual: Floats, noise: float) -> Floats:
     coefficients = np.zeros(TERMS)
     for _ in range(50):
         weighted = columns / (noise * np.maximum(np.abs(residual - coefficients @ columns), noise / 10))
-        coefficients = np.linalg.solve(weighted @ columns.T + np.eye(TERMS) / (100 * noise) ** 2, weighted @ residual)
+        coefficients = np.linalg.solve(weighted @ columns.T + np.diag(PRIOR**-2) / noise**2, weighted @ residual)
     return coefficients

@@ -1,0 +1,136 @@
+"""Moving whole surfaces to measurements, the public ones and a user's alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from propcast.arrays import Floats, Mask
+from propcast.liquids.given import judged
+from propcast.liquids.measurements import Measurements
+from propcast.liquids.mixtures.components import find
+from propcast.liquids.mixtures.composition import Term, pair_terms, terms_of
+from propcast.liquids.mixtures.model import Described, MixtureModel
+from propcast.liquids.mixtures.points import Points, points_of
+from propcast.liquids.mixtures.regression import fit_departure, lab_offsets
+from propcast.liquids.mixtures.surface import Surface
+from propcast.liquids.mixtures.terms import LARGEST_MEASURED, MISFIT, MeasuredTerms, term_keys
+from propcast.materials.material import Component
+from propcast.materials.system import System
+from propcast.physics.mixing import SHAPES
+
+NEAR_END = 0.9  # volume fraction
+SERIES_POINTS = 400
+
+
+@dataclass(frozen=True)
+class Trust:
+    """The prior of a term's coefficients is `leeway` times their usual size. A laboratory's samples are off by the share
+    `lab_bias` of the usual scatter. Only measurements that `move_ends` change a pure liquid, and only those near it.
+    """
+
+    leeway: float
+    lab_bias: float
+    move_ends: bool
+
+
+PUBLIC = Trust(leeway=0.6, lab_bias=0.5, move_ends=False)
+USERS = Trust(leeway=1.0, lab_bias=0.05, move_ends=True)
+USERS_REMAINING = 0.002
+
+
+def surface_with(model: MixtureModel, system: System, measured: Measurements | None) -> Surface:
+    """A system's surface, after any measurements of the user's at any of its compositions."""
+    if measured is None or model.surface(system).refusal[0]:
+        return model.surface(system)
+    remark = judged(measured, *expected(model, measured)[:2])
+    return replace(with_measurements(model, measured).surface(system), remark=remark)
+
+
+def expected(model: MixtureModel, measurements: Measurements) -> tuple[Floats, Floats, Floats]:
+    """The model's ln y, half width and flags for each row, per mole as written. NaN where it has no value."""
+    numbers: dict[Component, int] = {}
+    sizes, found = points_of(measurements, numbers), np.full((3, len(measurements)), np.nan)
+    described = model.describe(model.library.place(list(numbers)))
+    for points in sizes.values():
+        surface = model.surfaces_of(described, points.slots)
+        value, *others = surface.evaluate(points.x.T, points.T, points.P, points.system)
+        value += np.log(measurements.value[points.row]) - points.y
+        found[:, points.row] = np.where((surface.refusal == "")[points.system], [value, *others], np.nan)
+    return found[0], found[1], found[2]
+
+
+def with_measurements(model: MixtureModel, measurements: Measurements) -> MixtureModel:
+    """The model whose surfaces follow a user's measurements, of any number of systems."""
+    numbers: dict[Component, int] = {}
+    sizes = [points.thinned(SERIES_POINTS) for points in points_of(measurements, numbers).values()]
+    described = model.describe(model.library.place(list(numbers)))
+    return conditioned(model, described, sizes, USERS, USERS_REMAINING)
+
+
+def conditioned(
+    model: MixtureModel, described: Described, sizes: Sequence[Points], trust: Trust, remaining: float
+) -> MixtureModel:
+    """The model with one more table of terms, fitted to systems of one size after another, the smallest first.
+
+    Larger systems so inherit their pairs. A pair with no points of its own is first moved by the larger systems that
+    hold it, as their mean.
+    """
+    earlier = model.measured
+    model = replace(model, measured=(*earlier, MeasuredTerms.none(SHAPES, remaining)))
+    for points in sizes:
+        size = len(points.x)
+        if model.property.needs_ions:
+            points = points[described.placed.structures.charge[points.slots].any(axis=1)[points.system]]
+        if size > LARGEST_MEASURED or not len(points):
+            continue
+        lesser = [(host, ()) for host in range(size) if size > 1 and trust.move_ends]
+        lesser += pair_terms(size) if size > 2 else []  # type: ignore[arg-type]
+        for terms in (lesser, []) if lesser else ([],):
+            model = replace(model, measured=(*earlier, _fitted(model, described, points, trust, terms)))
+    return model
+
+
+def _fitted(model: MixtureModel, described: Described, points: Points, trust: Trust, lesser: list[Term]) -> MeasuredTerms:
+    """The model's last table with each system's own terms; or with its `lesser` ones, fitted together with its own."""
+    table, scatter, mixing = model.measured[-1], model.property.scatter, model.equations.mixing
+    surface, own = model.surfaces_of(described, points.slots), terms_of(range(len(points.x)))
+    terms = own + lesser
+    keys = term_keys(described.placed.structures.identity[points.slots.T], terms)
+    free = find(keys, table.keys) < 0
+    priors = np.tile(trust.leeway * mixing.scales, (len(terms), SHAPES, 1))
+    priors[[not guests for _, guests in terms], 1:] = 0  # a pure liquid's shift is shared out by volume
+    found: list[tuple[Floats, ...]] = []
+    for system, rows in enumerate(points.systems()):
+        batch = surface.batch(points.x[:, rows], points.system[rows])
+        volume, T, P = batch.composition.volume, points.T[rows], points.P[rows]
+        used = free[:, system] & [bool(guests) or volume[host].max() > NEAR_END for host, guests in terms]
+        if lesser and not used[len(own) :].any():
+            continue
+        fitted = fit_departure(
+            model.equations.form,
+            batch.parameters,
+            batch.composition.design([term for term, kept in zip(terms, used, strict=True) if kept]),
+            priors[used].reshape(-1, 4),
+            T,
+            P,
+            points.y[rows] - points.bias[rows] - batch.anomaly(T, P),
+            scatter.point,
+            lab_offsets(points.lab[rows], batch.composition.weights, trust.lab_bias * scatter.lab),
+        )
+        ranges = np.full((used.sum(), MISFIT + 1), np.nan)
+        misfit = max(1.5 * float(np.median(np.abs(fitted.residual + points.bias[rows]))), scatter.point)
+        ends = ~np.isnan(surface.members.measured[0, :, system])
+        ranges[: len(own)] = np.column_stack([*_span(volume, ends), [[T.min(), T.max(), P.max(), misfit]] * len(own)])
+        kept = slice(len(own) if lesser else 0, None)
+        found.append((keys[used, system][kept], fitted.coefficients.reshape(-1, SHAPES, 4)[kept], ranges[kept]))
+    return table.plus(*map(np.concatenate, zip(*found, strict=True))) if found else table
+
+
+def _span(volume: Floats, measured_ends: Mask) -> tuple[Floats, Floats]:
+    """The least and the most of each component. A binary's range goes on to a measured end that it comes near."""
+    least, most = volume.min(axis=1), volume.max(axis=1)
+    if len(volume) == 2:
+        most = np.where(measured_ends & (most > NEAR_END), 1.0, most)
+        least = 1 - most[::-1]
+    return least, most

@@ -1,0 +1,233 @@
+"""A fitted model of one property of mixtures: from components to surfaces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from propcast.arrays import Floats, Indices, Texts
+from propcast.learn.distances import distances
+from propcast.liquids.mixtures.components import Keys, find
+from propcast.liquids.mixtures.composition import Term, pair_terms, terms_of
+from propcast.liquids.mixtures.library import Library, Placed
+from propcast.liquids.mixtures.network import Network
+from propcast.liquids.mixtures.pure import PureCurves, salt_curves, walden_products
+from propcast.liquids.mixtures.surface import Equations, Members, Range, Surface
+from propcast.liquids.mixtures.terms import COLDEST, LARGEST_MEASURED, LEAST, MISFIT, MOST, MeasuredTerms, term_keys
+from propcast.materials.material import Component, component
+from propcast.materials.system import System
+from propcast.physics.mixing import SHAPES
+from propcast.properties import Property
+
+PAIR_BATCH, REMEMBERED = 512, 256
+MOST_SEARCHED = 9  # in a system of more components, only the pairs are looked up
+ERROR_COVARIATES = 10
+HYPOTHETICAL_ERROR = 0.4  # of a curve that only the network gives, as a share of the spread among pure liquids
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    """What a property's model holds beside its library.
+
+    By component of the library: its `inner` curve or NaN, the curve of a molecule that was measured `pure`, and in how
+    many systems it was `seen`. `systems` lists those by row of the library, padded with −1. `scale` has the centre and
+    the spread of pure curves.
+    """
+
+    weights: dict[str, Floats]
+    scale: Floats
+    inner: Floats
+    pure: PureCurves
+    seen: Indices
+    systems: Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """The log of a pair's error is linear, by `weights`, in its covariates. A component is new past `usual_distance`."""
+
+    weights: Floats
+    usual_distance: float
+
+
+@dataclass(frozen=True, eq=False)
+class Described:
+    """Components as one property's model sees them. `distance` is to the nearest one that it was fitted to."""
+
+    placed: Placed
+    hidden: Floats
+    inner: Floats
+    end: PureCurves
+    seen: Indices
+    distance: Floats
+
+
+@dataclass(eq=False, repr=False)
+class MixtureModel:
+    """`header` describes the model. `measured` has the public measurements' terms, then any of a user's."""
+
+    header: dict[str, Any]
+    property: Property
+    equations: Equations
+    library: Library
+    learned: Learned
+    calibration: Calibration
+    measured: tuple[MeasuredTerms, ...]
+    viscosity: "MixtureModel | None" = None
+    _remembered: dict[System, Surface] = field(default_factory=dict, init=False)
+
+    def surface(self, system: System) -> Surface:
+        """The surface of one system. It may be shared with other callers, so it is not to be changed."""
+        if system not in self._remembered:
+            if len(self._remembered) >= REMEMBERED:
+                self._remembered.clear()
+            self._remembered[system] = self.surfaces(system.components, np.arange(len(system.components))[None])
+        return self._remembered[system]
+
+    def surfaces(self, components: Sequence[Component], slots: Indices) -> Surface:
+        """The surface of many systems of one size. Each row of `slots` numbers the components of one."""
+        return self.surfaces_of(self.describe(self.library.place(components)), slots)
+
+    def surfaces_of(self, described: Described, slots: Indices) -> Surface:
+        """The same, for components that are described already."""
+        placed, places = described.placed, slots.T
+        structures, pairs = placed.structures, pair_terms(len(places))
+        excess, covariates = self.pairs(described, slots)
+        coefficients = dict(zip(pairs, excess, strict=True))
+        ranges = [found for table in self.measured for found in _look_up(table, structures.identity[places], coefficients)]
+        variance, novelty = described.end.errors**2, self._novelty(described)
+        members = Members(
+            *(column[places] for column in (structures.mass, placed.volume, structures.charge, structures.water)),
+            inner=described.inner.T[:, places],
+            end=described.end.curve.T[:, places],
+            end_variance=variance[places, 0],
+            inner_variance=(variance[:, 0] / (1 + described.seen))[places],
+            slope_variance=(variance[:, 1] / (1 + described.seen))[places],
+            measured=described.end.measured.T[:, places],
+            novel=(novelty != "")[places],
+        )
+        refusal = _first(self._refusals(placed.components), slots)
+        if self.property.needs_ions:
+            lacking = f"This liquid has no ions, which the {self.property.label} model needs."
+            refusal[~structures.charge[slots].any(axis=1)] = lacking
+        return Surface(
+            self.equations,
+            members,
+            list(coefficients),
+            np.reshape(list(coefficients.values()), (len(coefficients) * SHAPES, 4, len(slots))),
+            (self.equations.mixing.excess * np.exp(covariates @ self.calibration.weights)) ** 2,
+            ranges,
+            refusal,
+            _first(novelty, slots),
+            self.viscosity and self.viscosity.surfaces_of(self.viscosity.describe(placed), slots),
+        )
+
+    def describe(self, placed: Placed) -> Described:
+        """A salt's end is its own model's curve, a molecule's is its measured one, and the rest are the network's."""
+        learned, row, structures = self.learned, placed.row, placed.structures
+        end = salt_curves(self.property, placed.components, structures.ionic_liquid)
+        if self.viscosity:
+            thick = self.viscosity.describe(placed).end.curve
+            end.curve = walden_products(end.curve, thick, structures.charge / placed.volume)
+        measured = (row >= 0) & learned.pure.known[row]
+        end[measured] = learned.pure[row[measured]]
+        hidden = self._network.hidden(placed.inputs)
+        inner = np.where(end.known[:, None], end.curve, self._network.pure_curves(placed.inputs, hidden).mean(0))
+        fitted = (row >= 0) & ~np.isnan(learned.inner[row, 0]) & ~measured
+        inner[fitted] = learned.inner[row[fitted]]
+        guessed = ~end.known
+        end.curve[guessed], end.errors[guessed] = inner[guessed], HYPOTHETICAL_ERROR * learned.scale[1]
+        distance = distances(placed.position, self._positions).min(axis=1)
+        return Described(placed, hidden, inner, end, np.where(row < 0, 0, learned.seen[row]), distance)
+
+    def pairs(self, described: Described, slots: Indices) -> tuple[Floats, Floats]:
+        """The network's excess by pair term, shape, parameter and system; and the covariates of each pair's error."""
+        terms, count = pair_terms(slots.shape[1]), len(described.inner)
+        codes = np.array([slots[:, host] * count + slots[:, guest] for host, (guest,) in terms], np.intp)
+        distinct, which = np.unique(codes.reshape(len(terms), len(slots)), return_inverse=True)
+        host, guest = np.divmod(distinct, count)
+        excess_of = self._network.excess(described.hidden, described.inner.astype(np.float32))
+        excess = np.empty((len(distinct), SHAPES, 4), np.float32)
+        for rows in (slice(start, start + PAIR_BATCH) for start in range(0, len(distinct), PAIR_BATCH)):
+            excess[rows] = excess_of(host[rows], guest[rows]).mean(0)
+
+        structures, level = described.placed.structures, described.inner[:, 0] / self.learned.scale[1, 0]
+        experience, salt = np.log1p(described.seen), structures.charge > 0
+        traits = [np.isnan(described.end.measured[:, 0]), salt, salt & ~structures.ionic_liquid, structures.water]
+        covariates = [
+            np.ones(len(distinct)),
+            np.minimum(experience[host], experience[guest]),
+            np.maximum(experience[host], experience[guest]),
+            *(np.add(trait[host], trait[guest], dtype=float) for trait in traits),
+            np.log1p(np.maximum(described.distance[host], described.distance[guest])),
+            np.log(0.1 + np.abs(excess[:, :, 0]).mean(axis=1) / self.equations.mixing.excess).clip(None, 1),
+            np.log(0.3 + np.abs(level[host] - level[guest])).clip(None, 2),
+        ]
+        return np.moveaxis(excess[which], 1, -1), np.transpose(covariates)[which]
+
+    def nearest(self, system: System, count: int = 10) -> list[System]:
+        """The measured systems most like this one, by how far each component is from its closest in the other."""
+        systems = self.learned.systems
+        apart = distances(self.library.place(system.components).position, self.library.position)[:, systems]
+        apart[:, systems < 0] = np.inf
+        total = apart.min(axis=2).sum(axis=0) + np.where(systems < 0, 0, apart.min(axis=0)).sum(axis=1)
+        closest = systems[total.argsort(kind="stable")[:count]].tolist()
+        return [System(tuple(component(self.library.smiles[row]) for row in rows if row >= 0)) for rows in closest]
+
+    @cached_property
+    def _network(self) -> Network:
+        scales = self.equations.mixing.scales.astype(np.float32)
+        return Network(self.library.weights | self.learned.weights, *self.learned.scale.astype(np.float32), scales)
+
+    @cached_property
+    def _positions(self) -> Floats:
+        return self.library.position[(self.learned.seen > 0) | self.learned.pure.known]
+
+    def _novelty(self, described: Described) -> Texts:
+        """What is new about each component. One that was seen in mixtures, or measured pure, is not new."""
+        novelty, end = described.end.novelty.copy(), described.end
+        for i in np.flatnonzero((described.distance > self.calibration.usual_distance) & np.isnan(end.measured[:, 0])):
+            novelty[i] = f"{described.placed.components[i].name} is unlike any component in the data"
+        novelty[described.seen > 0] = ""
+        return novelty
+
+    def _refusals(self, components: Sequence[Component]) -> Texts:
+        refusals, known = np.full(len(components), "", object), set(self.header["elements"])
+        for i, part in enumerate(components):
+            if unknown := {element for species, _ in part.species for element in species.elements} - known:
+                refusals[i] = (
+                    f"No liquid in the {self.property.label} data contains {', '.join(sorted(unknown))}, so there is "
+                    "nothing to predict from."
+                )
+            elif part.smiles in self.header["gases"]:
+                refusals[i] = f"{part.name} is a gas at room temperature, and the models of mixtures are of liquids."
+        return refusals
+
+
+def _first(texts: Texts, slots: Indices) -> Texts:
+    """For each system, the first of its components' texts that is not empty."""
+    return texts[slots[np.arange(len(slots)), (texts != "")[slots].argmax(axis=1)]]
+
+
+def _look_up(table: MeasuredTerms, identity: Keys, coefficients: dict[Term, Floats]) -> list[Range]:
+    """Add a table's terms for every subset of the components to `coefficients`, and give the subsets' ranges."""
+    size, ranges = len(identity), []
+    for count in range(1, min(size, LARGEST_MEASURED if size <= MOST_SEARCHED else 2) + 1):
+        for members in combinations(range(size), count):
+            terms = terms_of(members)
+            rows = find(term_keys(identity, terms), table.keys)
+            if not (found := rows[0] >= 0).any():
+                continue
+            for term, row in zip(terms, rows, strict=True):
+                added = np.zeros((SHAPES, 4, len(found)))
+                added[..., found] = np.moveaxis(table.coefficients[row[found]], 0, -1)
+                coefficients[term] = added + coefficients.get(term, 0)
+            spans = np.where(found, np.moveaxis(table.ranges[rows].astype(float), 2, 0), np.nan)
+            least, most = np.zeros((2, *identity.shape))
+            least[list(members)], most[list(members)] = spans[LEAST], spans[MOST]
+            remaining = table.remaining if count > 1 else 1.0
+            ranges.append(Range(members, least, most, spans[COLDEST:MISFIT, 0], spans[MISFIT, 0], remaining))
+    return ranges

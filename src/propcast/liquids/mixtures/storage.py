@@ -1,0 +1,197 @@
+"""A mixture model's file. It holds what the schema here lists, whatever other fields the classes have.
+
+The shipped models keep the library that they share in a file of its own. A user's model holds its library, and that of
+a conductivity also its model of viscosity.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from propcast.errors import MaterialError, ModelFileError
+from propcast.liquids.mixtures import water
+from propcast.liquids.mixtures.library import Library
+from propcast.liquids.mixtures.model import ERROR_COVARIATES, Calibration, Learned, MixtureModel
+from propcast.liquids.mixtures.network import property_layers, shared_layers
+from propcast.liquids.mixtures.pure import PureCurves
+from propcast.liquids.mixtures.surface import Equations, Reach
+from propcast.liquids.mixtures.terms import LARGEST_MEASURED, MISFIT, MeasuredTerms
+from propcast.materials import features
+from propcast.model_file import SHIPPED, Arrays, read_model, write_model
+from propcast.physics.curves import Form
+from propcast.physics.mixing import SHAPES, Mixing
+from propcast.properties import VISCOSITY, Property, find_property
+from propcast.saving import FilePath
+
+KIND, LIBRARY_FILE = "mixture", "mixture-components.propcast"
+EQUATIONS = 1  # raise it with any change to the network's layers, the shapes of excess or water's anomaly
+
+# The keys of the header's objects.
+FORM = (
+    "with_T", "with_P", "typical", "spread", "vft", "stiffness", "heating", "T_reference", "vft_middle",
+    "vft_half_range", "vft_closest",
+)  # fmt: skip
+MIXING = ("by", "power", "excess", "falloff", "carried_by_ions")
+REACH = ("margins", "halving_steps", "widening_steps", "doubling_step", "slope_errors")
+
+# Each array's type in the file and its shape. A size that is a word must be the same wherever it occurs.
+Schema = dict[str, tuple[str, tuple[int | str, ...]]]
+LIBRARY: Schema = {
+    "identity": ("u8", ("components",)),
+    "volume": ("f8", ("components",)),
+    "position": ("f2", ("components", "axes")),
+    "standard": ("f4", (2, "inputs")),
+    "axes": ("f4", ("inputs", "axes")),
+}
+LEARNED: Schema = {
+    "scale": ("f8", (2, 4)),
+    "inner": ("f4", ("components", 4)),
+    "seen": ("i2", ("components",)),
+    "systems": ("i2", ("systems", LARGEST_MEASURED)),
+}
+PURE: Schema = {
+    "curve": ("f4", ("components", 4)),
+    "errors": ("f2", ("components", 4)),
+    "measured": ("f2", ("components", 3)),
+}
+TERMS: Schema = {
+    "keys": ("u8", ("terms",)),
+    "coefficients": ("f2", ("terms", SHAPES, 4)),
+    "ranges": ("f2", ("terms", MISFIT + 1)),
+}
+EQUATION_ARRAYS: Schema = {"anomaly": ("f8", (water.TERMS,)), "domain": ("f8", (2, 2))}
+CALIBRATION: Schema = {"weights": ("f8", (ERROR_COVARIATES,))}
+
+
+def save(model: MixtureModel, path: FilePath) -> None:
+    """Write a model as one `.propcast` file."""
+    header, arrays = _model_parts(model)
+    library_header, library_arrays = _library_parts(model.library)
+    if model.viscosity:
+        header["viscosity"], thick = _model_parts(model.viscosity)
+        arrays |= {f"viscosity/{name}": array for name, array in thick.items()}
+    write_model(path, KIND, header | library_header, arrays | library_arrays)
+
+
+def save_shipped(models: Mapping[str, MixtureModel], folder: Path) -> None:
+    """Write models that were fitted together, with their library once."""
+    write_model(folder / LIBRARY_FILE, "mixture library", *_library_parts(next(iter(models.values())).library))
+    for name, model in models.items():
+        write_model(folder / file_name(name), KIND, *_model_parts(model))
+
+
+def restore(header: dict[str, Any], arrays: Arrays) -> MixtureModel:
+    """The model that a file holds. A damaged one is refused now, not at its first prediction."""
+    library = _library(header, arrays) if "components" in header else _shipped_library()
+    viscosity = None
+    if "viscosity" in header:
+        viscosity = _model(header["viscosity"], _under("viscosity", arrays), library, None)
+    elif header["mixing"]["carried_by_ions"]:
+        viscosity = shipped(VISCOSITY)
+    return _model(header, arrays, library, viscosity)
+
+
+@cache
+def shipped(property: Property) -> MixtureModel:
+    """The model of mixtures that comes with propcast for a property."""
+    if not has_shipped(property):
+        raise MaterialError(f"There is no {property.label} model for mixtures: too few are measured.")
+    return read_model(SHIPPED / file_name(property.name), restore)
+
+
+def has_shipped(property: Property) -> bool:
+    return (SHIPPED / file_name(property.name)).exists()
+
+
+def file_name(name: str) -> str:
+    return f"{KIND}-{name.replace('_', '-')}.propcast"
+
+
+@cache
+def _shipped_library() -> Library:
+    return read_model(SHIPPED / LIBRARY_FILE, _library)
+
+
+def _library_parts(library: Library) -> tuple[dict[str, Any], dict[str, Any]]:
+    header = {"components": library.smiles, "features": features.VERSION, "equations": EQUATIONS}
+    return header, _packed("library", library, LIBRARY) | _layers("shared", library.weights)
+
+
+def _model_parts(model: MixtureModel) -> tuple[dict[str, Any], dict[str, Any]]:
+    equations, learned = model.equations, model.learned
+    described = {"form": (equations.form, FORM), "mixing": (equations.mixing, MIXING), "reach": (equations.reach, REACH)}
+    header = {key: value for key, value in model.header.items() if key not in ("components", "viscosity")}
+    header |= {name: {key: getattr(part, key) for key in keys} for name, (part, keys) in described.items()}
+    header["usual_distance"] = model.calibration.usual_distance
+    header["remaining"] = [table.remaining for table in model.measured]
+    arrays = _packed("learned", learned, LEARNED) | _packed("pure", learned.pure, PURE) | _layers("own", learned.weights)
+    arrays |= _packed("equations", equations, EQUATION_ARRAYS) | _packed("calibration", model.calibration, CALIBRATION)
+    for number, table in enumerate(model.measured):
+        arrays |= _packed(f"terms{number}", table, TERMS)
+    return header, arrays
+
+
+def _library(header: dict[str, Any], arrays: Arrays) -> Library:
+    if (header["features"], header["equations"]) != (features.VERSION, EQUATIONS):
+        raise ModelFileError("This model describes mixtures in a way that this release lacks. Upgrade propcast.")
+    parts = _unpacked("library", arrays, LIBRARY, components=len(header["components"]))
+    parts["position"] = parts["position"].astype(np.float32)
+    return Library(header["components"], weights=_weights("shared", arrays, shared_layers(len(parts["axes"]))), **parts)
+
+
+def _model(header: dict[str, Any], arrays: Arrays, library: Library, viscosity: MixtureModel | None) -> MixtureModel:
+    count = len(library.identity)
+    curves = {name: part.astype(float) for name, part in _unpacked("pure", arrays, PURE, components=count).items()}
+    learned = Learned(
+        weights=_weights("own", arrays, property_layers(len(library.axes))),
+        pure=PureCurves(**curves, novelty=np.full(count, "", object)),
+        **_unpacked("learned", arrays, LEARNED, components=count),
+    )
+    constants = Form(**_values(header["form"], FORM)), Mixing(**_values(header["mixing"], MIXING))
+    return MixtureModel(
+        header,
+        find_property(header["property"]),
+        Equations(*constants, Reach(**_values(header["reach"], REACH)), **_unpacked("equations", arrays, EQUATION_ARRAYS)),
+        library,
+        learned,
+        Calibration(**_unpacked("calibration", arrays, CALIBRATION), usual_distance=header["usual_distance"]),
+        tuple(
+            MeasuredTerms(**_unpacked(f"terms{number}", arrays, TERMS), remaining=remaining)
+            for number, remaining in enumerate(header["remaining"])
+        ),
+        viscosity,
+    )
+
+
+def _packed(name: str, part: Any, schema: Schema) -> dict[str, Any]:
+    return {f"{name}/{key}": getattr(part, key).astype(kind) for key, (kind, _) in schema.items()}
+
+
+def _unpacked(name: str, arrays: Arrays, schema: Schema, **sizes: int) -> dict[str, Any]:
+    found = {key: arrays[f"{name}/{key}"] for key in schema}
+    for key, (kind, shape) in schema.items():
+        pairs = zip(found[key].shape, shape, strict=True)
+        wanted = tuple(sizes.setdefault(size, actual) if isinstance(size, str) else size for actual, size in pairs)
+        if found[key].shape != wanted or found[key].dtype != kind:
+            raise ValueError("its parts do not fit together")
+    return found
+
+
+def _layers(name: str, weights: Mapping[str, Any]) -> dict[str, Any]:
+    return {f"{name}/{layer}": matrices.astype("f2") for layer, matrices in weights.items()}
+
+
+def _weights(name: str, arrays: Arrays, shapes: dict[str, tuple[int, int]]) -> dict[str, Any]:
+    schema: Schema = {layer: ("f2", ("networks", *shape)) for layer, shape in shapes.items()}
+    return {layer: matrices.astype(np.float32) for layer, matrices in _unpacked(name, arrays, schema).items()}
+
+
+def _under(name: str, arrays: Arrays) -> dict[str, Any]:
+    return {key.removeprefix(f"{name}/"): array for key, array in arrays.items() if key.startswith(f"{name}/")}
+
+
+def _values(described: Mapping[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value := described[key], list) else value for key in keys}

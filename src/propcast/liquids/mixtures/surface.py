@@ -1,0 +1,210 @@
+"""One property of some systems, as a function of composition, T and P, with its uncertainty."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from propcast.arrays import Floats, Indices, Mask, Texts
+from propcast.liquids.estimates import BEYOND_P, BEYOND_T, IN_MEASURED_RANGE, NEW_STRUCTURE, Z
+from propcast.liquids.mixtures import water
+from propcast.liquids.mixtures.composition import Composition, Term
+from propcast.physics.curves import Form
+from propcast.physics.mixing import SHAPES, Mixing, walden
+
+BATCH_NUMBERS = 100_000  # in the design of one batch of points, so that it stays in the processor's cache
+
+
+@dataclass(frozen=True)
+class Reach:
+    """How far knowledge carries. These are rules, not calibrations."""
+
+    # A point this near a measured range in volume fraction, T (K) and P (MPa) counts as inside it.
+    margins: tuple[float, float, float] = (0.004, 1.0, 0.2)
+    # So far from a measured range, half of what it tells is lost.
+    halving_steps: tuple[float, float, float] = (0.15, 80.0, 100.0)
+    # The interval grows by its own width for each such step beyond the model's data in T and P.
+    widening_steps: tuple[float, float] = (40.0, 100.0)
+    # The variance doubles so far (K) from the curves' reference temperature.
+    doubling_step: float = 80.0
+    # Errors in ln of the slope against T: between laboratories, and of an unmeasured even mixture.
+    slope_errors: tuple[float, float] = (0.025, 0.07)
+
+
+@dataclass(frozen=True, eq=False)
+class Equations:
+    """What all surfaces of one model share. `domain` has the lowest and the highest T and P of its data."""
+
+    form: Form
+    mixing: Mixing
+    reach: Reach
+    anomaly: Floats
+    domain: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Range:
+    """Where some `members` of each system were measured together; NaN for a system in which they were not.
+
+    `least` and `most` are volume fractions of every component. `state` has the lowest T, the highest T and the highest
+    P. Inside it the variance is `misfit`² plus the share `remaining` of that of an unmeasured system.
+    """
+
+    members: tuple[int, ...]
+    least: Floats
+    most: Floats
+    state: Floats
+    misfit: Floats
+    remaining: float
+
+
+@dataclass(frozen=True, eq=False)
+class Members:
+    """Arrays by component and system; `inner` and `end` have the curves' parameters before those.
+
+    The variances are of ln y: of the pure liquid, and of the component's share in a mixture. `measured` is as a
+    `Range`'s state, for the pure liquid.
+    """
+
+    mass: Floats
+    volume: Floats
+    charge: Floats
+    water: Mask
+    inner: Floats
+    end: Floats
+    end_variance: Floats
+    inner_variance: Floats
+    slope_variance: Floats
+    measured: Floats
+    novel: Mask
+
+
+@dataclass(eq=False, repr=False)
+class Surface:
+    """Systems of one size. Arrays have the systems on their last axis, and a point's `which` numbers its system.
+
+    `coefficients` has a row for each shape of each of the `terms`, which begin with the pairs. The variance of a pair's
+    coefficients is `pair_variance`. A conductivity rests on the `viscosity` of the same systems.
+    """
+
+    equations: Equations
+    members: Members
+    terms: list[Term]
+    coefficients: Floats
+    pair_variance: Floats
+    ranges: list[Range]
+    refusal: Texts
+    novelty: Texts
+    viscosity: "Surface | None" = None
+    remark: str = field(default="")
+
+    def evaluate(self, x: Floats, T: Floats, P: Floats, which: Indices | None = None) -> tuple[Floats, Floats, Indices]:
+        """ln y, the half width of its 90 % interval, and the flags of each point. `x` has a row of amounts for each."""
+        value, half_width, flags = np.empty(len(T)), np.empty(len(T)), np.empty(len(T), np.intp)
+        for rows, batch in self.batches(x, which):
+            value[rows] = batch.log_value(T[rows], P[rows])
+            pairs, rest, flags[rows] = batch.variance_parts(T[rows], P[rows])
+            half_width[rows] = Z * np.sqrt(np.einsum("tn,tn->n", pairs, batch.own(self.pair_variance)) + rest)
+        return value, half_width, flags
+
+    def slope(self, x: Floats, T: Floats, P: Floats, which: Indices | None = None) -> tuple[Floats, Floats, Indices]:
+        """The same for ln |d ln y / dT|."""
+        value, half_width, flags = np.empty(len(T)), np.empty(len(T)), np.empty(len(T), np.intp)
+        between_labs, unmeasured = self.equations.reach.slope_errors
+        for rows, batch in self.batches(x, which):
+            rise = batch.log_value(T[rows] + 0.5, P[rows]) - batch.log_value(T[rows] - 0.5, P[rows])
+            value[rows], flags[rows] = np.log(np.abs(rise) + 1e-12), batch.variance_parts(T[rows], P[rows])[2]
+            squares = batch.composition.volume**2
+            unknown = (squares * batch.own(self.members.slope_variance)).sum(0) + 2 * unmeasured**2 * (1 - squares.sum(0))
+            half_width[rows] = Z * np.sqrt(between_labs**2 + unknown * batch.knowledge(T[rows], P[rows])[0])
+        return value, half_width, flags
+
+    def batches(self, x: Floats, which: Indices | None = None) -> Iterator[tuple[slice, "Batch"]]:
+        """The points, a few thousand at a time."""
+        step = max(BATCH_NUMBERS // max(len(self.coefficients), SHAPES), 200)
+        for start in range(0, len(x), step):
+            rows = slice(start, start + step)
+            yield rows, self.batch(np.ascontiguousarray(x[rows].T), None if which is None else which[rows])
+
+    def batch(self, x: Floats, which: Indices | None = None) -> "Batch":
+        """Points of these compositions, given by component and point."""
+        return Batch(self, x[: len(self.members.mass)], which if len(self.refusal) > 1 else None)
+
+
+class Batch:
+    """Compositions on a surface, each with its curve's `parameters` and its `anomalous` share of water's anomalies."""
+
+    def __init__(self, surface: Surface, x: Floats, which: Indices | None) -> None:
+        self.surface, self.which = surface, which
+        members, mixing, own = surface.members, surface.equations.mixing, self.own
+        self.composition = Composition.of(mixing, x, own(members.mass), own(members.volume), own(members.charge))
+        self.design, self.nearness = self.composition.design(surface.terms), self.composition.nearness
+        self.parameters = np.array(mixing.blend(self.composition.weights, own(members.inner)))
+        self.parameters += self._weighted((members.end - members.inner).swapaxes(0, 1), self.nearness)
+        self.parameters += self._weighted(surface.coefficients, self.design)
+        if surface.viscosity:
+            self.parameters += walden(Batch(surface.viscosity, x, which).parameters)
+            with np.errstate(divide="ignore"):
+                self.parameters[0] += np.log(self.composition.concentration)
+        self.anomalous = water.anomaly_share((self.composition.volume * own(members.water)).sum(0))
+
+    def own(self, by_system: Any) -> Any:
+        """An array by system as one by point, or as one that broadcasts so."""
+        return by_system if self.which is None else by_system.take(self.which, axis=-1)
+
+    def _weighted(self, coefficients: Floats, columns: Floats) -> Floats:
+        if self.which is None:
+            return coefficients[..., 0].T @ columns
+        return np.einsum("fpn,fn->pn", self.own(coefficients), columns)
+
+    def anomaly(self, T: Floats, P: Floats) -> Floats | float:
+        """What water's anomalies add to ln y."""
+        return self.anomalous * water.anomaly(self.surface.equations.anomaly, T, P) if self.anomalous.any() else 0.0
+
+    def log_value(self, T: Floats, P: Floats) -> Floats:
+        return self.surface.equations.form.function(self.parameters)(T, P) + self.anomaly(T, P)
+
+    def knowledge(self, T: Floats, P: Floats) -> tuple[Floats, Floats, Mask]:
+        """The share of the variance that measurements leave, their own variance, and whether a point is among them."""
+        reach, volume = self.surface.equations.reach, self.composition.volume
+        left, misfit, inside = np.ones(len(T)), np.zeros(len(T)), np.zeros(len(T), bool)
+        for measured in self.surface.ranges:
+            least, (coldest, hottest, highest) = self.own(measured.least), self.own(measured.state)
+            gaps = (
+                np.maximum(np.maximum(least - volume, volume - self.own(measured.most)), 0).sum(0) / 2,
+                np.maximum(np.maximum(coldest - T, T - hottest), 0),
+                np.maximum(P - highest, 0),
+            )
+            known = 1 / (1 + sum(np.square(gap / step) for gap, step in zip(gaps, reach.halving_steps, strict=True)))
+            within = np.logical_and.reduce([gap <= margin for gap, margin in zip(gaps, reach.margins, strict=True)])
+            if len(members := list(measured.members)) > 2:  # it says nothing of a system that lacks one of them
+                present = np.minimum(volume[members] / least[members], 1).min(0)
+                known, within = known * present, within & (present > 0.5)
+            inside |= within
+            left = np.fmin(left, 1 - (1 - measured.remaining) * known)
+            misfit = np.fmax(misfit, known * self.own(measured.misfit) ** 2)
+        for share, (coldest, hottest, highest) in zip(volume, self.own(self.surface.members.measured).swapaxes(0, 1), strict=True):
+            if (pure := share > 1 - reach.margins[0] / 4).any():
+                _, T_margin, P_margin = reach.margins
+                inside |= pure & (T >= coldest - T_margin) & (T <= hottest + T_margin) & (P <= highest + P_margin)
+        return left, misfit, inside
+
+    def variance_parts(self, T: Floats, P: Floats) -> tuple[Floats, Floats, Indices]:
+        """What multiplies each pair's variance in that of ln y, the rest of that variance, and the flags."""
+        surface, volume, own = self.surface, self.composition.volume, self.own
+        members, reach, ((coldest, _), (hottest, highest)) = surface.members, surface.equations.reach, surface.equations.domain
+        left, misfit, inside = self.knowledge(T, P)
+        T_excess = np.maximum(np.maximum(coldest - T, T - hottest) - reach.margins[1], 0) * ~inside
+        P_excess = np.maximum(P - highest - reach.margins[2], 0) * ~inside
+        growth = np.square(1 + T_excess / reach.widening_steps[0] + P_excess / reach.widening_steps[1])
+        left *= 1 + np.square((T - surface.equations.form.T_reference) / reach.doubling_step)
+
+        shapes = self.design.reshape(-1, SHAPES, len(T))[: len(surface.pair_variance)]
+        pairs = np.einsum("tsn,tsn->tn", shapes, shapes) * (left * growth)
+        mixed = left * (volume * volume * own(members.inner_variance)).sum(0) + misfit
+        rest = mixed * (1 - self.nearness.sum(0)).clip(0) + (self.nearness * own(members.end_variance)).sum(0)
+        flags = IN_MEASURED_RANGE * inside + BEYOND_T * (T_excess > 0) + BEYOND_P * (P_excess > 0)
+        if members.novel.any():
+            flags += NEW_STRUCTURE * (own(members.novel) & (volume > reach.margins[0] / 4)).any(0)
+        return pairs, rest * growth, flags
