@@ -18,9 +18,8 @@ T_RANGE, IONIC_T_RANGE, HIGHEST_PRESSURE = (253.0, 374.0), (233.0, 450.0), 150.0
 def load(property: Property) -> Measurements:
     """Mixtures and their pure components. A row's series is its paper."""
     parts = [_from_thermoml(property)]
-    if (name := eutectic_set(property)) in catalogue.SETS:
-        frame = catalogue.load(name).frame
-        eutectics = Measurements.from_frame(property, frame)
+    if (name := eutectic_set(property)) in catalogue.names():
+        eutectics = catalogue.load(name).measurements
         parts = [eutectics, _without_repeats(parts[0], eutectics)]
     return _joined(parts)
 

@@ -41,7 +41,9 @@ class Trial:
 def trials(model: MixtureModel, described: Described, sizes: Sequence[Points], fold: int) -> list[Trial]:
     """How a model does on systems that it has not seen."""
     found = []
-    for points in (points.thinned(SERIES_POINTS) for points in sizes if len(points) and len(points.x) <= LARGEST_SYSTEM):
+    for points in (
+        points.thinned(SERIES_POINTS) for points in sizes if len(points) and len(points.x) <= LARGEST_SYSTEM
+    ):
         batch = model.surfaces_of(described, points.slots).batch(points.x, points.system)
         pairs, rest, _ = batch.variance_parts(points.T, points.P)
         error, covariates = batch.log_value(points.T, points.P) - points.y, model.pairs(described, points.slots)[1]
@@ -90,7 +92,7 @@ def _weights(held_out: list[Trial]) -> Floats:
 def between_labs(model: MixtureModel, described: Described, points: Points) -> tuple[float, dict[str, float]]:
     """The share of the variance that must remain in a measured range, if another laboratory is to fall inside."""
     last = np.maximum.reduceat(points.lab, points.starts[:-1])[points.system]
-    shared = (np.minimum.reduceat(points.lab, points.starts[:-1])[points.system] < last)
+    shared = np.minimum.reduceat(points.lab, points.starts[:-1])[points.system] < last
     if len(np.unique(points.system[shared])) < ENOUGH_SYSTEMS:
         return USUAL_REMAINING, {}
     others = conditioned(model, described, [points[shared & (points.lab < last)]], PUBLIC, 1.0)

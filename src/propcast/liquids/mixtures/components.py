@@ -66,7 +66,16 @@ def _describe(component: Component) -> tuple[object, ...]:
     organic = any("C" in species.elements for species, _ in component.species)
     ionic_liquid = bool(cations) and organic and all("C" in c.elements or c.elements <= NON_METALS for c in cations)
     positive = count @ charge.clip(0)
-    return skeleton ^ stereo, skeleton, inputs, component.molar_mass, core, positive, component.smiles == WATER, ionic_liquid
+    return (
+        skeleton ^ stereo,
+        skeleton,
+        inputs,
+        component.molar_mass,
+        core,
+        positive,
+        component.smiles == WATER,
+        ionic_liquid,
+    )
 
 
 def find(keys: Keys, among: Keys) -> NDArray[np.intp]:

@@ -91,7 +91,9 @@ def conditioned(
     return model
 
 
-def _fitted(model: MixtureModel, described: Described, points: Points, trust: Trust, lesser: list[Term]) -> MeasuredTerms:
+def _fitted(
+    model: MixtureModel, described: Described, points: Points, trust: Trust, lesser: list[Term]
+) -> MeasuredTerms:
     """The model's last table with each system's own terms; or with its `lesser` ones, fitted together with its own."""
     table, scatter, mixing = model.measured[-1], model.property.scatter, model.equations.mixing
     surface, own = model.surfaces_of(described, points.slots), terms_of(range(len(points.x)))

@@ -48,7 +48,7 @@ class Corpus:
     def of(cls, tables: Sequence[Measurements]) -> "Corpus":
         """From one table for each property. Conductivity needs viscosity beside it."""
         numbers: dict[Component, int] = {}
-        points = {t.property: points_of(t[~t.doubtful & (t.set_aside == "")], numbers) for t in tables}
+        points = {t.property: points_of(t[t.set_aside == ""], numbers) for t in tables}
         components = list(numbers)
         structures = Structures.of(components)
         ends = {property: _ends(property, components, structures, found.get(1)) for property, found in points.items()}
@@ -92,10 +92,15 @@ class Corpus:
             if size > 1 and len(points):
                 points = points.thinned(SERIES_POINTS)
                 slots, composition = points.slots[points.system].T, self.composition(mixing, points)
-                off = [[offsets.get(key, 0.0) for key in zip(points.lab.tolist(), row, strict=True)] for row in slots.tolist()]
+                off = [
+                    [offsets.get(key, 0.0) for key in zip(points.lab.tolist(), row, strict=True)]
+                    for row in slots.tolist()
+                ]
                 mixtures[size] = replace(points, bias=(composition.weights * off).sum(0))
         if mixing.carried_by_ions:
-            pure = replace(pure, curve=walden_products(pure.curve, ends[VISCOSITY].curve, structures.charge / self.volume))
+            pure = replace(
+                pure, curve=walden_products(pure.curve, ends[VISCOSITY].curve, structures.charge / self.volume)
+            )
         return Evidence(property, mixing, pure, anomaly, mixtures)
 
 
@@ -136,7 +141,11 @@ def _ends(property: Property, components: list[Component], structures: Structure
     start = np.tile(form.typical[:4], (len(alone.slots), 1))
     start[:, 0] = medians(alone.system, alone.y)
     # Water's curve keeps an ordinary bend, to blend well with others. Its anomaly takes up the rest.
-    spreads = np.where(structures.water[alone.slots] & (np.arange(4) == 2), 0.01, form.spread[:4]) if not form.vft else np.tile(form.spread[:4], (len(start), 1))
+    spreads = (
+        np.where(structures.water[alone.slots] & (np.arange(4) == 2), 0.01, form.spread[:4])
+        if not form.vft
+        else np.tile(form.spread[:4], (len(start), 1))
+    )
     found = _molecules(property, alone, start, spreads * [5, 2, 2, 2])
     inputs = structures.inputs[alone.slots[:, 0]]
     inputs = np.column_stack([inputs / 10, 10 * found.curve[:, 0] / form.spread[0], np.full(len(inputs), 100)])
@@ -157,8 +166,12 @@ def _molecules(property: Property, alone: Points, start: Floats, spread: Floats)
     for i, rows in enumerate(alone.systems()):
         T, P, ones = alone.T[rows], alone.P[rows], np.ones((1, rows.stop - rows.start))
         offsets = lab_offsets(alone.lab[rows], ones, scatter.lab / 2)
-        fitted = fit_departure(property.form, start[i, :, None], ones, spread[i, None], T, P, alone.y[rows], scatter.point, offsets)
+        fitted = fit_departure(
+            property.form, start[i, :, None], ones, spread[i, None], T, P, alone.y[rows], scatter.point, offsets
+        )
         found.curve[i], found.errors[i] = start[i] + fitted.coefficients[0], fitted.errors[0]
-        found.errors[i, 0] = np.hypot(found.errors[i, 0], max(1.5 * np.median(np.abs(fitted.residual)), scatter.lab / 4))
+        found.errors[i, 0] = np.hypot(
+            found.errors[i, 0], max(1.5 * np.median(np.abs(fitted.residual)), scatter.lab / 4)
+        )
         found.measured[i] = T.min(), T.max(), P.max()
     return found

@@ -72,7 +72,9 @@ def _believed(model: MixtureModel, described: Described, points: Points) -> Poin
     return points[(medians(series, np.abs(points.y - points.bias - value) / half_width) < SLIP)[series]]
 
 
-def _assembled(corpus: Corpus, networks: Sequence[Trained], gases: Sequence[str], fold: tuple[int, int] | None) -> Models:
+def _assembled(
+    corpus: Corpus, networks: Sequence[Trained], gases: Sequence[str], fold: tuple[int, int] | None
+) -> Models:
     """Models of the networks' mean, before calibration and without measured terms."""
     axes = np.linalg.eigh(corpus.inputs.T @ corpus.inputs)[1][:, -AXES:]
     library = Library(
@@ -131,4 +133,6 @@ def _learned(corpus: Corpus, evidence: Evidence, sizes: list[Points], networks: 
 
 def _stacked(networks: list[dict[str, Floats]]) -> dict[str, Floats]:
     """Rounded as the files will hold them, so that the measured terms are fitted to the very networks that predict."""
-    return {name: np.array([weights[name] for weights in networks], np.float16).astype(np.float32) for name in networks[0]}
+    return {
+        name: np.array([weights[name] for weights in networks], np.float16).astype(np.float32) for name in networks[0]
+    }

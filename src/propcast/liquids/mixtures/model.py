@@ -97,7 +97,9 @@ class MixtureModel:
         structures, pairs = placed.structures, pair_terms(len(places))
         excess, covariates = self.pairs(described, slots)
         coefficients = dict(zip(pairs, excess, strict=True))
-        ranges = [found for table in self.measured for found in _look_up(table, structures.identity[places], coefficients)]
+        ranges = [
+            found for table in self.measured for found in _look_up(table, structures.identity[places], coefficients)
+        ]
         variance, novelty = described.end.errors**2, self._novelty(described)
         members = Members(
             *(column[places] for column in (structures.mass, placed.volume, structures.charge, structures.water)),

@@ -83,7 +83,9 @@ class Network:
             paired = last_layer(host, guest)
             own = paired @ w["excess"] - alone[..., host, :]
             gap = (standard[guest] - standard[host]) * self.spread.clip(None, 3 * self.scales)
-            return own.reshape(*own.shape[:-1], SHAPES, 4) * self.scales + (paired @ w["tilt"])[..., None] * gap[:, None]
+            return (
+                own.reshape(*own.shape[:-1], SHAPES, 4) * self.scales + (paired @ w["tilt"])[..., None] * gap[:, None]
+            )
 
         alone = last_layer(slice(None), slice(None)) @ w["excess"]
         return coefficients

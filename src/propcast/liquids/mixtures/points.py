@@ -86,4 +86,14 @@ def _gathered(measurements: Measurements, parts: list[tuple[Sequence[int], Indic
     row, x, moles = (np.concatenate(column)[order] for column in columns)
     value = measurements.value[row] / (moles if measurements.property.per_mass else 1)
     state = measurements.state
-    return Points(slots, system[order], x.T.copy(), state.T[row], state.P[row], np.log(value), measurements.series[row], row, np.zeros(len(row)))
+    return Points(
+        slots,
+        system[order],
+        x.T.copy(),
+        state.T[row],
+        state.P[row],
+        np.log(value),
+        measurements.series[row],
+        row,
+        np.zeros(len(row)),
+    )

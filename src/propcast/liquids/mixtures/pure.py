@@ -52,7 +52,9 @@ def salt_curves(property: Property, components: Sequence[Component], wanted: Mas
         variance = np.einsum("nii->ni", curves.covariance)[:, :4] + np.outer(curves.lab_variance, [1, 0, 0, 0])
         ranges = np.column_stack([curves.measured[:, :, 0], curves.measured[:, 1, 1]])
         answered = curves.refusal == ""
-        found[rows[answered]] = PureCurves(curves.parameters[:, :4], np.sqrt(variance), ranges, curves.novelty)[answered]
+        found[rows[answered]] = PureCurves(curves.parameters[:, :4], np.sqrt(variance), ranges, curves.novelty)[
+            answered
+        ]
     return found
 
 

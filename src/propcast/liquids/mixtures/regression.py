@@ -27,7 +27,15 @@ def lab_offsets(lab: Indices, shares: Floats, spread: float) -> Floats:
 
 
 def fit_departure(
-    form: Form, base: Floats, design: Floats, prior: Floats, T: Floats, P: Floats, y: Floats, noise: float, offsets: Floats
+    form: Form,
+    base: Floats,
+    design: Floats,
+    prior: Floats,
+    T: Floats,
+    P: Floats,
+    y: Floats,
+    noise: float,
+    offsets: Floats,
 ) -> Departure:
     """The most probable coefficients c, where point n has the parameters `base[:, n] + c.T @ design[:, n]`.
 

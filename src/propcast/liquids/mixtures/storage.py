@@ -122,12 +122,18 @@ def _library_parts(library: Library) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def _model_parts(model: MixtureModel) -> tuple[dict[str, Any], dict[str, Any]]:
     equations, learned = model.equations, model.learned
-    described = {"form": (equations.form, FORM), "mixing": (equations.mixing, MIXING), "reach": (equations.reach, REACH)}
+    described = {
+        "form": (equations.form, FORM),
+        "mixing": (equations.mixing, MIXING),
+        "reach": (equations.reach, REACH),
+    }
     header = {key: value for key, value in model.header.items() if key not in ("components", "viscosity")}
     header |= {name: {key: getattr(part, key) for key in keys} for name, (part, keys) in described.items()}
     header["usual_distance"] = model.calibration.usual_distance
     header["remaining"] = [table.remaining for table in model.measured]
-    arrays = _packed("learned", learned, LEARNED) | _packed("pure", learned.pure, PURE) | _layers("own", learned.weights)
+    arrays = (
+        _packed("learned", learned, LEARNED) | _packed("pure", learned.pure, PURE) | _layers("own", learned.weights)
+    )
     arrays |= _packed("equations", equations, EQUATION_ARRAYS) | _packed("calibration", model.calibration, CALIBRATION)
     for number, table in enumerate(model.measured):
         arrays |= _packed(f"terms{number}", table, TERMS)
@@ -154,7 +160,9 @@ def _model(header: dict[str, Any], arrays: Arrays, library: Library, viscosity: 
     return MixtureModel(
         header,
         find_property(header["property"]),
-        Equations(*constants, Reach(**_values(header["reach"], REACH)), **_unpacked("equations", arrays, EQUATION_ARRAYS)),
+        Equations(
+            *constants, Reach(**_values(header["reach"], REACH)), **_unpacked("equations", arrays, EQUATION_ARRAYS)
+        ),
         library,
         learned,
         Calibration(**_unpacked("calibration", arrays, CALIBRATION), usual_distance=header["usual_distance"]),

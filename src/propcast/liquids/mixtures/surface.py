@@ -116,7 +116,9 @@ class Surface:
             rise = batch.log_value(T[rows] + 0.5, P[rows]) - batch.log_value(T[rows] - 0.5, P[rows])
             value[rows], flags[rows] = np.log(np.abs(rise) + 1e-12), batch.variance_parts(T[rows], P[rows])[2]
             squares = batch.composition.volume**2
-            unknown = (squares * batch.own(self.members.slope_variance)).sum(0) + 2 * unmeasured**2 * (1 - squares.sum(0))
+            unknown = (squares * batch.own(self.members.slope_variance)).sum(0) + 2 * unmeasured**2 * (
+                1 - squares.sum(0)
+            )
             half_width[rows] = Z * np.sqrt(between_labs**2 + unknown * batch.knowledge(T[rows], P[rows])[0])
         return value, half_width, flags
 
@@ -184,16 +186,22 @@ class Batch:
             inside |= within
             left = np.fmin(left, 1 - (1 - measured.remaining) * known)
             misfit = np.fmax(misfit, known * self.own(measured.misfit) ** 2)
-        for share, (coldest, hottest, highest) in zip(volume, self.own(self.surface.members.measured).swapaxes(0, 1), strict=True):
+        for share, (coldest, hottest, highest) in zip(
+            volume, self.own(self.surface.members.measured).swapaxes(0, 1), strict=True
+        ):
             if (pure := share > 1 - reach.margins[0] / 4).any():
                 _, T_margin, P_margin = reach.margins
-                inside |= pure & (T >= coldest - T_margin) & (T <= hottest + T_margin) & (P <= highest + P_margin)
+                inside |= pure & (coldest - T_margin <= T) & (hottest + T_margin >= T) & (highest + P_margin >= P)
         return left, misfit, inside
 
     def variance_parts(self, T: Floats, P: Floats) -> tuple[Floats, Floats, Indices]:
         """What multiplies each pair's variance in that of ln y, the rest of that variance, and the flags."""
         surface, volume, own = self.surface, self.composition.volume, self.own
-        members, reach, ((coldest, _), (hottest, highest)) = surface.members, surface.equations.reach, surface.equations.domain
+        members, reach, ((coldest, _), (hottest, highest)) = (
+            surface.members,
+            surface.equations.reach,
+            surface.equations.domain,
+        )
         left, misfit, inside = self.knowledge(T, P)
         T_excess = np.maximum(np.maximum(coldest - T, T - hottest) - reach.margins[1], 0) * ~inside
         P_excess = np.maximum(P - highest - reach.margins[2], 0) * ~inside
