@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from propcast.datasets import catalogue, thermoml, tidy
-from propcast.datasets.thermoml import COMPONENTS, FRACTIONS
+from propcast.datasets.thermoml import COMPONENTS
 from propcast.liquids.measurements import Measurements
 from propcast.materials.system import State, System
 from propcast.properties import DENSITY, Property
@@ -36,7 +36,7 @@ def _from_thermoml(property: Property) -> Measurements:
     systems = [System(tuple(filter(None, parts))) for parts in members]
     ionic = np.array([any(part.is_salt for part in found.components) for found in systems])[system]
     T, P, value = (rows[name].to_numpy(float) for name in ("T", "P", "value"))
-    x = rows[FRACTIONS].fillna(0).to_numpy(float)
+    x = rows[["x1", "x2", "x3"]].fillna(0).to_numpy(float)
     kept = usable[system] & np.where(ionic, rows["T"].between(*IONIC_T_RANGE), rows["T"].between(*T_RANGE))
     kept &= (P <= HIGHEST_PRESSURE) & rows["value"].between(*property.plausible).to_numpy() & (x >= 0).all(axis=1)
     series, papers = pd.factorize(rows["doi"])
@@ -77,12 +77,10 @@ def _joined(parts: list[Measurements]) -> Measurements:
     """One table, in which the rows of one paper are one series. No material is made for each of its many rows."""
     width = max(part.state.x.shape[1] for part in parts)
     starts = np.cumsum([0, *(len(part.systems) for part in parts)])
-    columns = [
-        (p.system + start, p.state.T, p.state.P, np.pad(p.state.x, ((0, 0), (0, width - p.state.x.shape[1]))))
-        + (p.state.solute, p.value, p.sources, p.doubtful, p.set_aside)
-        for p, start in zip(parts, starts, strict=False)
-    ]
-    system, T, P, x, solute, value, sources, *doubts = map(np.concatenate, zip(*columns, strict=True))
+    system = np.concatenate([part.system + start for part, start in zip(parts, starts, strict=False)])
+    x = np.vstack([np.pad(part.state.x, ((0, 0), (0, width - part.state.x.shape[1]))) for part in parts])
+    columns = [(p.state.T, p.state.P, p.state.solute, p.value, p.sources, p.doubtful, p.set_aside) for p in parts]
+    T, P, solute, value, sources, *doubts = map(np.concatenate, zip(*columns, strict=True))
     series = pd.factorize(np.array([cited[0].lower() if cited else "" for cited in sources], object))[0]
     systems = [system for part in parts for system in part.systems]
     return Measurements(parts[0].property, systems, system, State(T, P, x, solute), value, series, sources, *doubts)

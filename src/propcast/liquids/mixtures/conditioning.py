@@ -25,7 +25,7 @@ SERIES_POINTS = 400
 
 @dataclass(frozen=True)
 class Trust:
-    """The prior of a term's coefficients is `leeway` times their usual size. A laboratory's samples are off by the share
+    """A coefficient's prior is `leeway` times its usual size. A laboratory's samples are off by the share
     `lab_bias` of the usual scatter. Only measurements that `move_ends` change a pure liquid, and only those near it.
     """
 

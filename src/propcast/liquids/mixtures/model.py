@@ -47,7 +47,7 @@ class Learned:
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """The log of a pair's error is linear, by `weights`, in its covariates. A component is new past `usual_distance`."""
+    """ln of a pair's error is linear, by `weights`, in its covariates. A component is new past `usual_distance`."""
 
     weights: Floats
     usual_distance: float
