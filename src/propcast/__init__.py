@@ -14,23 +14,24 @@ if TYPE_CHECKING:
     from propcast.liquids.predict import predict as predict
     from propcast.liquids.screening.screen import screen as screen
     from propcast.liquids.sheet import sheet as sheet
+    from propcast.liquids.sources.lookup import sources as sources
     from propcast.loading import load as load
     from propcast.materials.blend import mixture as mixture
     from propcast.materials.critical import critical_properties as critical_properties
     from propcast.materials.resolver import resolve as resolve
     from propcast.prediction import Prediction as Prediction
+    from propcast.rebuild.comparison import compare as compare
     from propcast.rebuild.own import train_property as train_property
     from propcast.tables.reader import read_table as read_table
     from propcast.training.example import example_table as example_table
-    from propcast.training.workflow import compare as compare
     from propcast.training.workflow import train as train
     from propcast.training.workflow import tune as tune
 
-# Imported on first use, so that `propcast --help` does not wait for NumPy and RDKit.
+# Imported on first use, so that the command's help does not wait for NumPy and RDKit.
 _HOMES = {
     "InputError": "errors",
     "Prediction": "prediction",
-    "compare": "training.workflow",
+    "compare": "rebuild.comparison",
     "critical_properties": "materials.critical",
     "curve": "liquids.curve",
     "dilute": "liquids.dilution",
@@ -44,6 +45,7 @@ _HOMES = {
     "resolve": "materials.resolver",
     "screen": "liquids.screening.screen",
     "sheet": "liquids.sheet",
+    "sources": "liquids.sources.lookup",
     "train": "training.workflow",
     "train_property": "rebuild.own",
     "tune": "training.workflow",

@@ -14,6 +14,7 @@ COMMANDS = {
     "predict": "Properties of an ionic liquid or a liquid mixture, or of a table of them.",
     "hhv": "Heating values of a solid fuel from its analysis.",
     "resolve": "Show the structure and critical properties behind a name.",
+    "sources": "List the papers behind a liquid's values, or give their BibTeX.",
     "dilute": "How much water or solvent brings a liquid within limits.",
     "screen": "Search for liquids that meet your conditions.",
     "export": "Write a liquid's properties for a simulator.",

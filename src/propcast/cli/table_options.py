@@ -12,6 +12,7 @@ from propcast.cli.wording import for_terminal
 from propcast.saving import FilePath, check_output
 
 if TYPE_CHECKING:
+    from propcast.materials.blend import Blend
     from propcast.materials.material import Material
     from propcast.prediction import Prediction
     from propcast.tables.columns import Role
@@ -63,7 +64,10 @@ def open_table(path: FilePath, reading: Mapping[str, Any], roles: Iterable["Role
 
 
 def open_measured(
-    path: FilePath | None, reading: Mapping[str, Any], materials: Sequence["Material"], properties: Sequence[str] = ()
+    path: FilePath | None,
+    reading: Mapping[str, Any],
+    materials: Sequence["Material | Blend"],
+    properties: Sequence[str] = (),
 ) -> list[dict[str, Any]]:
     """Each material's measurements by property, from the file given to --measured."""
     if path is None:

@@ -1,8 +1,7 @@
-"""Properties of liquids against temperature, with their 90 % bands, as an image file."""
+"""Properties of liquids against T, P or composition, with their 90 % bands, as an image file."""
 
 import math
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,23 +10,18 @@ from matplotlib.lines import Line2D
 
 from propcast.errors import Hint, InputError
 from propcast.prediction import Prediction
-from propcast.report.figures import TIMELESS, render
+from propcast.report.image_file import save_figure
 from propcast.report.palette import COLOURS, colour, labelled, spans_decades
 from propcast.report.plots.style import entry, finish
 from propcast.report.traces import Trace, heading, traces
-from propcast.saving import FilePath, whole_file
+from propcast.saving import FilePath
 
 MOST_CURVES = len(COLOURS)
 
 
 def save_curves(sheets: Sequence[Mapping[str, Prediction]], path: FilePath) -> None:
     """Draw one panel per property from `sheets`, one per liquid, into a .png, .svg or .pdf file."""
-    kind = Path(path).suffix.lower().lstrip(".")
-    if kind not in TIMELESS:
-        raise InputError(f"Cannot tell a picture format from {path}. End its name in .png, .svg or .pdf.")
-    content = render(curves_figure(sheets), [kind])[kind]
-    with whole_file(path) as scratch:
-        scratch.write_bytes(content)
+    save_figure(curves_figure(sheets), path)
 
 
 def curves_figure(sheets: Sequence[Mapping[str, Prediction]]) -> Figure:

@@ -94,7 +94,7 @@ def _plain_numbers(cells: NDArray[Any], decimal_comma: bool) -> Floats:
     """The fast path: a column in which Python reads every filled cell. Otherwise NaN throughout."""
     values = np.full(len(cells), np.nan)
     filled = cells != ""
-    texts = "".join(cell for cell in cells if isinstance(cell, str))
+    texts = "".join([cell for cell in cells.tolist() if isinstance(cell, str)])
     if "_" not in texts and not ("." in texts and decimal_comma):
         with suppress(ValueError, TypeError, OverflowError):
             values[filled] = cells[filled].astype(float)

@@ -76,20 +76,27 @@ def _write(frame: pd.DataFrame, stream: IO[bytes], suffix: str) -> None:
     else:
         separator = "," if suffix == ".csv" else "\t"
         field = partial(_field, special=re.compile(f'["\r\n{separator}]'))
+        is_plain = partial(_is_plain, separator=separator)
         stream.write((separator.join(map(field, frame.columns)) + "\n").encode(errors="replace"))
-        for rows in _rows(frame, [field] * frame.shape[1], ""):
+        for rows in _rows(frame, [field] * frame.shape[1], "", is_plain):
             stream.write(("\n".join(map(separator.join, rows)) + "\n").encode(errors="replace"))
 
 
 def _rows(
-    frame: pd.DataFrame, converters: list[Callable[[Any], Any]], empty: Any
+    frame: pd.DataFrame,
+    converters: list[Callable[[Any], Any]],
+    empty: Any,
+    is_plain: Callable[[list[Any]], bool] | None = None,
 ) -> Iterator[Iterable[tuple[Any, ...]]]:
-    """Converted rows, a chunk at a time. Each distinct cell of a chunk is converted once."""
+    """Converted rows, a chunk at a time. Each distinct cell of a chunk is converted once, unless all are plain."""
     step = max(CHUNK_CELLS // max(frame.shape[1], 1), 1)
     for start in range(0, len(frame), step):
         columns = []
         for index, converter in enumerate(converters):
             column = frame.iloc[start : start + step, index]
+            if is_plain and column.dtype.kind == "O" and is_plain(cells := np.asarray(column, object).tolist()):
+                columns.append(cells)
+                continue
             if column.dtype == object and pd.api.types.infer_dtype(column) != "string":  # True, 1 and 1.0 hash alike
                 columns.append(
                     [empty if gap else converter(cell) for cell, gap in zip(column, column.isna(), strict=True)]
@@ -99,6 +106,16 @@ def _rows(
             quick = repr if empty == "" and column.dtype == np.float64 else converter
             columns.append(np.array([*map(quick, distinct.tolist()), empty], dtype=object)[codes].tolist())
         yield zip(*columns, strict=True)
+
+
+def _is_plain(cells: list[Any], separator: str) -> bool:
+    """Whether all cells are texts that `_field` would leave as they are."""
+    try:
+        text = "\n" + "\n".join(cells)
+    except TypeError:
+        return False
+    marks = ['"', "\r", separator, *(f"\n{start}" for start in (" ", *_FORMULA_STARTS))]
+    return text.count("\n") == len(cells) and not any(mark in text for mark in marks)
 
 
 def _field(cell: object, special: re.Pattern[str]) -> str:

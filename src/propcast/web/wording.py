@@ -1,39 +1,28 @@
-"""The library's messages name command-line options. On the page, they name the fields that do the same."""
-
-import re
+"""The library's messages, with the page's fields for the settings that they hint at."""
 
 from propcast.errors import Hint, InputError, worded
 
-# The label of the field for each of the library's settings.
-_LABELS = {"sheet": "Sheet of a workbook", "decimal": "Decimal mark", "basis": "Basis", "columns": "Change to"}
-
-_FIELDS = {
-    r', (?:as in|or write|or choose \w+ with) --column(?: "[^"]*")?': "",
-    r'write --column "([^"=]*)=[^"]*"': r"choose it as \1",
-    r"--column": "Your choice of column",
-    r"--decimal \. or --decimal ,": "“Decimal mark”.",
-    r"--sheet": "“Sheet of a workbook”",
-    r"use --moisture-included": "choose that under “H and O”",
-    r"(?:name each input|name the other inputs|Name the inputs) with --input": "tick the inputs to use",
-    r"add --features groups": "choose how under “Structures as inputs”",
-    r"with --material": "under “Column of liquids' names”",
-    r"--group\b": "“Hold out whole groups by”",
-    r"--basis\b": "“Basis”",
-    r",? or give (?:--property|-[TP])\b": "",
-    r"(?<= )-[TP] (?=[-\d])": "",
+# The label of the field for each setting whose label is not its name.
+_LABELS = {
+    "sheet": "Sheet of a workbook",
+    "decimal": "Decimal mark",
+    "columns": "Change to",
+    "material": "Column of liquids' names",
+    "features": "Structures as inputs",
+    "group": "Hold out whole groups by",
+    "split": "Test",
+    "T": "Temperature",
+    "P": "Pressure",
 }
 
 
 def for_page(message: str | InputError) -> str:
-    """A message with the page's words for the options that it names.
+    """An error or a remark as the page shows it.
 
-    >>> for_page("For 25 °C, write -T 25C.")
-    'For 25 °C, write 25C.'
+    >>> for_page(InputError("1,234 can be read in two ways.", Hint("Say which", "decimal", ".")))
+    '1,234 can be read in two ways. Say which under “Decimal mark”.'
     """
-    message = worded(message, _as_field)
-    for option, field in _FIELDS.items():
-        message = re.sub(option, field, message)
-    return message
+    return worded(message, _as_field)
 
 
 def _as_field(hint: Hint) -> str:
