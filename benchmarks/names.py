@@ -15,6 +15,7 @@ from propcast.materials.material import component
 from propcast.materials.names import ilthermo, opsin
 from propcast.materials.names.chains import STEMS
 from propcast.materials.names.compounds import compounds
+from propcast.materials.names.naming import ion_name
 from propcast.materials.names.spelling import tidy
 from propcast.materials.resolver import read_material, resolve
 
@@ -23,7 +24,7 @@ DATA = Path(os.environ["PROPCAST_DATA"])
 
 def drawn(smiles: str) -> str | None:
     try:
-        return component(smiles).smiles
+        return component(smiles).flat_smiles
     except MaterialError:
         return None
 
@@ -35,12 +36,12 @@ def by_grammar(name: str) -> str | None:
         found = compounds(tidy(name))
     except MaterialError:
         return None
-    return found[0].smiles if len(found) == 1 else None
+    return found[0].flat_smiles if len(found) == 1 else None
 
 
 def by_everything(name: str) -> str | None:
     try:
-        return read_material(name).smiles
+        return read_material(name).flat_smiles
     except MaterialError:
         return None
 
@@ -71,17 +72,37 @@ def paper() -> None:
 
 def salts() -> None:
     pairs = [(name, smiles) for name, smiles in ilthermo.entries() if "+" in smiles and "." in smiles]
-    score("ILThermo's salts, grammar alone (target 60 %)", pairs, by_grammar)
+    score("ILThermo's salts, grammar alone", pairs, by_grammar)
     score("ILThermo's salts, all steps", pairs, by_everything, show_wrong=False)
     if opsin.is_installed():
         score("ILThermo's salts, OPSIN alone", pairs, by_opsin, show_wrong=False)
+
+
+def other_groups() -> None:
+    """Names as a supplier and a toxicology database type them, without ILThermo's table or OPSIN."""
+    supplier = pd.read_csv(DATA / "reference" / "ionic_liquid_cas.csv").dropna()
+    toxicity = pd.read_csv(DATA / "il" / "Norm_C.csv")
+    for title, names, structures in (
+        ("A supplier's names", supplier["name"], supplier["smiles"]),
+        ("The same, by CAS number", supplier["cas"], supplier["smiles"]),
+        ("The cytotoxicity set's names", toxicity["Name"], toxicity["SMILES"].str.strip()),
+    ):
+        score(title, list(dict(zip(names[::-1], structures[::-1], strict=True)).items()), by_grammar)
+
+
+def naming() -> None:
+    structures = pd.read_csv(DATA / "il" / "viscosity_P.csv")["Normalized SMILES"].str.replace("@", "").unique()
+    ions = {part for smiles in filter(drawn, structures) for part, _ in component(smiles).species if part.charge}
+    print(
+        f"Ions of ILBERT's viscosity set with a name: {sum(ion_name(i) != i.isomeric_smiles for i in ions)} of {len(ions)}"
+    )
 
 
 def eutectics() -> None:
     tables = [pd.read_csv(DATA / "des" / f"{name}.csv") for name in ("Density", "Viscosity", "Melting_temperature")]
     rows = [row for table in tables for row in table.filter(like="Component#").to_numpy()]
     resolved = sum(all(by_grammar(name) for name in row if isinstance(name, str)) for row in rows)
-    print(f"DESignSolvents, grammar alone (target 95 %): {resolved} of {len(rows)} rows ({resolved / len(rows):.1%})")
+    print(f"DESignSolvents, grammar alone: {resolved} of {len(rows)} rows ({resolved / len(rows):.1%})")
     melting = tables[-1]
     pairs = {pair for n in "12" for pair in zip(melting[f"Component#{n}"], melting[f"Smiles#{n}"], strict=True)}
     score("DESignSolvents' components with a SMILES, grammar alone", sorted(pairs), by_grammar)
@@ -111,4 +132,6 @@ if __name__ == "__main__":
     speed()
     paper()
     salts()
+    other_groups()
+    naming()
     eutectics()

@@ -12,6 +12,7 @@ _FORMULAS = {
     **{"CH4": "methane", "C2H6": "ethane", "C2H4": "ethene", "C2H2": "ethyne", "C3H8": "propane", "C3H6": "propene"},
     **{"C4H10": "butane", "n-C4H10": "butane", "i-C4H10": "isobutane", "C6H6": "benzene", "CF4": "R14", "CHF3": "R23"},
     **{"CH2F2": "R32", "CH3F": "R41", "C2F6": "R116", "C2HF5": "R125", "CH2FCF3": "R134a", "CHClF2": "R22"},
+    **{"CHCl3": "chloroform", "C7H8": "toluene", "C6H14": "hexane", "C7H16": "heptane"},
 }
 _BY_CAPITALS = {formula.upper(): name for formula, name in _FORMULAS.items()}
 

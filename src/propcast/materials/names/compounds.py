@@ -169,7 +169,7 @@ def _salts(cation: str, anion: str, source: Source | None) -> Iterator[Component
 
 def _check_fully_neutralised(plus: Ion, minus: Ion, count: int, text: str) -> None:
     """Authors write "choline citrate" for the salt with one, two or three cations, and [SO4] for hydrogen sulfate."""
-    is_plain = text.lower().endswith("ate") and minus.name.lower() in ("sulfate", "carbonate")
+    is_plain = text.lower().rstrip("])").endswith("ate") and minus.name.lower() in ("sulfate", "carbonate")
     if "C" in plus.species.elements and minus.species.elements <= NON_METALS and not is_plain:
         acid_salt = f"{plus.name} {'dihydrogen' if count == 3 else 'hydrogen'} {minus.name}"
         neutral_salt = f"[{plus.name}]{count}[{minus.name}]"

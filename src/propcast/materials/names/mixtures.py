@@ -101,7 +101,7 @@ class MixtureReader:
     def _with_additions(self, whole: str) -> Material | None:
         text = whole
         matches: list[re.Match[str]] = []
-        while len(matches) < _MOST_COMPONENTS and (match := _addition(text)):
+        while match := _addition(text):
             matches.insert(0, match)
             text = "water" if match.groupdict().get("water") else match["base"].strip()
         if not matches:
