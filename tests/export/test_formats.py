@@ -40,8 +40,8 @@ def test_coolprop_gives_our_values_back(liquid):
             assert in_coolprop(text, key, T) == pytest.approx(ours[name], rel=1e-3)
 
 
-def test_no_thermal_conductivity_is_made_up_for_a_des():
-    exported = export(DES, "coolprop")
+def test_a_property_that_is_refused_is_left_out_and_not_made_up():
+    exported = export("[C4mim]I", "coolprop")  # no iodide's thermal conductivity is in the data
     assert "thermal_conductivity: left out" in exported.text
     with pytest.raises(ValueError, match="conductivity"):
         in_coolprop(exported.text, "L", 300.0)

@@ -72,16 +72,7 @@ REFUSED = {
     "reline:water 1:1": "itself a mixture",
     "ChCl:zinc chloride hydrate 1:1": "how much water",
     "[C4mim][PF6] + water": "no ratio",
-    "[C4mim][PF6] + 5 wt% water": "outside the models",
-    "[C4mim][PF6] (200 ppm water)": "outside the models",
-    "[C4mim][BF4]:ethanol 1:2": "outside the models",
-    "[C4mim]Cl·H2O": "outside the models",
-    f"{BMIM}.[Cl-].O": "outside the models",
     "aqueous [C4mim]Cl": "unknown strength",
-    "[C4mim][BF4]:[C2mim][BF4] 1:1": "blend",
-    "[P66614]Cl:water 1:2": "outside the models",
-    "NaCl:water 1:9": "solution",
-    "ethanol:water 1:1": "ordinary solvents",
     "ChCl:PEG 1:2": "mean molar mass",
     "petroleum ether": "not one compound",
     "1-butyl-3-methylimidazolium iodid": "Did you mean 'iodide'",
@@ -92,6 +83,8 @@ REFUSED = {
     "[C4mim]": "single ion",
     BMIM: r"net charge of \+1",
     f"{BMIM[:-1]}.[Cl-]": "not a valid SMILES",
+    "NaCl:KCl 1:1": "blend of inorganic salts",
+    "CCO.CO": "several molecules",
     "sodium chloride": "not an ionic liquid",
     "ammonium nitrate": "not an ionic liquid",
     " ": "empty",
@@ -109,6 +102,7 @@ REFUSED = {
     "butyltrimethylammonium [bmim][TF2N]": "not a known",
     "1-butyl-3-methylimidazolium [PF6][BF4]": "not a known",
     "1-butyl-3-methylimidazolium chloride [XX][Br]": "not a known",
+    "1-butyl-3-methylimidazolium chloride ([Hmim]Cl)": "two compounds",
     "174501-64-4": "check digit",
     "58-08-2": "valid CAS number",
     "Ammoeng 102": "trade name",
@@ -142,8 +136,25 @@ def test_amounts_by_mass():
     assert resolve("ethaline with 25 mol% water") == resolve("ChCl:EG:water 1:2:1")
 
 
-def test_choline_chloride_with_water_is_a_eutectic_solvent():
-    assert resolve("ChCl:H2O 1:3").kind == "des"
+@pytest.mark.parametrize(
+    ("text", "same"),
+    [
+        ("[C2mim][OAc] + 50 mol% water", "water:[emim][OAc] 1:1"),
+        ("[C4mim]Cl·H2O", "[C4mim]Cl:water 1:1"),
+        ("CaCl2·6H2O", "CaCl2:water 1:6"),
+        ("[Li(G4)][TFSA]", "LiTFSI:tetraglyme 1:1"),
+        (f"{BMIM}.{BMIM}.[Cl-].[Br-]", "[bmim]Cl:[bmim]Br 1:1"),
+        ("Pyr14TFSI + 10 mol% LiTFSI", "Pyr14TFSI:LiTFSI 9:1"),
+        ("EtOH + H2O 1:1", "water:ethanol 0.5:0.5"),
+    ],
+)
+def test_wet_salts_solvates_blends_and_solvents_are_mixtures(text, same):
+    assert resolve(text) == resolve(same) and resolve(text).kind == "des"
+
+
+def test_a_mixture_has_at_most_five_components():
+    with pytest.raises(LimitError, match="6 components"):
+        resolve("ChCl:urea:water:ethanol:methanol:glycerol 1:1:1:1:1:1")
 
 
 @pytest.mark.parametrize(
@@ -190,6 +201,10 @@ def test_a_refusal_names_its_cause(text):
         ("1-methylimidazolium chloride ([hmim]Cl)", "Cn1cc[nH+]c1.[Cl-]"),
         ("butyltrimethylammonium [BMe3A][TF2N]", f"CCCC[N+](C)(C)C.{NTF2}"),
         ("1-butyl-3-methylimidazolium chloride (BMIMC)", f"{BMIM}.[Cl-]"),
+        ("1-dodecyl-3-methylimidazolium chloride [DMIM][Cl]", f"{'C' * 12}n1cc[n+](C)c1.[Cl-]"),
+        ("butyltrimethylammonium (BTAM) chloride", "CCCC[N+](C)(C)C.[Cl-]"),
+        ("[(C4H9)4P]Br", "CCCC[P+](CCCC)(CCCC)CCCC.[Br-]"),
+        ("[C6H13OCH2mim]Cl", "CCCCCCOCn1cc[n+](C)c1.[Cl-]"),
         ("[bmim][SeCN]", f"{BMIM}.N#C[Se-]"),
         ("[bmim][AuCl4]", f"{BMIM}.Cl[Au-](Cl)(Cl)Cl"),
         ("[bmim] trichloridostannate(II)", f"{BMIM}.Cl[Sn-](Cl)Cl"),

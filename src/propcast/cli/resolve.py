@@ -12,7 +12,7 @@ from propcast.errors import MaterialError
 if TYPE_CHECKING:
     from propcast.materials.material import Material
 
-_KINDS = {"il": "ionic liquid", "des": "deep eutectic solvent", "molecule": "neutral molecule"}
+_KINDS = {"il": "ionic liquid", "des": "mixture", "molecule": "neutral molecule"}
 _CRITICAL = {
     "Tb": ("normal boiling point", "K"),
     "Tc": ("critical temperature", "K"),

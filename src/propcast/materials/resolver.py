@@ -17,7 +17,7 @@ from propcast.materials.names.chains import STEMS
 from propcast.materials.names.compounds import compounds
 from propcast.materials.names.ions import ions
 from propcast.materials.names.spelling import tidy
-from propcast.materials.scope import check_liquid
+from propcast.materials.scope import check_liquid, is_mixed_salt
 from propcast.materials.structure import CACHED, Species, has_isomers, is_smiles
 
 if TYPE_CHECKING:
@@ -36,10 +36,9 @@ _SUGGESTIONS = 10
 
 
 def resolve(text: str | Material) -> Material:
-    """The ionic liquid, deep eutectic solvent or molecule that a name, an abbreviation, a SMILES or an InChI means.
+    """The ionic liquid, mixture or molecule that a name, an abbreviation, a SMILES or an InChI means.
 
-    Raises MaterialError for a text that is unknown or ambiguous, for a net charge or an inorganic salt, and for an
-    ionic liquid with water or a cosolvent.
+    Raises MaterialError for a text that is unknown or ambiguous, for a net charge, and for an inorganic salt alone.
 
     >>> resolve("[BMIM][TFSI]").name
     '1-butyl-3-methylimidazolium bis(trifluoromethylsulfonyl)imide'
@@ -48,7 +47,7 @@ def resolve(text: str | Material) -> Material:
     """
     material = text if isinstance(text, Material) else read_material(text)
     check_liquid(material)
-    return material
+    return material.canonical().titled(*material.title) if is_mixed_salt(material) else material
 
 
 def read_material(text: str) -> Material:

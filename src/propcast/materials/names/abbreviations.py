@@ -53,7 +53,7 @@ _SHORT = {
     "bso3h": ["(4-sulfobutyl)"],
     "hso3b": ["(4-sulfobutyl)"],
 } | {short: ["(2-hydroxyethyl)"] for short in ("hoe", "ohe", "hoet", "etoh", "heo")}
-_SIDE = rf"(?:c\d\d?(?:oh|cn|nh2|so3h)?|(?:ho|oh|cn|nc)c\d\d?|{'|'.join(sorted(_SHORT, key=len, reverse=True))})"
+_SIDE = rf"(?:c\d\d?(?:oh|cn|nh2|so3h|och2)?|(?:ho|oh|cn|nc)c\d\d?|{'|'.join(sorted(_SHORT, key=len, reverse=True))})"
 _END_GROUPS = {"oh": "hydroxy", "ho": "hydroxy", "cn": "cyano", "nc": "cyano", "nh2": "amino", "so3h": "sulfo"}
 _METHYL = "(?:m|me|c1)"
 _RINGS = {"pyrr?o?|pl": "pyrrolidinium", "pip": "piperidinium", "mor(?:ph?)?": "morpholinium"}
@@ -83,6 +83,8 @@ _CATIONS = [
     (rf"({_SIDE})3nh|hn({_SIDE})3", ["tri{}ammonium"]),
     (rf"({_SIDE})3({_SIDE})n|n({_SIDE})3({_SIDE})", ["tri{}{}ammonium"]),
     (rf"({_SIDE})3({_SIDE})p|p({_SIDE})3({_SIDE})", ["tri{}{}phosphonium"]),
+    (rf"({_SIDE})({_SIDE})3n", ["{}tri{}ammonium"]),
+    (rf"({_SIDE})({_SIDE})3p", ["{}tri{}phosphonium"]),
     (rf"({_SIDE})3s", ["tri{}sulfonium"]),
     (rf"({_SIDE})nh3", ["{}ammonium"]),
 ]
@@ -101,6 +103,7 @@ _NUMBERED |= {"i3": "isopropyl", "i4": "isobutyl"}
 _NUMBERED |= {str(length): f"{stem}yl" for length, stem in enumerate(STEMS[:22], 1)}
 _LONG_CHAINS = {f"{stem}yl" for stem in STEMS[9:]}
 _RARE_CHAINS = {"undecyl", "nonadecyl", "henicosyl"}
+_ALKYL_FORMULA = re.compile(r"c(\d\d?)?h(\d\d?)")
 _LONGEST = 24
 
 
@@ -113,6 +116,8 @@ def spelt_out(key: str, sign: int) -> list[str]:
     key = key.lower()
     if len(key) > _LONGEST:
         return []
+    if sign > 0:
+        key = re.sub(r"\((c\d\d?)\)(?=[34][nps])", r"\1", _ALKYL_FORMULA.sub(_by_length, key))
     if names := _numbered(key) or _twin_rings(key) if sign > 0 else _from_formula(key):
         return names
     for pattern, templates in _CATIONS if sign > 0 else _ANIONS:
@@ -120,6 +125,12 @@ def spelt_out(key: str, sign: int) -> list[str]:
             choices = product(*(_side_chains(short) for short in match.groups() if short))
             return [_without_hydrogen(template.format(*sides)) for sides in choices for template in templates]
     return []
+
+
+def _by_length(formula: re.Match[str]) -> str:
+    """C4 for C4H9."""
+    carbons = int(formula[1] or 1)
+    return f"c{carbons}" if int(formula[2]) == 2 * carbons + 1 else formula[0]
 
 
 def _without_hydrogen(name: str) -> str:
@@ -134,6 +145,8 @@ def _side_chains(short: str) -> list[str]:
     if not 1 <= int(digits) <= len(STEMS):
         return []
     alkyl = f"{STEMS[int(digits) - 1]}yl"
+    if after == "och2":
+        return [f"({alkyl}oxymethyl)"]
     return [f"({digits}-{_END_GROUPS[before or after]}{alkyl})" if before or after else alkyl]
 
 

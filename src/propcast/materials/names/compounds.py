@@ -38,6 +38,7 @@ _HYDROHALIDE = re.compile(r"(?i)(.+?)(?:[ ;]*(?:mono)?hydro(chloride|bromide)|[ 
 _SOLVATE = re.compile(r"\[(Li|Na|K|Mg|Ca|Zn) ?\((.+?)\)(\d?)]\d?\+? ?(.+)")
 _SPELT_OUT = re.compile(r"(?i)ium\b|choline")
 _ABBREVIATION = re.compile(r"(?=.*[A-Z]|.*]\[)[^ %:]{3,40}")
+_CAPITALS = re.compile(r"(?!C[HF])[A-Z]{3,8}")
 _HALVES = re.compile(r"\[([^][]+)][+ ]*\[?([^][]+)]?-?")
 _INDEX_NAME = re.compile(r"(?i)(?:\dH-)?([^ ]+ium), ([^ ]+)-, (?:salt with )?(.+)")
 _SALT_RATIO = re.compile(r"(.+) \((\d):(\d)\)")
@@ -196,16 +197,23 @@ def counted_ions(text: str, sign: int, source: Source | None) -> tuple[tuple[Ion
                 return tuple((ion, count) for ion in found)
     start = max(text.rfind(" ("), text.rfind(" [")) + 1
     if start and closing(text, start) == len(text) - 1:  # an ion followed by its abbreviation
-        short = {ion.species for ion in ions(text[start:].replace("h", "H", 1), sign)}
-        return tuple((ion, 0) for ion in ions(text[:start], sign, source) if ion.species in short)
+        name, short = text[:start], unwrap(text[start:])
+        if ions(short, sign) or (sign > 0 and _SPELT_OUT.search(name) and _CAPITALS.fullmatch(short)):
+            return tuple((ion, 0) for ion in ions(name, sign, source) if _may_stand_for(short, ion.species, name))
     return ()
 
 
-def _may_stand_for(short: str, ion: Species) -> bool:
-    """Whether an abbreviation means this ion, or else is the author's own and means nothing that we know."""
+def _may_stand_for(short: str, ion: Species, name: str) -> bool:
+    """Whether an abbreviation means this ion, or else is its author's own for the ion with this name.
+
+    It is their own if it means nothing that we know, or if it is used in several senses and has the name's letters.
+    """
     sign = 1 if ion.charge > 0 else -1
     meanings = [found.species for found in ions(short.replace("h", "H", 1), sign)]
-    return ion in meanings or not (meanings or ions(short, -sign) or compounds(short))
+    has_letters = (
+        bool(re.search(rf"(?i)(?<![a-z]){'.*'.join(map(re.escape, short))}", name)) if len(meanings) > 1 else False
+    )
+    return ion in meanings or has_letters or not (meanings or ions(short, -sign) or compounds(short))
 
 
 def _inverted(text: str, source: Source | None) -> Iterator[Component]:
@@ -227,6 +235,7 @@ def _glossed(text: str, source: Source | None) -> Iterator[Component]:
             continue
         if (seconds := compounds(second.replace("[h", "[H"))) and (firsts := compounds(first, source)):
             agreed = [meaning for meaning in firsts if meaning in seconds]
+            agreed = agreed or [salt for salt in firsts if len(seconds) > 1 and _may_abbreviate(unwrap(second), salt)]
             if not agreed and "+" not in text and (second[0] in "([" or (firsts[0].is_salt and seconds[0].is_salt)):
                 raise MaterialError(
                     f"{text!r} names two compounds, {firsts[0].name} and {seconds[0].name}. Give one, "
@@ -252,6 +261,6 @@ def _may_abbreviate(short: str, salt: Component) -> bool:
     """Whether a text can be short for a salt: each of its halves fits, or it is made of the letters of the name."""
     own = [part for part, _ in salt.species]
     if halves := _HALVES.fullmatch(short):
-        return len(own) == 2 and all(map(_may_stand_for, halves.groups(), own))
+        return len(own) == 2 and all(map(_may_stand_for, halves.groups(), own, [salt.name] * 2))
     is_known = compounds(short) or ions(short, +1) or ions(short, -1)
     return not is_known and sum(map(str.isupper, short)) > 1 and set(short.lower()) <= set(salt.name)

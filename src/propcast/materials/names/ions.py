@@ -76,6 +76,7 @@ def molecule(key: str) -> str | None:
 def _structure(name: str, sign: int) -> str | None:
     key = squash(name)
     if sign < 0:
+        key = re.sub("icacidsalt$", "ate", key)
         key = re.sub(r"^(?:1|O(?:,O)?)(?=[a-z\d(]+yl\)?(?:sulfate|phosphate|phosphorodithioate)$)", "", key)
     else:
         key = re.sub(
