@@ -1,4 +1,5 @@
 import codecs
+import dataclasses
 import io
 import json
 
@@ -9,9 +10,10 @@ import thermo
 from chemicals.dippr import EQ100, EQ101, EQ105, EQ106
 from CoolProp import CoolProp
 
-from propcast import predict, resolve
+from propcast import predict, resolve, sheet
 from propcast.errors import InputError
 from propcast.export.formats import FORMATS, export
+from propcast.prediction import REFUSED
 
 SALT, DES = "[C6mim][NTf2]", "ChCl:urea 1:2"
 SOLUTIONS = [("reline", "water", [0, 0.3])]
@@ -22,8 +24,22 @@ each_liquid = pytest.mark.parametrize("liquid", [SALT, "[C9mim][OAc]", DES, "men
 def in_si(liquid):
     """Our values in SI units, by mole."""
     factors = {"viscosity": 1e-3, "density": 1, "heat_capacity": 1, "surface_tension": 1e-3}
-    factors |= {"thermal_conductivity": 1} if resolve(liquid).kind == "il" else {}
-    return {name: predict(liquid, name, T).value * factor for name, factor in factors.items()}
+    found = sheet(liquid, T, properties=[*factors, "thermal_conductivity"])
+    return {name: one.value * factors.get(name, 1) for name, one in found.items() if np.isfinite(one.value).all()}
+
+
+@pytest.fixture
+def altered(monkeypatch):
+    """Changes one property of every sheet that an export asks for."""
+
+    def alter(name, change):
+        def changed_sheet(*arguments, **options):
+            found = sheet(*arguments, **options)
+            return found | {name: dataclasses.replace(found[name], **change(found[name]))}
+
+        monkeypatch.setattr("propcast.export.liquid.sheet", changed_sheet)
+
+    return alter
 
 
 def in_coolprop(text, key, T):
@@ -40,8 +56,9 @@ def test_coolprop_gives_our_values_back(liquid):
             assert in_coolprop(text, key, T) == pytest.approx(ours[name], rel=1e-3)
 
 
-def test_a_property_that_is_refused_is_left_out_and_not_made_up():
-    exported = export("[C4mim]I", "coolprop")  # no iodide's thermal conductivity is in the data
+def test_a_property_that_is_refused_is_left_out_and_not_made_up(altered):
+    altered("thermal_conductivity", lambda found: {"status": np.full_like(found.status, REFUSED)})
+    exported = export(SALT, "coolprop")
     assert "thermal_conductivity: left out" in exported.text
     with pytest.raises(ValueError, match="conductivity"):
         in_coolprop(exported.text, "L", 300.0)
@@ -108,6 +125,22 @@ def test_coolprop_takes_a_solution_at_any_concentration(first, second, w):
             assert CoolProp.PropsSI(key, "T", 311.0, "P", 101325, name) == pytest.approx(ours, rel=0.01)
 
 
+def test_coolprop_follows_a_viscosity_that_the_first_water_cuts_steeply(monkeypatch):
+    def viscosity(T, w):  # ln η linear in the mole fraction of water, in a salt twenty times as heavy
+        return np.exp((1 - w) / (1 + 19 * w) * (900 / (T - 170) - 2) + 1800 / T - 6)
+
+    def made_up_sheet(blend, T, P, measured, properties):
+        found = sheet(SALT, T + 0 * blend.fractions[:, 1], properties=properties)
+        return found | {"viscosity": dataclasses.replace(found["viscosity"], value=viscosity(T, blend.fractions[:, 1]))}
+
+    monkeypatch.setattr("propcast.export.solution.sheet", made_up_sheet)
+    monkeypatch.setattr("propcast.export.solution.Solution.molar_mass", 400.0)
+    CoolProp.add_fluids_as_JSON("INCOMP", export("ChCl + water", "coolprop").text)
+    for w in (0.0, 0.003, 0.05, 0.5, 1.0):
+        found = CoolProp.PropsSI("V", "T", T[1:], "P", 101325, f"INCOMP::choline_chloride_water[{w}]")
+        assert 1000 * found == pytest.approx(viscosity(T[1:], w), rel=2e-3)
+
+
 def test_two_parts_at_one_fraction_are_that_mixture():
     assert export("reline + water", "thermo", w=0.1).text == export("reline + 10 wt% water", "thermo").text
     with pytest.raises(InputError, match="one mass fraction"):
@@ -124,9 +157,10 @@ def test_every_export_states_its_range_source_and_status(to):
     assert all(word in text for word in ("290", "355", "propcast", "predicted"))
 
 
-def test_an_equation_that_cannot_follow_the_curve_is_refused():
+def test_an_equation_that_cannot_follow_the_curve_is_refused(altered):
+    altered("density", lambda found: {"value": found.value * (1 + 0.05 * np.sin(np.arange(found.value.size)))})
     with pytest.raises(InputError, match="Narrow the range"):
-        export(DES, "thermo", [165, 600])
+        export(SALT, "thermo")
 
 
 def test_isomers_drawn_as_smiles_get_different_names():

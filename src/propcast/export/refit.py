@@ -11,6 +11,7 @@ from propcast.physics.viscosity import fit_vft
 
 CLOSE_ENOUGH = 2e-4  # no more terms than this needs: each one makes the equation wilder outside its range
 SURFACE_CLOSE_ENOUGH = 1e-3
+_MOST_POWERS = 25  # of a concentration; beyond that, their sum loses too many digits
 VOGEL = 10  # ChemSep's and DWSIM's number for the equation; the other numbers are DIPPR's
 
 
@@ -102,7 +103,7 @@ def surface(T: Floats, x: Floats, values: Floats, logarithm: bool = False) -> tu
     """
     target, best = np.log(values) if logarithm else values, (np.empty((0, 0)), np.inf)
     offsets = [axis - (axis.min() + axis.max()) / 2 for axis in (T, x)]
-    for degrees in [(min(1 + order // 2, 6), order) for order in range(1, min(len(x) // 2, 15))]:
+    for degrees in [(min(1 + order // 2, 6), order) for order in range(1, min(len(x) // 2, _MOST_POWERS))]:
         in_T, in_x = (_powers_from_values(offset, degree) for offset, degree in zip(offsets, degrees, strict=True))
         coefficients = in_T @ target @ in_x.T
         fitted = np.polynomial.polynomial.polygrid2d(offsets[0], offsets[1], coefficients)

@@ -47,7 +47,9 @@ def resolve(text: str | Material) -> Material:
     """
     material = text if isinstance(text, Material) else read_material(text)
     check_liquid(material)
-    return material.canonical().titled(*material.title) if is_mixed_salt(material) else material
+    if not is_mixed_salt(material):
+        return material
+    return material.canonical() if material.name == material.smiles else material.canonical().titled(*material.title)
 
 
 def read_material(text: str) -> Material:
