@@ -93,9 +93,8 @@ def other_groups() -> None:
 def naming() -> None:
     structures = pd.read_csv(DATA / "il" / "viscosity_P.csv")["Normalized SMILES"].str.replace("@", "").unique()
     ions = {part for smiles in filter(drawn, structures) for part, _ in component(smiles).species if part.charge}
-    print(
-        f"Ions of ILBERT's viscosity set with a name: {sum(ion_name(i) != i.isomeric_smiles for i in ions)} of {len(ions)}"
-    )
+    named = sum(ion_name(ion) != ion.isomeric_smiles for ion in ions)
+    print(f"Ions of ILBERT's viscosity set with a name: {named} of {len(ions)}")
 
 
 def eutectics() -> None:
