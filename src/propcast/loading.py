@@ -7,7 +7,12 @@ from propcast.model_file import read_model
 from propcast.saving import FilePath
 
 # The module whose `restore(header, arrays)` rebuilds each kind of model. Only the one that is needed is imported.
-_RESTORERS = {"liquid": "liquids.saved", "fuel": "fuels.model", "table": "training.model"}
+_RESTORERS = {
+    "liquid": "liquids.saved",
+    "mixture": "liquids.mixtures.storage",
+    "fuel": "fuels.model",
+    "table": "training.model",
+}
 
 
 def load(path: FilePath) -> Any:

@@ -8,7 +8,7 @@ from propcast.physics import mixing
 from propcast.physics.curves import Form
 from propcast.physics.mixing import Mixing
 
-KIND_NAMES = {"il": "ionic liquids", "des": "deep eutectic solvents"}
+KIND_NAMES = {"il": "ionic liquids", "des": "mixtures"}
 
 
 @dataclass(frozen=True)

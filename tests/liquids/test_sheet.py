@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from propcast import InputError, curve, predict, resolve, sheet
-from propcast.liquids.sheet import similar
 
 
 def test_derived_properties_follow_their_definitions():
@@ -42,10 +41,6 @@ def test_the_corners_of_the_accepted_conditions_give_finite_values():
 def test_an_impossible_temperature_is_refused():
     with pytest.raises(InputError, match="25 K"):
         sheet("reline", T=25)
-
-
-def test_similar_salts_are_near_homologues():
-    assert resolve("[C6mim][BF4]") in similar("[C7mim][BF4]")
 
 
 @pytest.mark.parametrize("material", ["[C7mim][DCA]", "reline + 5 wt% water"])

@@ -5,7 +5,16 @@ import re
 from propcast.errors import Hint, InputError, worded
 
 # Options that are not named as their Python argument is.
-_OPTIONS = {"columns": "--column", "inputs": "--input", "T": "-T", "P": "-P", "w": "-w", "x": "-x", "output": "-o"}
+_OPTIONS = {
+    "columns": "--column",
+    "inputs": "--input",
+    "T": "-T",
+    "P": "-P",
+    "w": "-w",
+    "x": "-x",
+    "output": "-o",
+    "download": "`propcast data --download`",
+}
 
 
 def for_terminal(message: str | InputError) -> str:

@@ -1,22 +1,33 @@
 """A liquid's property as a plain function, for solvers that call it in loops."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
-from numpy.typing import ArrayLike
+import numpy as np
 
+from propcast.arrays import Mask
 from propcast.errors import InputError
 from propcast.liquids.conditions import HIGHEST_PRESSURE, HOTTEST
 from propcast.liquids.engine.storage import shipped
 from propcast.liquids.given import Given, given
+from propcast.liquids.groups import given_of, groups_of
+from propcast.liquids.mixtures.functions import FixedCurve, along
 from propcast.liquids.predict import predict
-from propcast.liquids.query import Query, liquid
-from propcast.liquids.routing import curves_for
-from propcast.materials.material import Material
+from propcast.liquids.query import Query, liquid_or_blend
+from propcast.liquids.routing import curves_for, surface_for
+from propcast.materials.blend import Blend
+from propcast.materials.material import Material, pure
+from propcast.materials.speciation import is_plain
 from propcast.physics.curves import P_AMBIENT, T_ROOM
-from propcast.prediction import EXTRAPOLATED, MEASURED, PREDICTED
-from propcast.properties import find_property
+from propcast.prediction import EXTRAPOLATED, MEASURED, PREDICTED, REFUSED
+from propcast.properties import Property, find_property
 from propcast.tables.ranges import COLDEST
+
+# Floats take a short way within the cells of this grid whose corners `predict` answers. All else goes to `predict`.
+T_STEP, SHARE_STEPS = 10.0, 50
+GRID = np.arange(COLDEST, HOTTEST + 1, T_STEP)
+_NUMBER = (float, int)
 
 
 class Curve:
@@ -25,39 +36,125 @@ class Curve:
     For viscosity and conductivity, `vft` is (A, B, T0) of ln y = A + B/(T − T0) at ambient pressure.
     """
 
-    def __init__(self, material: Material, property: str, measured: Given) -> None:
+    def __init__(self, material: Material, property: Property, measured: Given) -> None:
         self._asked = material, property, measured
-        model = shipped(material.kind, property)
-        curves = curves_for(model, [material], measured)
-        if curves.refusal[0]:
-            raise InputError(curves.refusal[0])
-        parameters = model.form.diluted(curves.parameters, curves.water)[0].tolist()
-        self._log_value = model.form.function(parameters, math)
-        (coldest, _, driest), (hottest, _, wettest) = curves.measured[0].tolist()
-        is_measured = hottest - coldest > 5 and driest <= curves.water[0] <= wettest
-        self.unit = model.property.unit
-        self.status = MEASURED if is_measured else EXTRAPOLATED if curves.novelty[0] else PREDICTED
-        self.T_range = (coldest, hottest) if is_measured else tuple(model.domain[:, 0].tolist())
-        self.vft = model.form.vft_constants(parameters) if model.form.vft else None
+        found = predict(material, property.name, GRID, measured=measured, errors="note")
+        if not (answered := found.status != REFUSED).any():
+            raise InputError(found.note[np.searchsorted(GRID, T_ROOM)])
+        self._is_open, self.unit = _cells(answered).tolist(), property.unit
+        [group] = groups_of(Query.of(material, T_ROOM, P_AMBIENT).liquids)
+        system = group.held.system(0)
+        self._factor = float(group.moles[0]) if property.per_mass else 1.0
+        fixed: SaltCurve | FixedCurve | None = None
+        if group.salts:
+            fixed = SaltCurve(pure(system.components[0]), property, given_of(measured, system))
+        elif property.mixing:
+            fixed = FixedCurve(surface_for(property, system, given_of(measured, system)), group.held.x[0])
+        if fixed:
+            self._log_value, self.status, self.T_range, self.vft = (
+                fixed.log_value,
+                fixed.status,
+                fixed.T_range,
+                fixed.vft,
+            )
+        else:  # a scalar of a mixture
+            self._is_open, self.status, self.T_range, self.vft = (
+                [False] * len(GRID),
+                found.status[0],
+                (COLDEST, HOTTEST),
+                None,
+            )
 
-    def __call__(self, T: ArrayLike = T_ROOM, P: ArrayLike = P_AMBIENT) -> Any:
+    def __call__(self, T: Any = T_ROOM, P: Any = P_AMBIENT) -> Any:
         """A float for floats, and an array for arrays."""
-        plain = isinstance(T, (float, int)) and isinstance(P, (float, int))
-        if plain and COLDEST <= T <= HOTTEST and 0 <= P <= HIGHEST_PRESSURE:  # type: ignore[operator]
-            return math.exp(self._log_value(T, P))
+        plain = isinstance(T, _NUMBER) and isinstance(P, _NUMBER) and COLDEST <= T <= HOTTEST
+        if plain and 0 <= P <= HIGHEST_PRESSURE and self._is_open[int((T - COLDEST) / T_STEP)]:
+            return self._factor * math.exp(self._log_value(T, P))
         material, property, measured = self._asked
-        return predict(material, property, T, P, measured).value[()]
+        return predict(material, property.name, T, P, measured).value[()]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Curve, self._asked
 
 
-def curve(material: str | Material, property: str = "viscosity", measured: Any = None) -> Curve:
+class SaltCurve:
+    """One ionic liquid's curve, in the terms in which `FixedCurve` gives a mixture's."""
+
+    def __init__(self, salt: Material, property: Property, measured: Given) -> None:
+        model = shipped("il", property.name)
+        curves = curves_for(model, [salt], measured)
+        parameters, (coldest, hottest) = curves.parameters[0].tolist(), curves.measured[0, :, 0].tolist()
+        is_measured = hottest - coldest > 5
+        self.log_value: Callable[[float, float], float] = model.form.function(parameters, math)
+        self.status = MEASURED if is_measured else EXTRAPOLATED if curves.novelty[0] else PREDICTED
+        self.T_range = (coldest, hottest) if is_measured else tuple(model.domain[:, 0].tolist())
+        self.vft = model.form.vft_constants(parameters) if model.form.vft else None
+
+
+class CompositionCurve:
+    """The value in `unit` at T (K), P (MPa) and either mole fractions `x` or mass fractions `w`.
+
+    They are those of all parts, along the last axis. For two parts, one number is the fraction of the second.
+    """
+
+    def __init__(self, blend: Blend, property: Property, measured: Given) -> None:
+        self._asked, self.unit = (blend, property, measured), property.unit
+        self._short_ways: dict[str, tuple[list[list[bool]], Callable[[float, float, float], float]]] = {}
+        self._has_short_way = (
+            len(blend.parts) == 2 and property.mixing and is_plain(part.species for part in blend.system.components)
+        )
+
+    def __call__(self, T: Any = T_ROOM, P: Any = P_AMBIENT, *, x: Any = None, w: Any = None) -> Any:
+        measure, share = ("w", w) if x is None else ("x", x) if w is None else ("", None)
+        if isinstance(share, (list, tuple)) and len(share) == 2 and isinstance(share[0], _NUMBER):
+            share = share[1] / total if (total := share[0] + share[1]) > 0 else None
+        plain = isinstance(share, _NUMBER) and isinstance(T, _NUMBER) and isinstance(P, _NUMBER)
+        if plain and self._has_short_way and COLDEST <= T <= HOTTEST and 0 <= P <= HIGHEST_PRESSURE and 0 < share < 1:
+            is_open, value = self._short_ways.get(measure) or self._short_way(measure)
+            if is_open[int((T - COLDEST) / T_STEP)][int(share * SHARE_STEPS)]:
+                return value(T, P, share)
+        blend, property, measured = self._asked
+        single = measure and np.ndim(w if x is None else x) == 0
+        return predict(blend.along(measure, share) if single else blend.at(x, w), property.name, T, P, measured).value[
+            ()
+        ]
+
+    def _short_way(self, measure: str) -> tuple[list[list[bool]], Callable[[float, float, float], float]]:
+        blend, property, measured = self._asked
+        sweep = blend.along(measure, np.linspace(0, 1, SHARE_STEPS + 1))
+        answered = predict(sweep, property.name, GRID[:, None], measured=measured, errors="note").status != REFUSED
+        surface = surface_for(property, blend.system, given_of(measured, blend.system))
+        value = along(surface, lambda shares: blend.along(measure, shares).mole_fractions)
+        self._short_ways[measure] = _cells(_cells(answered).T).T.tolist(), value
+        return self._short_ways[measure]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CompositionCurve, self._asked
+
+
+def curve(material: str | Material | Blend, property: str = "viscosity", measured: Any = None) -> Any:
     """The function behind `predict`'s values for one liquid. Ask `predict` for their intervals.
+
+    For a mixture without amounts, such as "[C2mim][OAc] + water", the function also takes `x` or `w`.
 
     >>> density = curve("[C2mim][NTf2]", "density")
     >>> round(density(298.15), -1), density.unit, density.status
     (1520.0, 'kg/m³', 'measured')
+    >>> round(curve("glycerol + water", "density")(298.15, w=0.5), -1)
+    1120.0
     """
-    found, asked = liquid(material), find_property(property)
-    return Curve(found, asked.name, given(measured, found, Query.of(found, T_ROOM, P_AMBIENT), asked))
+    found, asked = liquid_or_blend(material), find_property(property)
+    if asked.with_solute:
+        raise InputError(f"The {asked.label} has no function of floats. Give `predict` arrays of T and P.")
+    if isinstance(found, Material):
+        return Curve(found, asked, given(measured, found, asked))
+    if found.fractions is None:
+        return CompositionCurve(found, asked, given(measured, found, asked))
+    if found.fractions.size > len(found.parts):
+        raise InputError("A curve is of one composition, or of a mixture without amounts, whose function takes them.")
+    return Curve(found.system.at(found.mole_fractions.ravel()), asked, given(measured, found, asked))
+
+
+def _cells(corners: Mask) -> Mask:
+    """Whether both ends of each step along the first axis are answered. The last node is a step of its own."""
+    return np.concatenate([corners[:-1] & corners[1:], corners[-1:]])

@@ -9,7 +9,6 @@ from propcast.arrays import Floats, Mask
 from propcast.errors import InputError
 from propcast.liquids.conditions import as_numbers, refusals
 from propcast.liquids.measurements import Measurements
-from propcast.liquids.query import Query
 from propcast.materials.blend import MEASURES, Blend
 from propcast.materials.material import Material
 from propcast.physics.curves import P_AMBIENT, T_ROOM
@@ -21,24 +20,18 @@ UNIT_SLIP = 100.0
 Given = dict[str, Measurements]
 
 
-def given(measured: Any, asked: Any, query: Query, property: Property | None = None) -> Given:
-    """The user's measurements of the liquid or the blend that was `asked` about, by property.
+def given(measured: Any, liquid: Material | Blend, property: Property | None = None) -> Given:
+    """The user's measurements of a liquid, or of a blend at any compositions, by property.
 
     `measured` is a table; or a dictionary of "T", "value" and perhaps "P", "x" or "w", which are of `property`; or a
     dictionary from properties to those.
     """
-    if measured is None or not len(query.liquids):
+    if measured is None:
         return {}
-    if not isinstance(asked, Blend) and len(set(query.liquids.materials)) > 1:
-        raise InputError("Measurements belong to one material. Ask for each material apart, with its own.")
-    return _by_property(measured, asked if isinstance(asked, Blend) else query.liquids.materials[0], property)
-
-
-def _by_property(measured: Any, liquid: Material | Blend, property: Property | None) -> Given:
     if isinstance(measured, Measurements):
         return {measured.property.name: measured}
     if isinstance(measured, Mapping) and all(isinstance(part, Mapping | Measurements) for part in measured.values()):
-        parts = [_by_property(points, liquid, find_property(name)) for name, points in measured.items()]
+        parts = [given(points, liquid, find_property(name)) for name, points in measured.items()]
         return {name: points for part in parts for name, points in part.items()}
     keys = {"T", "P", "value", *(MEASURES if isinstance(liquid, Blend) else ())}
     if isinstance(measured, Mapping) and property and set(measured) <= keys:

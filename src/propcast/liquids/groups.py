@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from propcast.arrays import Floats, Indices
+from propcast.liquids.given import Given
 from propcast.liquids.measurements import Measurements
 from propcast.liquids.query import Liquids
 from propcast.materials.canonical import canonical
@@ -48,7 +49,12 @@ def groups_of(liquids: Liquids) -> list[Group]:
     return liquids.memo["groups"]
 
 
-def in_terms_of(measured: Measurements, system: System) -> Measurements | None:
+def given_of(given: Given, system: System) -> Given:
+    """Those of a user's measurements that bear on one system."""
+    return {name: rows for name, measured in given.items() if (rows := _in_terms_of(measured, system))}
+
+
+def _in_terms_of(measured: Measurements, system: System) -> Measurements | None:
     """The measurements that are of `system`, or of some of its components alone, with their fractions in its order."""
     systems, x, moles = _held(measured.systems, measured.system, measured.state.x)
     ours = np.zeros((len(measured), len(system.components)))

@@ -30,12 +30,6 @@ def keep_to_liquid(found: Estimates, query: Query, property: Property, given: Gi
         _refuse(found, query, open_to_doubt & (hottest[query.liquid] < query.T), onset, cause)
 
 
-def liquid_range(liquids: Liquids, property: Property, given: Given) -> tuple[Floats, Floats]:
-    """The T below and above which `keep_to_liquid` refuses each liquid; NaN where it never does."""
-    coldest = _glass(liquids, given)[1] if property.transport else np.full(len(liquids), np.nan)
-    return coldest, _decay(liquids, given)[1]
-
-
 def remark_on_solids(found: Estimates, query: Query, given: Given) -> None:
     """Add to the note of each point that lies below its material's melting point."""
     if not np.isfinite(found.log_value).any():

@@ -11,6 +11,8 @@ from propcast.liquids.given import Given, given
 from propcast.liquids.liquid_range import keep_to_liquid, remark_on_solids
 from propcast.liquids.query import Query
 from propcast.liquids.routing import estimates, own_estimates
+from propcast.materials.blend import Blend, mixture
+from propcast.materials.material import pure
 from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.prediction import Prediction
 from propcast.properties import Property, find_property
@@ -44,10 +46,24 @@ def predict(
         raise InputError(f'errors must be "raise" or "note"; found {errors!r}.')
     if query.error and errors == "raise":
         raise query.error
-    result = answer(query, asked, given(measured, material, query, asked), model)
+    result = answer(query, asked, given_with(measured, material, query, asked), model)
     if errors == "raise" and (refused := result.note[np.isnan(result.value)]).size:
         raise InputError(refused[0])
     return result
+
+
+def given_with(measured: Any, material: Any, query: Query, property: Property | None) -> Given:
+    """The user's measurements of the one liquid or blend that a query is about."""
+    if measured is None or not len(query.liquids):
+        return {}
+    if isinstance(material, Blend):
+        return given(measured, material, property)
+    materials = query.liquids.materials
+    if len(query.liquids.systems) > 1:
+        raise InputError("Measurements belong to one material. Ask for each material apart, with its own.")
+    if len(set(materials)) > 1:
+        return given(measured, mixture(list(map(pure, materials[0].components))), property)
+    return given(measured, materials[0], property)
 
 
 def answer(

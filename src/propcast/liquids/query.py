@@ -12,7 +12,7 @@ from propcast import limits
 from propcast.arrays import Floats, Indices, Texts
 from propcast.errors import InputError, MaterialError
 from propcast.liquids.conditions import as_numbers
-from propcast.materials.blend import Blend
+from propcast.materials.blend import Blend, mixture
 from propcast.materials.material import Material
 from propcast.materials.resolver import resolve
 from propcast.materials.system import State, System, systems_of
@@ -32,6 +32,18 @@ def liquid(text: str | Material) -> Material:
             "For a mixture, give its components and their ratio, as in 'ChCl:urea 1:2'."
         )
     return material
+
+
+def liquid_or_blend(text: str | Material | Blend) -> Material | Blend:
+    """The same, or the blend that a mixture without amounts means."""
+    if isinstance(text, Blend):
+        return text
+    try:
+        return liquid(text)
+    except MaterialError as error:
+        if not (parts := getattr(error, "parts", None)):
+            raise
+        return mixture(parts)
 
 
 @dataclass(eq=False)
@@ -94,6 +106,7 @@ class Query:
     shape: tuple[int, ...]
     inputs: dict[str, Any]
     error: InputError | None = None
+    memo: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, material: Any, T: ArrayLike, P: ArrayLike, solute: ArrayLike = "") -> "Query":

@@ -9,15 +9,21 @@ from propcast.liquids.engine.conditioning import with_measured
 from propcast.liquids.engine.curves import Curves
 from propcast.liquids.engine.estimate import estimate
 from propcast.liquids.engine.model import LiquidModel
-from propcast.liquids.engine.storage import shipped
+from propcast.liquids.engine.storage import has_shipped, shipped
 from propcast.liquids.estimates import Estimates
 from propcast.liquids.given import Given
-from propcast.liquids.groups import Group, groups_of, in_terms_of
+from propcast.liquids.groups import Group, given_of, groups_of
+from propcast.liquids.mixtures import notes
+from propcast.liquids.mixtures import storage as mixture_storage
+from propcast.liquids.mixtures.conditioning import surface_with
+from propcast.liquids.mixtures.surface import Surface
 from propcast.liquids.query import Query
 from propcast.materials.material import Material, pure
 from propcast.materials.system import System
 from propcast.physics.curves import T_ROOM
-from propcast.properties import KIND_NAMES, Property
+from propcast.properties import KIND_NAMES, MELTING_POINT, Property
+
+USELESS_SPAN = 100  # of an interval's upper end over its lower
 
 
 def estimates(query: Query, property: Property, given: Given, of_slope: bool = False) -> Estimates:
@@ -28,7 +34,7 @@ def estimates(query: Query, property: Property, given: Given, of_slope: bool = F
         place[group.members] = np.arange(len(group.members))
         for points in _parts(np.flatnonzero(sound & (place[query.liquid] >= 0)), group, place[query.liquid], given):
             at = place[query.liquid[points]]
-            mine = _given_of(given, group.held.system(group.held.which[at[0]]))
+            mine = given_of(given, group.held.system(group.held.which[at[0]]))
             try:
                 found[points] = (_salts if group.salts else _mixtures)(
                     group, at, property, T[points], query.P[points], mine, of_slope
@@ -70,6 +76,18 @@ def curves_for(model: LiquidModel, materials: list[Material], given: Given) -> C
     return with_measured(model, curves, given[model.property.name])
 
 
+def surface_for(property: Property, system: System, given: Given) -> Surface:
+    """A system's surface over composition, after any measurements of the user's."""
+    return surface_with(mixture_storage.shipped(property), system, given.get(property.name))
+
+
+def covers(group: Group, property: Property) -> bool:
+    """Whether there is a shipped model of a property for a group's liquids."""
+    if group.salts:
+        return has_shipped("il", property.name)
+    return property == MELTING_POINT or mixture_storage.has_shipped(property)
+
+
 def _checked(query: Query, property: Property) -> tuple[Estimates, Floats, Indices]:
     """Every point refused for now, the T at which each is to be asked, and those that can be asked at all."""
     T = np.full(len(query), T_ROOM) if property.scalar else query.T
@@ -85,10 +103,6 @@ def _parts(points: Indices, group: Group, place: Indices, given: Given) -> list[
     return [points[systems == number] for number in np.unique(systems)]
 
 
-def _given_of(given: Given, system: System) -> Given:
-    return {name: rows for name, measured in given.items() if (rows := in_terms_of(measured, system))}
-
-
 def _salts(
     group: Group, at: Indices, property: Property, T: Floats, P: Floats, given: Given, of_slope: bool
 ) -> Estimates:
@@ -102,10 +116,26 @@ def _salts(
 def _mixtures(
     group: Group, at: Indices, property: Property, T: Floats, P: Floats, given: Given, of_slope: bool
 ) -> Estimates:
-    model, held = shipped("des", property.name), group.held
-    used, which = np.unique(at, return_inverse=True)
-    curves = curves_for(model, [held.system(held.which[j]).at(held.x[j]) for j in used], given)
-    return (slope if of_slope else estimate)(model, curves, which, T, P)
+    held = group.held[at]
+    if property == MELTING_POINT:
+        model = shipped("des", property.name)
+        used, which = np.unique(at, return_inverse=True)
+        curves = curves_for(model, [held.system(group.held.which[j]).at(group.held.x[j]) for j in used], given)
+        return estimate(model, curves, which, T, P)
+    if given or len(held.slots) == 1:
+        surface, which = surface_for(property, held.system(held.which[0]), given), None
+    else:
+        surface, which = mixture_storage.shipped(property).surfaces(held.components, held.slots), held.which
+    if of_slope:
+        return Estimates(*surface.slope(held.x, T, P, which), np.full(len(T), "", object))
+    found = notes.estimate(surface, held.x, T, P, which)
+    useless = (found.half_width > np.log(USELESS_SPAN) / 2) & np.isfinite(found.log_value)
+    found.log_value[useless] = np.nan
+    found.note[useless] = (
+        f"Too little is known for a useful {property.label}: its interval would span more than a factor of "
+        f"{USELESS_SPAN}. One measurement of your own would narrow it."
+    )
+    return found
 
 
 def slope(model: LiquidModel, curves: Curves, liquid: Indices, T: Floats, P: Floats) -> Estimates:

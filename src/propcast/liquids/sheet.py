@@ -9,16 +9,13 @@ from numpy.typing import ArrayLike
 from propcast.errors import InputError
 from propcast.liquids.conditions import refusals
 from propcast.liquids.derived import DERIVED_NAMES, derived
-from propcast.liquids.engine.inputs import family
 from propcast.liquids.engine.model import LiquidModel
-from propcast.liquids.engine.storage import has_shipped, shipped
-from propcast.liquids.given import given
 from propcast.liquids.groups import groups_of
-from propcast.liquids.predict import answer
-from propcast.liquids.query import Query, liquid
+from propcast.liquids.predict import answer, given_with
+from propcast.liquids.query import Query
+from propcast.liquids.routing import covers
 from propcast.materials.blend import Blend
 from propcast.materials.material import Material
-from propcast.materials.resolver import read_material
 from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.prediction import REFUSED, Prediction
 from propcast.properties import PROPERTIES, find_property, is_scalar, property_key
@@ -46,7 +43,7 @@ def sheet(
     if query.error:
         raise query.error
     names = list(map(_name, properties or ([model.property.name] if model else [])))
-    own = given(measured, material, query, PROPERTIES.get(names[0]) if len(names) == 1 else None)
+    own = given_with(measured, material, query, PROPERTIES.get(names[0]) if len(names) == 1 else None)
     whole = not model and not (names and set(names) <= set(PROPERTIES))
     modelled = [name for name in PROPERTIES if name in names or name in own or (whole and _covers(query, name))]
     results = {name: answer(query, PROPERTIES[name], own, model) for name in modelled if not model or name in names}
@@ -62,7 +59,7 @@ def sheet(
 
 
 def _covers(query: Query, name: str) -> bool:
-    return all(has_shipped("il" if group.salts else "des", name) for group in groups_of(query.liquids))
+    return all(covers(group, PROPERTIES[name]) for group in groups_of(query.liquids))
 
 
 def _name(typed: str) -> str:
@@ -76,15 +73,3 @@ def _underived(name: str, query: Query) -> Prediction:
         np.full(query.shape, cell, type) for cell, type in ((np.nan, float), (REFUSED, object), (reason, object))
     )
     return Prediction(name, "", nothing, nothing, nothing, status, note, query.inputs)
-
-
-def similar(material: str | Material, property: str = "viscosity", count: int = 5) -> list[Material]:
-    """The measured liquids that the model of `property` finds most like this one, nearest first, one per family."""
-    found = liquid(material)
-    alike: dict[str, Material] = {}
-    for other in map(read_material, shipped(found.kind, find_property(property).name).nearest(found)):
-        if len(alike) == count:
-            break
-        if other.kind == found.kind and other != found:
-            alike.setdefault(family(other), other)
-    return list(alike.values())

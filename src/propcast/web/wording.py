@@ -14,6 +14,7 @@ _LABELS = {
     "T": "Temperature",
     "P": "Pressure",
 }
+_PHRASES = {"ignore": "by choosing “not used” for it", "download": "in a terminal, with: propcast data --download"}
 
 
 def for_page(message: str | InputError) -> str:
@@ -26,6 +27,6 @@ def for_page(message: str | InputError) -> str:
 
 
 def _as_field(hint: Hint) -> str:
-    if hint.setting == "ignore":
-        return "by choosing “not used” for it"
+    if hint.setting in _PHRASES:
+        return _PHRASES[hint.setting]
     return f"under “{_LABELS.get(hint.setting, hint.setting.replace('_', ' ').capitalize())}”"

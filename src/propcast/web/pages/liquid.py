@@ -13,7 +13,8 @@ from propcast.errors import InputError
 from propcast.export.formats import FORMATS, export
 from propcast.liquids.conditions import refusals
 from propcast.liquids.reading.measurements import measurement_roles, read_measurements
-from propcast.liquids.sheet import sheet, similar
+from propcast.liquids.sheet import sheet
+from propcast.liquids.sources.neighbours import neighbours
 from propcast.materials.material import Material, component
 from propcast.materials.names.naming import named
 from propcast.materials.resolver import resolve, suggest
@@ -130,7 +131,7 @@ def _liquid(form: Form, position: int, name: str, T: float, P: float, span: NDAr
         rows.append(prediction.to_records()[0])
         for trace in traces(prediction, slice(1, None)):
             curves[key] = (labelled(heading(key), prediction.unit), trace)
-    alike = list(map(named, similar(material)))
+    alike = [named(resolve(other.smiles)) for other in neighbours(material, "viscosity")]
     return Liquid(name, material, colour(position), rows, curves, alike, measured, reading)
 
 
