@@ -109,7 +109,7 @@ def test_a_solid_is_remarked_on():
         ({"material": "glycerol"}, "single neutral compound"),
         ({"material": "CCCC[n+]1ccn(C)c1"}, "net charge"),
         ({"material": "CCCC[n+]1ccn(C)c1.C[Te-]"}, "contains Te"),
-        ({"material": "reline", "property": "thermal_conductivity"}, "no thermal conductivity model"),
+        ({"material": "reline", "property": "glass_transition"}, "no glass transition model"),
         ({"material": "menthol:thymol 1:1", "property": "electrical_conductivity"}, "no ions"),
         ({"material": "reline + 20 wt% water", "property": "melting_point"}, "added water"),
         ({"material": "menthol:decanoic acid 1:1 + 40 wt% water"}, "two liquids"),

@@ -18,9 +18,8 @@ def test_derived_properties_follow_their_definitions():
     assert value["thermal_expansion"] == pytest.approx(-np.diff(found["density"].value[::2])[0] / density, rel=1e-4)
 
 
-def test_a_des_has_no_prandtl_number_and_a_neutral_one_no_conductivity():
+def test_a_neutral_mixture_has_no_conductivity():
     found = sheet("menthol:decanoic acid 1:1")
-    assert "prandtl_number" not in found
     assert np.isnan(found["electrical_conductivity"].value)
     assert 850 < found["density"].value < 950
 

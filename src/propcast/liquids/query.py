@@ -41,7 +41,7 @@ def liquid_or_blend(text: str | Material | Blend) -> Material | Blend:
     try:
         return liquid(text)
     except MaterialError as error:
-        if not (parts := getattr(error, "parts", None)):
+        if not (parts := getattr(error, "parts", None)):  # only a mixture without amounts has them
             raise
         return mixture(parts)
 
