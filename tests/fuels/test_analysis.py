@@ -6,14 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from propcast import InputError, hhv, lhv
-from propcast.fuels.analysis import PARTS
+from propcast.fuels.parts import PARTS
 
 WOOD = {"C": 49.4, "H": 6.0, "N": 0.3, "S": 0.05, "O": 42.75, "ash": 1.5}
 
 
 @st.composite
 def fuels(draw):
-    ash, carbon, hydrogen, fixed = (draw(st.floats(*span)) for span in [(0, 50), (45, 85), (3, 9), (10, 60)])
+    ash, rank, hydrogen = (draw(st.floats(*span)) for span in [(0, 50), (0, 1), (5, 6.5)])
+    carbon, fixed = 48 + 35 * rank, 16 + 45 * rank  # from wood to coal
     ash_free = {"C": carbon, "H": hydrogen, "N": 1, "S": 0.2, "O": 98.8 - carbon - hydrogen}
     ash_free |= {"VM": 100 - fixed, "FC": fixed}
     parts = draw(st.sampled_from([["C", "H"], ["C", "H", "N", "S", "O"], ["VM", "FC"], list(ash_free)]))
@@ -89,13 +90,13 @@ def test_an_analysis_with_no_room_for_its_moisture_is_dry():
         ({"C": 50, "H": 6, "O": 44, "ash": 12}, "sums to 112.*daf"),
         ({"VM": 80, "FC": 30, "ash": 2}, "proximate analysis sums to 112"),
         ({"C": 34.6, "H": 4.2, "moisture": 30}, "State the basis"),
-        (WOOD | {"VM": 72, "FC": 16.5, "moisture": 10}, "basis of each"),
+        (WOOD | {"VM": 72, "FC": 16.5, "moisture": 10}, "own basis"),
         ({"C": 34.6, "H": 4.2, "basis": "ar"}, "give its moisture"),
         ({"C": 6, "H": 49.4}, "swapped"),
         ({"C": 49.4, "H": -6}, "from 0 to 100"),
         ({"C": np.inf, "H": 6}, "from 0 to 100"),
         ({"C": 49.4, "H": 6, "moisture": 120, "basis": "dry"}, "dry mass"),
-        ({"C": 49.4}, "at least C and H"),
+        ({"ash": 4}, "at least C and H"),
         ({}, "at least C and H"),
         ({"C": 49.4, "H": 6, "basis": "soggy"}, "not a basis"),
         ({"C": 49.4, "H": 6, "K": 1}, "not part of"),

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from propcast.fuels.analysis import PARTS
 from propcast.fuels.bases import BASES, UNSTATED
 from propcast.fuels.headers import meaning
+from propcast.fuels.parts import PARTS
 from propcast.tables.headers import parse_header
 
 HEADERS = {
@@ -22,6 +22,8 @@ HEADERS = {
     ("moisture", "ad"): ["Mad", "Inherent moisture"],
     ("moisture", "dry"): ["Moisture (% db)"],
     ("HHV", None): ["GCV (kcal/kg)", "Calorific Value (cal/g)", "Higher heating value"],
+    ("LHV", None): ["LHV", "NCV (kcal/kg)", "Calorific value (net)", "Lower heating value"],
+    ("LHV", "ar"): ["Qnet,ar"],
     ("HHV", "ad"): ["Qb,ad", "Qgr,ad"],
 }
 
@@ -33,8 +35,8 @@ def test_headers(text, part, basis):
 
 @pytest.mark.parametrize(
     "text",
-    ["H/C", "CO2", "O2", "No.", "Char", "Cr", "Carbon yield", "C (mol%)", "C (sd)", "Ash fusion (°C)", "T (C)", "LHV",
-     "Moisture basis", "hhv_pred", "Calorific value (net)"],
+    ["H/C", "CO2", "O2", "No.", "Char", "Cr", "Carbon yield", "C (mol%)", "C (sd)", "Ash fusion (°C)", "T (C)",
+     "N°", "Nº", "Moisture basis", "hhv_pred", "HHV (calculated)"],
 )  # fmt: skip
 def test_other_quantities_are_left_alone(text):
     assert meaning(parse_header(text)) is None
@@ -43,4 +45,4 @@ def test_other_quantities_are_left_alone(text):
 @given(st.text() | st.text("CHOadrf (),%_/"))
 def test_any_header_is_a_part_or_nothing(text):
     found = meaning(parse_header(text))
-    assert found is None or found.part in {*PARTS, "HHV"}
+    assert found is None or found.part in {*PARTS, "HHV", "LHV"}

@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 
@@ -6,8 +7,8 @@ import pytest
 
 import propcast
 from propcast import hhv, lhv
-from propcast.fuels import predict
-from propcast.fuels.model import shipped
+from propcast.fuels import estimator, predict
+from propcast.model_file import SHIPPED
 from propcast.physics.heating_value import channiwala_parikh
 
 FUELS = {
@@ -87,10 +88,20 @@ def test_a_bad_analysis_in_an_array_is_named_or_noted():
     assert hhv(C=[49.4, 149], H=6, errors="note").status.tolist() == ["predicted", ""]
 
 
-def test_save_and_load(tmp_path):
-    shipped().save(tmp_path / "copy.propcast")
-    table = {"C": [49.4], "H": [6.0], "Ash": [1.5]}
-    assert propcast.load(tmp_path / "copy.propcast").predict(table).value == hhv(C=49.4, H=6, ash=1.5).value
+def test_results_and_the_loaded_model_pickle():
+    model, result = propcast.load(SHIPPED / "hhv.propcast"), hhv(C=34.6, H=4.2, ash=1, moisture=30, basis="ar")
+    table = {"C": [34.6], "H": [4.2], "Ash": [1], "Moisture": [30], "Basis": ["ar"]}
+    assert model.predict(table).value == pytest.approx([float(result.value)])
+    model, copy = pickle.loads(pickle.dumps((model, result)))
+    assert model.predict(table).value == pytest.approx([float(copy.value)])
+    assert copy.to_records() == result.to_records()
+
+
+def test_a_result_does_not_change_with_the_callers_arrays():
+    carbon = np.array([45.0, 50.0])
+    result = hhv(C=carbon, H=6)
+    carbon += 10
+    assert result.to_frame()["C"].tolist() == [45, 50]
 
 
 def test_one_prediction_imports_nothing_heavy():
@@ -99,3 +110,12 @@ def test_one_prediction_imports_nothing_heavy():
         "assert not {'pandas', 'scipy', 'sklearn', 'rdkit'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+
+
+def test_the_model_gives_the_same_in_blocks(monkeypatch):
+    fuels = {"fuel": ["pine", None, None, "coal", None], "C": [np.nan, 50, 8, 72, 45], "H": [np.nan, 6, 1, 4.6, np.nan]}
+    whole = lhv(**fuels, ash=[1, np.nan, 85, 12, 6])
+    monkeypatch.setattr(estimator, "BLOCK_ROWS", 2)
+    in_blocks = lhv(**fuels, ash=[1, np.nan, 85, 12, 6])
+    assert in_blocks.low == pytest.approx(whole.low)
+    assert (in_blocks.note.tolist(), in_blocks.status.tolist()) == (whole.note.tolist(), whole.status.tolist())

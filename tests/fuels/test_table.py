@@ -12,7 +12,7 @@ DRY = float(hhv(C=50, H=6, ash=2).value)
 
 
 def predict(text, basis=None, columns=None):
-    (result,), extra = predict_fuel_table(read_table(io.StringIO(text), roles=ROLES, columns=columns), basis)
+    (result, *_), extra = predict_fuel_table(read_table(io.StringIO(text), roles=ROLES, columns=columns), basis)
     return result, extra
 
 
@@ -23,6 +23,9 @@ def predict(text, basis=None, columns=None):
         ("C (g/kg),H (g/kg),Ash (550 °C)\n500,60,2", None, 1),
         ("C,H,Ash,N,S\n50 ± 0.2,6%,2,n.d.,-", None, 1),
         ("C,H,Ash,Cd (mg/kg),A\n50,6,2,0.3,7", None, 1),
+        ("N°,C,H,Ash\n1,50,6,2", None, 1),
+        ("Sample,C,H,Ash\noak,50,6,2", None, 1),
+        ("C,H,Ash,Ash fusion (°C),H/C,Carbon yield\n50,6,2,1200,1.4,60", None, 1),
         ("C,H,Ash,Dry matter (%)\n40,4.8,1.6,80", "ar", 0.8),
         ("Carbono,Hidrógeno,Cenizas,Humedad\n40,4.8,1.6,20", "ar", 0.8),
         ("Cd,Hd,Ad\n50,6,2", None, 1),
@@ -67,18 +70,20 @@ def test_a_measured_value_outside_the_interval_is_remarked_on():
     result, _ = predict("C,H,Ash,HHV (Btu/lb)\n50,6,2,8550\n50,6,2,12000\n50,6,2,\n50,6,2,high")
     assert result.note[[0, 2]].tolist() == ["", ""]
     assert "27.91 MJ/kg, lies outside" in result.note[1]
-    assert "not compared" in result.note[3]
+    assert "not used" in result.note[3]
     assert result.value == pytest.approx([DRY] * 4)
 
 
 @pytest.mark.parametrize(
     ("text", "basis", "message"),
     [
-        ("C_ar,H_ar,C_dry,H_dry,Moisture\n40,4.8,50,6,20", None, "--basis dry or --basis ar"),
-        ("C_dry,H_dry,Moisture\n50,6,20", "ar", "--basis dry"),
+        ("C_ar,H_ar,C_dry,H_dry,Moisture\n40,4.8,50,6,20", None, "several bases.*basis='dry'"),
+        ("C_dry,H_dry,Moisture\n50,6,20", "ar", "basis='dry'"),
         ("C,H,C,H\n50,6,80,3", None, "#1.*#3"),
-        ("C,H,Moisture (kg/kg)\n40,4.8,0.2", None, "not a moisture in wt %"),
-        ("name,mass\noak,3", None, "needs columns for C and H"),
+        ("C,H,Moisture (kg/kg)\n40,4.8,0.2", None, "looks like the moisture"),
+        ("C,H,Water in fuel (%)\n40,4.8,20", None, "'Water in fuel .%.' .*looks like the moisture.*ignore="),
+        ("C,H,Total ash after ignition\n40,4.8,20", None, "looks like the ash"),
+        ("name,mass\nA1,3", None, "needs columns for C and H"),
     ],
 )
 def test_tables_that_need_a_choice(text, basis, message):
@@ -92,14 +97,14 @@ def test_choosing_one_column_chooses_its_analysis():
 
 def test_air_dried_coal(data):
     table = read_table(data / "wild/air_dried_coal.xlsx")
-    (result,), _ = predict_fuel_table(table)
+    (result, *_), _ = predict_fuel_table(table)
     assert set(result.inputs["basis"]) == {"ad"}
     assert result.value == pytest.approx(table.numbers(0).values, abs=0.7)
 
 
 def test_basis_per_row(data):
     table = read_table(data / "wild/basis_per_row.csv")
-    (result,), extra = predict_fuel_table(table)
+    (result, *_), extra = predict_fuel_table(table)
     row = {name: place for place, name in enumerate(table.texts(0))}
     assert [extra["hhv_basis"][row[name]] for name in ("Almond", "BeechWood", "CoalDT")] == ["ar", "dry", "daf"]
     beech = row["BeechWood"]  # 10.2 kg of water per 100 kg of dry wood
@@ -108,7 +113,7 @@ def test_basis_per_row(data):
 
 
 def test_two_header_rows(data):
-    (result,), _ = predict_fuel_table(data / "wild/two_header_rows.xlsx")
+    (result, *_), _ = predict_fuel_table(data / "wild/two_header_rows.xlsx")
     assert "basis cannot be told" in result.note[0]
     assert np.isfinite(result.value).sum() > 300
     assert all(result.note[np.isnan(result.value)])
@@ -116,10 +121,10 @@ def test_two_header_rows(data):
 
 def test_feed_and_char(data):
     path = data / "wild/feed_and_char.xlsx"
-    with pytest.raises(InputError, match=r"Feedstock.*#6.*#23.*--column"):
+    with pytest.raises(InputError, match=r"Feedstock.*#6.*#23.*columns="):
         predict_fuel_table(path)
     table = read_table(path, roles=ROLES, columns={"C": "#23"})
-    (char,), _ = predict_fuel_table(table)
+    (char, *_), _ = predict_fuel_table(table)
     assert np.nanmedian(abs(char.value - table.numbers(17).values)) < 0.6
 
 
@@ -131,3 +136,17 @@ def test_dry_matter_keeps_a_moist_analysis_from_passing_as_dry():
 def test_a_certificate_with_samples_in_columns_is_told_to_transpose():
     with pytest.raises(InputError, match="Transpose"):
         predict("Parameter,Unit,S1,S2\nAsh,%,1,1\nCarbon,%,49,48\nHydrogen,%,6,5.9")
+
+
+def test_a_column_n_that_counts_the_rows_is_no_nitrogen():
+    assert predict("N,C,H,Ash\n1,50,6,2\n2,50,6,2\n3,50,6,2")[0].value == pytest.approx([DRY] * 3)
+
+
+def test_summary_rows_are_not_predicted():
+    result, _ = predict("Sample,C,H,Ash\nA,50,6,2\nB,52,6,2\nAverage,51,6,2\nSD,1.4,0,0")
+    assert result.status.tolist() == ["predicted", "predicted", "", ""]
+
+
+def test_a_basis_typed_against_the_header_wins():
+    result, _ = predict("C_ar,H_dry,Ash_dry,Moisture\n50,6,2,20", columns={"C": "C_ar (dry)"})
+    assert result.value == pytest.approx([DRY])

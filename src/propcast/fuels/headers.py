@@ -3,31 +3,54 @@
 import re
 from typing import NamedTuple
 
-from propcast.fuels.bases import AIR_DRIED, AS_RECEIVED, UNSTATED, find_basis
-from propcast.fuels.parts import PART_OF
+from propcast.fuels.bases import AIR_DRIED, AS_RECEIVED, UNSTATED, Basis, find_basis
+from propcast.fuels.parts import ELEMENTS, MEASURED, PART_OF
 from propcast.tables.headers import Header
 
-MEASURED = "HHV"
 # Qgr is the gross value, and Qb the bomb value, which is within about 0.1 MJ/kg of it.
-_MEASURED = r"hhv|gcv|cv|qgrv?|qb|ho|brennwert|(higher|high|gross|upper)?(heating|calorific|heat)value"
+_MEASURED = {
+    "HHV": re.compile(r"cv|qgrv?|qb|ho|brennwert|pcs|(higher|high|gross|upper)?(heating|calorific|heat)value"),
+    "LHV": re.compile(r"qnet[pv]?|hu|heizwert|pci|(lower|low|net)(heating|calorific|heat)value"),
+}
 _FILLER = {
     "content", "contents", "wt", "pct", "perc", "percent", "percentage", "mass", "basis", "in", "of", "on", "by",
     "diff", "difference", "ultimate", "elemental", "proximate", "analysis", "measured", "exp", "experimental", "mean",
 }  # fmt: skip
-_ANOTHER_QUANTITY = {"mol", "molar", "atomic", "sd", "std", "stdev", "error", "ratio", "yield", "g", "mg", "kg", "net"}
+_ANOTHER_QUANTITY = {"mol", "molar", "atomic", "sd", "std", "stdev", "error", "ratio", "yield", "g", "mg", "kg"}
+_CALCULATED = {"calc", "calculated", "pred", "predicted", "est", "estimated", "model", "dulong", "boie", "milne"}
+_ROW_NUMBER = re.compile(r"\s*n\s*[.]?\s*[°º˚#].*|\s*#\s*n\s*|\s*n[.]\s*", re.I)  # N°, Nº, N.
 DRY_OR_OTHER = ("cd", "nd", "md", "sd")  # contents of the dry fuel, or cadmium, a standard deviation and so on
 _FORMULA_OR_RATIO = re.compile(r"\b[A-Za-z]{1,2}\d|[/:+]")  # H2O, C14, H/O
 _SUFFIX = re.compile(r"(.+?)(ad|ar|daf|db|dry|wet|wb|adb|arb|waf|wf|d)")
 _MOISTURE = {AIR_DRIED: r"inherent|residual|analytical|^im$", AS_RECEIVED: r"total|^mt$|^tm$"}
 _DRY_MATTER = re.compile(r"(?:drymatter|drysolids|totalsolids)(?:content)?|dm|ts|trocken(?:masse|substanz)")
+_LIKE = {
+    part: re.compile(pattern)
+    for part, pattern in {
+        "moisture": r"moist.*|water|wetness|hum[ie]d.*|.*feucht.*|wasser.*|umid.*|mc|lod|solids|dm|dryness",
+        "ash": r"ash|ashes|asche.*|cendres?|cenizas?|minerals?",
+        "VM": r"volatil.*|vm|flüchtig.*",
+        "FC": r"fixed|fc",
+        "C": r"carbon|toc",
+        "H": r"hydrogen",
+        "N": r"nitrogen|tkn",
+        "S": r"sul[fp]h?ur",
+        "O": r"oxygen",
+        "Cl": r"chlorine|chloride",
+    }.items()
+}
+_NO_CONTENT = _ANOTHER_QUANTITY - {"g", "mg", "kg"} | {
+    "basis", "fusion", "melting", "temperature", "softening", "deformation", "soluble", "extractives", "recovery",
+    "retention", "conversion", "emission", "dioxide", "gas", "uncertainty", "method",
+}  # fmt: skip
 _IN_TITLE = re.compile(r"as.received|air.dr(?:y|ied)|dry,? (?:and )?ash.free|\bdaf\b|\b(?:dry|wet) basis", re.I)
 
 
 class Meaning(NamedTuple):
-    """`part` is a key of PARTS, or MEASURED. A `doubtful` header may be something else: Cd, A, M."""
+    """`part` is a key of PARTS, or one of MEASURED. A `doubtful` header may be something else: Cd, A, M."""
 
     part: str
-    basis: int
+    basis: Basis
     doubtful: bool = False
 
 
@@ -35,23 +58,44 @@ def meaning(header: Header) -> Meaning | None:
     """What a header holds, if that is part of a fuel analysis.
 
     >>> from propcast.tables.headers import parse_header
-    >>> [meaning(parse_header(text)) for text in ("St,ad", "Vdaf", "Carbon yield")]
-    [Meaning(part='S', basis=2, doubtful=False), Meaning(part='VM', basis=3, doubtful=False), None]
+    >>> [meaning(parse_header(text)).part for text in ("St,ad", "Vdaf")], meaning(parse_header("Carbon yield"))
+    (['S', 'VM'], None)
     """
+    if _ROW_NUMBER.fullmatch(header.text):
+        return None
     if is_dry_matter(header):
         return Meaning("moisture", UNSTATED, doubtful=True)
     words = ["water"] if header.key == "h2o" else _words(header.name)
     named = None if header.key != "h2o" and _FORMULA_OR_RATIO.search(header.name) else _named(words)
-    if named is None or _ANOTHER_QUANTITY.intersection(_words(header.qualifier)):
+    qualifiers = set(_words(header.qualifier))
+    if named is None or qualifiers & _ANOTHER_QUANTITY or (named.part in MEASURED and qualifiers & _CALCULATED):
         return None
     if "basis" in words and named.basis == UNSTATED:  # "Moisture basis" gives each row's basis
         return None
-    quantities = ("heating value",) if named.part == MEASURED else ("percentage", "pure number")
+    quantities = ("heating value",) if named.part in MEASURED else ("percentage", "pure number")
     if header.unit and header.unit.quantity not in quantities and not names_oven(header):
         return None
-    basis = stated_basis(header, named.part) if named.basis == UNSTATED else named.basis
+    # The brackets come first: that is where the user corrects a header's basis.
+    bracketed = basis_in(header.qualifier) != UNSTATED
+    basis = stated_basis(header, named.part) if bracketed or named.basis == UNSTATED else named.basis
     bare = header.key in ("a", "v", "m", "w", "tm", "h2o") and basis == UNSTATED
-    return Meaning(named.part, basis, named.doubtful or bare)
+    part = "LHV" if named.part == "HHV" and qualifiers & {"net", "lower"} else named.part
+    return Meaning(part, basis, named.doubtful or bare)
+
+
+def resembles(header: Header, part: str) -> bool:
+    """Whether a header that was not understood may yet hold a part of the analysis.
+
+    >>> from propcast.tables.headers import parse_header
+    >>> [resembles(parse_header(text), "ash") for text in ("Total ash after ignition", "Ash fusion (°C)", "Cash")]
+    [True, False, False]
+    """
+    words = set(_words(header.text))
+    plain = header.unit is None or header.unit.quantity in ("percentage", "pure number") or names_oven(header)
+    if not header.name or not plain or words & _NO_CONTENT or (part != "moisture" and re.search("[/:]", header.name)):
+        return False
+    symbol = part in ELEMENTS and re.match(rf"{part}(?:[ _]?(?:org|tot)|[ _](?:fuel|sample|value|avg))", header.name)
+    return bool(symbol or (part in _LIKE and any(map(_LIKE[part].fullmatch, words))))
 
 
 def is_dry_matter(header: Header) -> bool:
@@ -65,7 +109,7 @@ def names_oven(header: Header) -> bool:
     return bool(re.search(r"\d{3} ?°C", header.text)) and header.unit is not None and header.unit.symbol == "°C"
 
 
-def stated_basis(header: Header, part: str) -> int:
+def stated_basis(header: Header, part: str) -> Basis:
     """The basis in a header's brackets or above it. For the moisture, DRY means that it is per dry mass."""
     basis = basis_in(header.qualifier)
     if basis != UNSTATED:
@@ -77,7 +121,7 @@ def stated_basis(header: Header, part: str) -> int:
     return next((code for code in (*implied, above) if code in _MOISTURE), UNSTATED)
 
 
-def basis_in(text: str) -> int:
+def basis_in(text: str) -> Basis:
     """The basis that a header's words name. The longest run of words counts, so "dry ash free" is not "dry"."""
     words = _words(text)[:30]
     runs = ("".join(words[i : i + size]) for size in (4, 3, 2, 1) for i in range(len(words) - size + 1))
@@ -85,7 +129,7 @@ def basis_in(text: str) -> int:
     return next((code for code in found if code is not None), UNSTATED)
 
 
-def title_basis(title: str) -> int:
+def title_basis(title: str) -> Basis:
     """The basis that the text above a table names, if it names just one."""
     named = {basis_in(phrase) for phrase in _IN_TITLE.findall(title)}
     return named.pop() if len(named) == 1 else UNSTATED
@@ -113,4 +157,4 @@ def _named(words: list[str]) -> Meaning | None:
 
 
 def _part(name: str) -> str | None:
-    return MEASURED if re.fullmatch(_MEASURED, name) else PART_OF.get(name)
+    return PART_OF.get(name) or next((part for part, names in _MEASURED.items() if names.fullmatch(name)), None)

@@ -1,8 +1,9 @@
-"""Higher and lower heating values from fuel analyses."""
+"""Heating values and combustion figures of fuels, from Python's numbers and arrays."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,148 +11,155 @@ from numpy.typing import ArrayLike
 from propcast import limits
 from propcast.arrays import Floats
 from propcast.errors import InputError, MaterialError
-from propcast.fuels.analysis import CONTENTS, Analysis, Reported, analyse
-from propcast.fuels.bases import BASES, DRY, UNSTATED, parse_basis
-from propcast.fuels.model import Estimate, FuelModel, shipped
+from propcast.fuels.bases import parse_basis
+from propcast.fuels.elementwise import Values, some
+from propcast.fuels.estimator import shipped_estimator
+from propcast.fuels.firing import firing_figures
 from propcast.fuels.notes import Notes
 from propcast.fuels.parts import by_part
-from propcast.physics.heating_value import FORMULAS, by_formula, lower_heating_value
-from propcast.prediction import EXTRAPOLATED, PREDICTED, REFUSED, Prediction
+from propcast.fuels.report import BASIS_SETTINGS, UNNAMED, single_report
+from propcast.fuels.values import HeatingValues, heating_values
+from propcast.prediction import Prediction
 
-UNIT = "MJ/kg"
-BLOCK_ROWS = 50_000  # keeps the working arrays small, however many analyses there are
-SHARE_OF_LIMIT = 0.5  # a content below a detection limit is taken as this share of the limit
+BLOCK_ROWS = 100_000  # bounds the memory, and lets a bad analysis stop a long call early
 RESULTS = ("value", "low", "high", "status", "note")
-
-
-@dataclass(frozen=True)
-class HeatingValues:
-    """All that follows from an array of analyses. A `basis` is a code; None is the one that each was reported on."""
-
-    analysis: Analysis
-    estimate: Estimate
-    notes: Notes
-
-    def on(self, property: str, basis: int | None = None) -> Prediction:
-        """The "hhv" or "lhv"; NaN where the analysis does not reach that basis."""
-        codes = self.analysis.basis if basis is None else np.full_like(self.analysis.basis, basis)
-        share, moisture = self.analysis.share(codes), self.analysis.moisture_on(codes)
-        values = np.array([self.estimate.value, self.estimate.low, self.estimate.high])
-        if property == "lhv":
-            # `share` already holds the dilution by moisture, which ISO's equation applies itself.
-            hydrogen, oxygen, nitrogen = (self.estimate.elements[part] for part in "HON")
-            values = lower_heating_value(values, hydrogen, oxygen, nitrogen, moisture)
-            share = share * 100 / (100 - moisture)
-        value, low, high = values * share
-        status = np.array([PREDICTED, EXTRAPOLATED, REFUSED], dtype=object)
-        status = status[np.where(np.isnan(value), 2, self.estimate.outside)]
-        named = np.array(list(BASES), dtype=object)[codes]
-        return Prediction(property, UNIT, value, low, high, status, self.notes.text, {"basis": named})
-
-    def other_bases(self) -> list[int]:
-        """The bases that some analysis reaches besides its own. Dry analyses without a moisture need none."""
-        answered = ~self.notes.refused
-        moisture = np.fmax(*self.analysis.moisture.values())
-        if not np.any(answered & ((self.analysis.basis != DRY) | ~np.isnan(moisture))):
-            return []
-        reaches = (~np.isnan(self.analysis.share(code)) & (self.analysis.basis != code) for code in range(len(BASES)))
-        return [code for code, rows in enumerate(reaches) if np.any(answered & rows)]
-
-    def formulas(self) -> dict[str, Floats]:
-        """The HHV by each published formula that some analysis allows. N and S not given are 0, as is the custom."""
-        dry = self.analysis.dry | {part: np.nan_to_num(self.analysis.dry[part]) for part in ("N", "S", "Cl")}
-        rest = 100 - sum(dry[part] for part in ("C", "H", "N", "S", "Cl"))
-        for part, other in (("O", "ash"), ("ash", "O")):
-            dry[part] = np.where(np.isnan(dry[part]), np.maximum(rest - dry[other], 0), dry[part])
-        values = {name: by_formula(name, dry) * self.analysis.share(self.analysis.basis) for name in FORMULAS}
-        return {name: value for name, value in values.items() if not np.isnan(value).all()}
-
-
-def heating_values(reported: Reported, notes: Notes, model: FuelModel | None = None) -> HeatingValues:
-    analysis = analyse(reported, notes)
-    return HeatingValues(analysis, (model or shipped()).estimate(analysis.dry, notes), notes)
-
-
-def from_values(values: Mapping[str, Floats], basis: str | None, moisture_included: bool | None) -> HeatingValues:
-    """The heating values of analyses that are all on one basis. `values` are flat arrays under keys of PARTS."""
-    rows = max(map(len, values.values()), default=1)
-    absent = np.full(rows, np.nan)
-    reported = Reported(
-        {part: values.get(part, absent) for part in CONTENTS},
-        dict.fromkeys(CONTENTS, np.full(rows, parse_basis(basis), dtype=np.int8)),
-        {UNSTATED: values.get("moisture", absent)},
-        moisture_included,
-    )
-    return heating_values(reported, Notes(rows))
+Result = TypeVar("Result")
 
 
 def hhv(
+    fuel: ArrayLike | None = None,
     *,
-    basis: str | None = None,
-    moisture_included: bool | None = None,
+    to_basis: str | None = None,
     errors: Literal["raise", "note"] = "raise",
-    **analysis: ArrayLike | None,
+    **analysis: Any,
 ) -> Prediction:
-    """The higher heating value in MJ/kg, on the basis of the analysis, with its 90 % interval.
+    """The higher heating value in MJ/kg, with its 90 % interval.
 
-    Give any of `C`, `H`, `N`, `S`, `O`, `Cl`, `ash`, `VM`, `FC` and `moisture`, in wt %: at least C and H, or two of
-    ash, VM and FC. Each is a number or an array, with NaN for a missing value.
+    Give what is known: the `fuel`'s name; any of `C`, `H`, `N`, `S`, `O`, `Cl`, `ash`, `VM`, `FC` and `moisture` in
+    wt %; a measured `HHV` or `LHV` in MJ/kg. Each is one value or an array, with NaN for a missing one.
 
     `basis` is "dry", "ar" (as received), "ad" (air-dried) or "daf" (dry ash-free; the ash is then that of the dry
-    fuel). Without it the analysis is dry or, if there is a moisture, whichever its sum shows.
-    `moisture_included` says whether H and O of a moist analysis include the moisture; without it the sum decides,
-    and failing that they do not. With `errors="note"` a bad analysis gets NaN and its reason in `note`.
+    fuel). `ultimate_basis`, `proximate_basis`, `ash_basis` and `measured_basis` overrule it for their parts. Without
+    any, an analysis is dry or, if there is a moisture, whichever its sum shows. `moisture_included` says whether H and
+    O of a moist analysis include the moisture; without it the sum decides, and failing that they do not.
+
+    The result is on the basis of the measured value, or else of the analysis. `to_basis` asks for another, and
+    `to_moisture` for the fuel dried or wetted to that wt %. With `errors="note"` a bad analysis gets NaN and its reason
+    in `note`.
 
     >>> result = hhv(C=49.4, H=6.0, N=0.3, ash=1.5)
-    >>> round(float(result.value)), result.unit, result.status.item()
-    (20, 'MJ/kg', 'predicted')
+    >>> float(result.value.round(1)), result.unit, result.status.item()
+    (19..., 'MJ/kg', 'predicted')
     """
-    return _predict("hhv", analysis, basis, moisture_included, errors)
+    return _predict("hhv", fuel, to_basis, errors, analysis)
 
 
 def lhv(
+    fuel: ArrayLike | None = None,
     *,
-    basis: str | None = None,
-    moisture_included: bool | None = None,
+    to_basis: str | None = None,
     errors: Literal["raise", "note"] = "raise",
-    **analysis: ArrayLike | None,
+    **analysis: Any,
 ) -> Prediction:
     """The lower heating value at constant pressure (ISO 18125) in MJ/kg. The arguments are those of `hhv`."""
-    return _predict("lhv", analysis, basis, moisture_included, errors)
+    return _predict("lhv", fuel, to_basis, errors, analysis)
 
 
-def _predict(
-    property: str, analysis: Mapping[str, Any], basis: str | None, included: bool | None, errors: str
-) -> Prediction:
+def combustion(
+    fuel: ArrayLike | None = None,
+    *,
+    excess_air: ArrayLike = 0.0,
+    errors: Literal["raise", "note"] = "raise",
+    **analysis: Any,
+) -> dict[str, Floats]:
+    """Air demand, flue gas and emission factors, per kg of the fuel with its moisture, under names that hold the unit.
+
+    `excess_air` is in % of the stoichiometric air, and the other arguments are those of `hhv`. Volumes are at 0 °C
+    and 101.325 kPa, and a GJ is one of the LHV. Parts that are not given take their typical values.
+
+    >>> round(float(combustion(C=49.4, H=6.0, N=0.3, ash=1.5)["CO2_kg_per_kg"]), 2)
+    1.81
+    """
+
+    def figures(found: HeatingValues, conditions: Mapping[str, Values]) -> dict[str, Values]:
+        return firing_figures(found, conditions["excess_air"])
+
+    blocks, _, shape = _in_blocks(figures, fuel, errors, analysis, {"excess_air": excess_air})
+    return {name: _joined([block[name] for block in blocks], shape) for name in blocks[0]}
+
+
+def _predict(property: str, fuel: Any, to_basis: str | None, errors: str, analysis: dict[str, Any]) -> Prediction:
+    def on_basis(found: HeatingValues, _: Mapping[str, Values]) -> Prediction:
+        if to_basis:
+            found.require(parse_basis(to_basis))
+        return found.on(property, parse_basis(to_basis) if to_basis else found.basis)
+
+    blocks, inputs, shape = _in_blocks(on_basis, fuel, errors, analysis, {})
+    if shape == ():
+        only = blocks[0]
+        return Prediction(
+            property, only.unit, only.value, only.low, only.high, only.status, only.note, {**inputs, **only.inputs}
+        )
+    joined: dict[str, Any] = {name: _joined([getattr(block, name) for block in blocks], shape) for name in RESULTS}
+    return replace(blocks[0], **joined, inputs={**inputs, "basis": _joined([b.inputs["basis"] for b in blocks], shape)})
+
+
+def _in_blocks(
+    result: Callable[[HeatingValues, Mapping[str, Values]], Result],
+    fuel: Any,
+    errors: str,
+    analysis: dict[str, Any],
+    conditions: dict[str, Any],
+) -> tuple[list[Result], dict[str, Any], tuple[int, ...]]:
+    """The `result` of each block of analyses, the inputs as they broadcast, and their shape."""
     if errors not in ("raise", "note"):
         raise InputError(f'errors is "raise" or "note", not {errors!r}.')
-    inputs = _broadcast(analysis)
-    shape = next(iter(inputs.values())).shape if inputs else ()
-    rows = int(np.prod(shape))
-    limits.check(rows, limits.PREDICTED_POINTS, "analyses", "Predict them in parts.")
-    blocks = []
-    for first in range(0, max(rows, 1), BLOCK_ROWS):
-        block = {part: values.flat[first : first + BLOCK_ROWS] for part, values in inputs.items()}
-        blocks.append(from_values(block, basis, included).on(property))
-        if errors == "raise" and (refused := np.flatnonzero(np.isnan(blocks[-1].value))).size:
-            place = f"Analysis at index {first + refused[0]}: " if rows > 1 else ""
-            raise MaterialError(place + blocks[-1].note[refused[0]])
-    joined: dict[str, Any] = {
-        name: np.concatenate([getattr(b, name) for b in blocks]).reshape(shape) for name in RESULTS
-    }
-    bases = np.concatenate([block.inputs["basis"] for block in blocks]).reshape(shape)
-    return replace(blocks[0], **joined, inputs={**inputs, "basis": bases})
+    settings = {name: analysis.pop(name) for name in BASIS_SETTINGS if name in analysis}
+    included, model = analysis.pop("moisture_included", None), shipped_estimator()
+    if (to_moisture := analysis.pop("to_moisture", None)) is not None:
+        conditions = conditions | {"to_moisture": to_moisture}
+    parts = by_part(analysis.items())
+    inputs = {} if fuel is None else {"fuel": np.array(fuel, dtype=object)}
+    inputs |= {name: _numbers(name, values) for name, values in (parts | conditions).items()}
+    shape = _shape(inputs)
+    rows = math.prod(shape)
+    if shape:
+        limits.check(rows, limits.PREDICTED_POINTS, "analyses", "Predict them in parts.")
+        inputs = {name: np.broadcast_to(values, shape) for name, values in inputs.items()}
+
+    results = []
+    for start in range(0, max(rows, 1), BLOCK_ROWS):
+        block = {name: v.flat[start : start + BLOCK_ROWS] if shape else v[()] for name, v in inputs.items()}
+        notes = Notes(min(rows - start, BLOCK_ROWS) if shape else None)
+        named = UNNAMED if fuel is None else model.names.find_each(block["fuel"], notes)
+        with np.errstate(all="ignore"):
+            report = single_report({part: block[part] for part in parts}, settings, included, named)
+            found = heating_values(report, model, notes)
+            results.append(result(found if to_moisture is None else found.at_moisture(block["to_moisture"]), block))
+        if errors == "raise" and some(notes.refused):
+            row = int(np.argmax(notes.refused))
+            note = notes.text[row] if shape else notes.text
+            place = f"Analysis at index {start + row}: " if rows > 1 else ""
+            raise MaterialError(place + getattr(note, "cause", note), getattr(note, "hint", None))
+    return results, inputs, shape
 
 
-def _broadcast(analysis: Mapping[str, Any]) -> dict[str, Floats]:
-    arrays = {}
-    for part, values in by_part(analysis.items()).items():
-        try:
-            arrays[part] = np.asarray(values, dtype=float)
-        except (TypeError, ValueError, OverflowError) as error:
-            raise MaterialError(f"{part} must be a number or an array of numbers, in wt % ({error}).") from error
+def _numbers(name: str, values: Any) -> Any:
+    """A copy, so that a result does not change with the caller's arrays."""
     try:
-        return dict(zip(arrays, np.broadcast_arrays(*arrays.values()), strict=True))
+        return np.array(values, dtype=float)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise MaterialError(f"{name} must be a number or an array of numbers ({error}).") from error
+
+
+def _shape(inputs: Mapping[str, Any]) -> tuple[int, ...]:
+    shapes = {values.shape for values in inputs.values()}
+    try:
+        return shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
     except ValueError as error:
-        shapes = ", ".join(f"{part} {values.shape}" for part, values in arrays.items())
-        raise MaterialError(f"The arrays differ in shape: {shapes}. Give one value per analysis.") from error
+        listed = ", ".join(f"{name} {values.shape}" for name, values in inputs.items())
+        raise MaterialError(f"The arrays differ in shape: {listed}. Give one value per analysis.") from error
+
+
+def _joined(blocks: list[Any], shape: tuple[int, ...]) -> Any:
+    return np.concatenate([np.ravel(block) for block in blocks]).reshape(shape)

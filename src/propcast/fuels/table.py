@@ -1,37 +1,64 @@
 """Heating values for every row of a user's table."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from propcast.arrays import Floats
-from propcast.fuels.analysis import CONTENTS, Reported
+from propcast.errors import Hint, TableError
 from propcast.fuels.bases import (
     AIR_DRIED,
     AS_RECEIVED,
-    BASES,
     DRY,
+    LABELS,
+    SYMBOLS,
     UNSTATED,
-    Codes,
+    Basis,
     find_basis,
-    parse_basis,
     wet_moisture,
 )
-from propcast.fuels.columns import BASIS_ROLES, ROLES, SECOND_MOISTURE, FuelColumn, fuel_columns
-from propcast.fuels.headers import MEASURED, is_dry_matter
-from propcast.fuels.model import FuelModel
+from propcast.fuels.blending import blend_values
+from propcast.fuels.columns import (
+    BASIS_ROLES,
+    BLEND,
+    FUEL_HEADERS,
+    ROLES,
+    SECOND_MOISTURE,
+    SHARE_ROLES,
+    FuelColumn,
+    check_unused,
+    fuel_columns,
+    name_column,
+)
+from propcast.fuels.elementwise import Contents, Values, first, known, some, where
+from propcast.fuels.estimate import Estimator
+from propcast.fuels.estimator import shipped_estimator
+from propcast.fuels.firing import firing_figures
+from propcast.fuels.headers import is_dry_matter
+from propcast.fuels.measured import HIGHEST
+from propcast.fuels.names import Names
 from propcast.fuels.notes import Notes
-from propcast.fuels.predict import SHARE_OF_LIMIT, HeatingValues, heating_values
+from propcast.fuels.parts import MEASURED, PROXIMATE, SHARE_OF_LIMIT, ULTIMATE, UNIT
+from propcast.fuels.report import UNNAMED, Report
+from propcast.fuels.typed import typed_number
+from propcast.fuels.values import HeatingValues, heating_values
 from propcast.prediction import Prediction
+from propcast.tables.blocks import labels
 from propcast.tables.cells import MISSING, parse_cell
-from propcast.tables.columns import Column, find_columns
+from propcast.tables.columns import Column, candidates, chosen_column, find_column, find_columns
 from propcast.tables.headers import fold
 from propcast.tables.reader import read_table
 from propcast.tables.table import Table
 
-HIGHEST_HHV = 150  # MJ/kg, above hydrogen's
+Columns = dict[str, NDArray[Any]]
+
+
+class Model(Protocol):
+    @property
+    def estimator(self) -> Estimator: ...
 
 
 def predict_fuel_table(
@@ -41,55 +68,149 @@ def predict_fuel_table(
     *,
     lhv: bool = False,
     formulas: bool = False,
-    model: FuelModel | None = None,
-) -> tuple[list[Prediction], dict[str, NDArray[Any]]]:
-    """The HHV (and LHV) of each row on its own basis, and further columns: the other bases, and the formulas.
+    to_moisture: float | str | None = None,
+    excess_air: float | str | None = None,
+    model: Model | None = None,
+    **bases: str | None,
+) -> tuple[list[Prediction], Columns]:
+    """The HHV (and LHV) of each row on its own basis, and further columns.
 
-    `basis` is that of the columns which state none, and chooses among bases that stand side by side.
+    `basis` and the other `bases` of `hhv` hold for the columns which state none, and choose among bases that stand side
+    by side. A measured value gives the LHV, which is then always added; the HHV is from the analysis, if any.
     """
-    table = read_table(source, roles=ROLES)
-    columns, notes = fuel_columns(table, parse_basis(basis)), Notes(len(table))
-    found = heating_values(_reported(table, columns, moisture_included, notes), notes, model)
-    if MEASURED in columns:
-        _compare(found, columns[MEASURED])
-    properties = ["hhv", "lhv"] if lhv else ["hhv"]
-    predictions = [found.on(property) for property in properties]
+    table, estimator = read_table(source, roles=ROLES), model.estimator if model else shipped_estimator()
+    columns, wanted = fuel_columns(table, {"basis": basis, **bases})
+    notes, new_moisture = Notes(len(table)), typed_number("The new moisture", to_moisture)
+    if table.flaws:
+        flaws = np.full(len(table), "", dtype=object)
+        flaws[list(table.flaws)] = list(table.flaws.values())
+        notes.refuse(flaws != "", "Row {}: {}", table.rows, flaws)
+    with np.errstate(all="ignore"):
+        report = _report(table, columns, wanted, notes)._replace(moisture_included=moisture_included)
+        if named := name_column(table, estimator.names, columns):
+            report = report._replace(fuel=_fuels(named, report.given, estimator.names, notes))
+        blending = _blend_columns(table)
+        check_unused(table, columns)
+        found = heating_values(report, estimator, notes)
+        blend = _blend(found, *blending, new_moisture) if blending else {}
+        found = found.at_moisture(new_moisture)
+        figures = {} if excess_air is None else firing_figures(found, typed_number("The excess air", excess_air))
 
-    extra: dict[str, NDArray[Any]] = {}
-    others = found.other_bases()
-    if others or np.any(~notes.refused & (found.analysis.basis != DRY)):
-        extra["hhv_basis"] = np.where(notes.refused, "", predictions[0].inputs["basis"])
+        measured = any(part in report.given for part in MEASURED)
+        properties = ["hhv", "lhv"] if lhv or measured else ["hhv"]
+        predictions = [_column(found, property, found.analysis.basis) for property in properties]
+        extra = _other_bases(found, properties, measured)
+        if named:
+            samples = np.array([*(fuel.samples for fuel in estimator.names.fuels), ""], dtype=object)
+            fuel = np.where(notes.refused, UNNAMED, found.fuel)
+            extra |= {"resolved_fuel": estimator.names.labels[fuel], "fuel_samples": samples[fuel]}
+        if formulas:
+            extra |= {f"hhv_{fold(name)}": values for name, values in found.formulas(found.analysis.basis).items()}
+    return predictions, extra | figures | blend
+
+
+def _column(found: HeatingValues, property: str, basis: Values) -> Prediction:
+    return found.on(property, basis, found.by_analysis if property == "hhv" else None)
+
+
+def _with_interval(name: str, result: Prediction) -> Columns:
+    return {f"{name}_pred": result.value, f"{name}_low": result.low, f"{name}_high": result.high}
+
+
+def _other_bases(found: HeatingValues, properties: list[str], measured: bool) -> Columns:
+    """Each row's basis, unless all are dry, and the results on the others; and the measured HHV on each."""
+    extra: Columns = {}
+    own, refused = found.analysis.basis, found.notes.refused
+    others = found.other_bases(own)
+    if others or some(~refused & (own != DRY)):
+        extra["hhv_basis"] = np.where(refused, "", SYMBOLS[own])
     for code in others:
-        for result in (found.on(property, code) for property in properties):
-            name = f"{result.property}_{list(BASES)[code]}"
-            extra |= {f"{name}_pred": result.value, f"{name}_low": result.low, f"{name}_high": result.high}
-    if formulas:
-        extra |= {f"hhv_{fold(name)}": values for name, values in found.formulas().items()}
-    return predictions, extra
+        for property in properties:
+            extra |= _with_interval(f"{property}_{SYMBOLS[code]}", _column(found, property, code))
+    if measured and some(found.heats["hhv"].rank != found.by_analysis.rank):
+        for code in found.other_bases(UNSTATED) if others else [DRY]:
+            result = found.on("hhv", code)
+            extra[f"hhv_{SYMBOLS[code]}_measured"] = np.where(result.status == "measured", result.value, np.nan)
+    return extra
 
 
-def _reported(table: Table, columns: dict[str, FuelColumn], moisture_included: bool | None, notes: Notes) -> Reported:
-    values = {part: _contents(column, notes) for part, (column, *_) in columns.items() if part != MEASURED}
-    stated = {part: columns[part].basis if part in columns else UNSTATED for part in (*CONTENTS, "moisture")}
-    bases = {part: np.full(len(table), basis, dtype=np.int8) for part, basis in stated.items()}
-    by_row = find_columns(table, [role for role, _ in BASIS_ROLES])
-    follow_rows = set()
+def _report(table: Table, columns: dict[str, FuelColumn], wanted: Mapping[str, Basis], notes: Notes) -> Report:
+    given = Contents()
+    for part, (column, *_) in columns.items():
+        given[part] = _measurements(column, columns, notes) if part in MEASURED else _contents(column, notes)
+    bases: dict[str, Values] = {"moisture": UNSTATED, **wanted} | {part: found.basis for part, found in columns.items()}
+    if "VM" not in columns and "FC" in columns:
+        bases["VM"] = bases["FC"]
+    by_row, follow_rows = find_columns(table, [role for role, _ in BASIS_ROLES]), set()
     for role, parts in BASIS_ROLES:
         if role.name in by_row:
             codes = _row_bases(by_row[role.name], notes)
-            for part in (part for part in parts if part in columns and not columns[part].in_header):
-                bases[part] = np.where(codes == UNSTATED, bases[part], codes)
-                follow_rows.add(part)
+            lone_ash = role.name == "ultimate basis" and not {"VM", "FC"} & set(columns)
+            for part in (*parts, *["ash"] * lone_ash):
+                if part not in columns or not columns[part].in_header:
+                    bases[part] = np.where(codes == UNSTATED, bases[part], codes)
+                    follow_rows.add(part)
     for part, (column, basis, _) in columns.items():
         table.explain(part, column.index, _account(part, column, basis, part in follow_rows, "moisture" in columns))
 
-    absent = np.full(len(table), np.nan)
-    moisture = {AIR_DRIED: values[SECOND_MOISTURE]} if SECOND_MOISTURE in values else {}
-    if "moisture" in values:
-        with np.errstate(divide="ignore", invalid="ignore"):
-            wet = np.where(bases["moisture"] == DRY, wet_moisture(values["moisture"]), values["moisture"])
-        moisture[stated["moisture"] if stated["moisture"] in (AS_RECEIVED, AIR_DRIED) else UNSTATED] = wet
-    return Reported({part: values.get(part, absent) for part in CONTENTS}, bases, moisture, moisture_included)
+    moisture = {AIR_DRIED: given.pop(SECOND_MOISTURE)} if SECOND_MOISTURE in given else {}
+    if "moisture" in given:
+        values, stated = given.pop("moisture"), columns["moisture"].basis
+        moisture[stated if stated in (AS_RECEIVED, AIR_DRIED) else UNSTATED] = where(
+            bases["moisture"] == DRY, wet_moisture(values), values
+        )
+    return Report(given, bases, moisture, lenient=True)
+
+
+def _fuels(column: Column, given: Contents, names: Names, notes: Notes) -> Values:
+    """Each row's fuel. Beside an analysis, a name may be unknown; under a header such as "Sample" it is a label."""
+    analysed = known(given["C"]) | (sum(known(given[part]).astype(int) for part in PROXIMATE) >= 2)
+    needed = ~analysed & ~known(first(given["HHV"], given["LHV"]))
+    fuel = names.find_each(labels(column.table, column.index)[0], notes, needed)
+    return fuel if column.chosen or column.header.key in FUEL_HEADERS else where(analysed, UNNAMED, fuel)
+
+
+def _blend_columns(table: Table) -> tuple[Column, Column, str] | None:
+    """The columns that name each row's blend and give its share, and whether that is by mass or by energy."""
+    kinds = [by for by, role in SHARE_ROLES.items() if chosen_column(table, role)]
+    kinds = kinds or [by for by, role in SHARE_ROLES.items() if candidates(table, role)]
+    blend = find_column(table, BLEND) if kinds else None
+    if blend is None:
+        return None
+    if len(kinds) > 1:
+        raise TableError(
+            f"{table.name} gives the shares of its blends both by mass and by energy.",
+            Hint("Choose one", "columns", "mass share=HEADER"),
+        )
+    share = find_column(table, SHARE_ROLES[kinds[0]])
+    return (blend, share, kinds[0]) if share else None
+
+
+def _blend(found: HeatingValues, blend: Column, share: Column, by: str, to_moisture: Values) -> Columns:
+    """The blend's values beside each of its parts. A row that names no blend has none."""
+    (names,) = labels(blend.table, blend.index)
+    alone = (names == "") | blend.table.summaries
+    codes = pd.factorize(np.where(alone, "", names))[0]
+    mixed, _ = blend_values(found, codes, np.where(alone, np.nan, share.numbers().values), by)
+    mixed = mixed.at_moisture(to_moisture)
+    found.notes.remark(~alone & (mixed.notes.text != ""), "{}", mixed.notes.text)
+    kept = np.where(mixed.notes.refused, np.nan, 1)
+    extra = {"blend_moisture": kept * mixed.analysis.moisture_on(mixed.basis)}
+    extra |= {f"blend_{part}_dry": kept * mixed.complete[part] for part in ULTIMATE if part != "Cl"}
+    for property in ("hhv", "lhv"):
+        extra |= _with_interval(f"blend_{property}", mixed.on(property, mixed.basis))
+    return extra
+
+
+def _measurements(column: Column, columns: Mapping[str, FuelColumn], notes: Notes) -> Floats:
+    """Measured heating values. Beside an analysis, one that cannot be read is no reason to refuse its row."""
+    numbers, table = column.numbers(), column.table
+    notes.remark(numbers.bad, "{} It is not used.", numbers.reasons(numbers.bad))
+    beside = {"C", "VM", "FC"} & set(columns)
+    if beside and some(numbers.values > HIGHEST) and not some(numbers.values <= HIGHEST):
+        table.remarks.append(f"{table.label(column.index)} is not in {UNIT}. Add its unit to have it used.")
+        return np.full(len(table), np.nan)
+    return numbers.values
 
 
 def _contents(column: Column, notes: Notes) -> Floats:
@@ -100,18 +221,18 @@ def _contents(column: Column, notes: Notes) -> Floats:
     return np.where(np.isnan(numbers.below), numbers.values, SHARE_OF_LIMIT * numbers.below)
 
 
-def _row_bases(column: Column, notes: Notes) -> Codes:
+def _row_bases(column: Column, notes: Notes) -> Values:
     texts = column.texts()
     places, distinct = pd.factorize(texts)
     found = [UNSTATED if parse_cell(text).kind == MISSING else find_basis(text) for text in distinct]
     unknown = np.array([code is None for code in found], dtype=bool)[places]
     notes.refuse(unknown, "{!r} is not a basis. Write dry, ar (as received), ad (air-dried) or daf.", texts)
-    return np.array([UNSTATED if code is None else code for code in found], dtype=np.int8)[places]
+    return np.array([UNSTATED if code is None else code for code in found], dtype=Basis)[places]
 
 
-def _account(part: str, column: Column, basis: int, by_row: bool, with_moisture: bool) -> str:
+def _account(part: str, column: Column, basis: Basis, by_row: bool, with_moisture: bool) -> str:
     """How a column was understood: its unit and its basis."""
-    unit = column.header.unit.symbol if column.header.unit else "MJ/kg" if part == MEASURED else "wt %"
+    unit = column.header.unit.symbol if column.header.unit else UNIT if part in MEASURED else "wt %"
     if is_dry_matter(column.header):
         return f"as what the dry matter in {unit} leaves"
     if by_row:
@@ -119,26 +240,7 @@ def _account(part: str, column: Column, basis: int, by_row: bool, with_moisture:
     if part in ("moisture", SECOND_MOISTURE):
         return f"in {unit} of the {'dry' if basis == DRY else 'air-dried' if basis == AIR_DRIED else 'moist'} fuel"
     if basis != UNSTATED:
-        return f"in {unit}, {list(BASES.values())[basis]}"
-    if part == MEASURED:
+        return f"in {unit}, {LABELS[basis]}"
+    if part in MEASURED:
         return f"in {unit}, on the basis of the analysis"
     return f"in {unit}, {'on the basis that the sum shows' if with_moisture else 'dry'}"
-
-
-def _compare(found: HeatingValues, measured: FuelColumn) -> None:
-    """Remark on each measured HHV that lies outside its interval."""
-    numbers = measured.column.numbers()
-    values = numbers.values
-    found.notes.remark(numbers.bad, "{} It is not compared.", numbers.reasons(numbers.bad))
-    expected = found.on("hhv", None if measured.basis == UNSTATED else measured.basis)
-    if np.any(values > HIGHEST_HHV) and not np.any(values <= HIGHEST_HHV):
-        table = measured.column.table
-        table.remarks.append(f"{table.label(measured.column.index)} is not in MJ/kg. Add its unit to have it compared.")
-        return
-    outside = (values < expected.low) | (values > expected.high)
-    found.notes.remark(outside, "The measured HHV, {:.4g} MJ/kg, lies outside the interval.", values)
-    for code in found.other_bases() if measured.basis == UNSTATED else ():
-        other = found.on("hhv", code)
-        fits = outside & (other.low <= values) & (values <= other.high)
-        found.notes.remark(fits, f"It would fit if it were {list(BASES.values())[code]}.")
-        outside &= ~fits

@@ -1,19 +1,25 @@
 """Published heating-value formulas. Contents are in wt % of the dry fuel, and results in MJ/kg.
 
-The constants of Channiwala–Parikh, Boie, Sheng–Azevedo, Dulong, Parikh and ISO 18125 are as secondary
-sources quote them.
+The constants of Channiwala–Parikh, Boie, Sheng–Azevedo, Dulong, Parikh, Mason–Gandhi and ISO 18125 are as
+secondary sources quote them.
 """
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from propcast.arrays import Floats
 
+VAPORISATION = 0.02443  # MJ/kg for each wt % of water, at 25 °C
+
 
 def _sum(*terms: tuple[float, ArrayLike]) -> Floats:
-    return np.asarray(sum(factor * np.asarray(content, dtype=float) for factor, content in terms))
+    total: Any = 0.0
+    for factor, content in terms:
+        total = total + factor * (content if isinstance(content, np.float64) else np.asarray(content, dtype=float))
+    return total  # type: ignore[no-any-return]
 
 
 def channiwala_parikh(
@@ -100,6 +106,32 @@ def friedl(carbon: ArrayLike, hydrogen: ArrayLike, nitrogen: ArrayLike) -> Float
     return per_carbon * np.asarray(carbon, dtype=float) + _sum((-2.230, hydrogen), (0.131, nitrogen)) + 20.600
 
 
+def mason_gandhi(
+    carbon: ArrayLike, hydrogen: ArrayLike, nitrogen: ArrayLike, sulfur: ArrayLike, oxygen: ArrayLike, ash: ArrayLike
+) -> Floats:
+    """Higher heating value of coal, by the formula of the Institute of Gas Technology.
+
+    HHV = 0.341 C + 1.322 H − 0.12 (O + N) + 0.0686 S − 0.0153 A (Mason and Gandhi, 1983).
+
+    >>> float(mason_gandhi(80, 5, 1, 1, 8, 5).round(2))
+    32.8
+    """
+    return _sum(
+        (0.341, carbon), (1.322, hydrogen), (-0.12, oxygen), (-0.12, nitrogen), (0.0686, sulfur), (-0.0153, ash)
+    )
+
+
+def gross_minus_net(hydrogen: ArrayLike, oxygen: ArrayLike, nitrogen: ArrayLike) -> Floats:
+    """The HHV at constant volume less the LHV at constant pressure of a dry fuel (ISO 18125).
+
+    It is 0.2122 H + 0.0008 (O + N): the heat that vaporises the water formed, less the work of the change in volume.
+
+    >>> float(gross_minus_net(6.0, 43.0, 0.3).round(3))
+    1.308
+    """
+    return _sum((0.2122, hydrogen), (0.0008, oxygen), (0.0008, nitrogen))
+
+
 def lower_heating_value(
     higher: ArrayLike, hydrogen: ArrayLike, oxygen: ArrayLike, nitrogen: ArrayLike, moisture: ArrayLike = 0.0
 ) -> Floats:
@@ -110,8 +142,8 @@ def lower_heating_value(
     >>> lower_heating_value(20.0, 6.0, 43.0, 0.3, [0, 30]).round(2).tolist()
     [18.69, 12.35]
     """
-    dry = _sum((1, higher), (-0.2122, hydrogen), (-0.0008, oxygen), (-0.0008, nitrogen))
-    return dry * (1 - _sum((0.01, moisture))) - _sum((0.02443, moisture))
+    dry = _sum((1, higher)) - gross_minus_net(hydrogen, oxygen, nitrogen)
+    return dry * (1 - _sum((0.01, moisture))) - _sum((VAPORISATION, moisture))
 
 
 FORMULAS: dict[str, tuple[Callable[..., Floats], tuple[str, ...]]] = {

@@ -3,39 +3,33 @@
 from pathlib import Path
 
 from propcast.datasets import fuels
-from propcast.fuels.fit import fit_fuel_model
-from propcast.fuels.inputs import INPUT_SETS
-from propcast.fuels.model import BOTH, FILE_NAME
-from propcast.fuels.predict import UNIT
+from propcast.fuels.estimator import FILE_NAME
+from propcast.fuels.fit import BOTH, fit_estimator
+from propcast.fuels.network import FORMULA_PARTS
+from propcast.fuels.parts import UNIT
 from propcast.fuels.validation import CLASS_SCORE, held_out, summary
 from propcast.learn.metrics import r2
+from propcast.model_file import write_model
 
 
 def rebuild(folder: Path) -> None:
     """Score the model on held-out fuels, fit it to all of them, and write it into `folder`."""
-    ultimate, proximate = fuels.ultimate(), fuels.proximate()
+    data, vocabulary = fuels.named(), fuels.vocabulary()
     scores: dict[str, float | str] = {"split": "5 folds by fuel"}
-    for inputs, row in summary(held_out(ultimate.frame, proximate.frame), "inputs").iterrows():
+    for inputs, row in summary(held_out(data.frame, vocabulary), "inputs").iterrows():
         scores[f"MAE from {inputs}, {UNIT}"] = round(row["MAE"], 3)
         scores[f"inside the interval from {inputs}, %"] = round(row["inside %"], 1)
-    by_class = held_out(ultimate.frame, proximate.frame, "class").set_index("inputs").loc[BOTH]
+    by_class = held_out(data.frame, vocabulary, "class").set_index("inputs").loc[BOTH]
     scores[CLASS_SCORE] = round(r2(by_class["HHV"], by_class["value"]), 3)
+
+    model = fit_estimator(data.frame, vocabulary)
+    analysed = data.frame.dropna(subset="C")
+    spans = (f"{part} {low:.3g}–{high:.3g}" for part, low, high in zip(FORMULA_PARTS, *model.ranges, strict=True))
     domain = {
-        "fuels": f"{len(ultimate.frame):,} with an ultimate analysis, {len(proximate.frame):,} with a proximate one"
+        "fuels": f"{len(analysed):,} with an ultimate analysis, {analysed['FC'].count():,} with a proximate one too",
+        "names": f"{len(model.names.fuels)} fuels and classes",
+        "dry wt %": ", ".join(spans),
     }
-    header = {
-        "property": "hhv",
-        "unit": UNIT,
-        "domain": domain,
-        "scores": scores,
-        "data": ultimate.hashes | proximate.hashes,
-        "credits": list(dict.fromkeys(ultimate.credits + proximate.credits)),
-    }
-    model = fit_fuel_model(ultimate.frame, proximate.frame, header)
-    for name in ("ultimate", "proximate"):
-        inputs = INPUT_SETS[name]
-        spans = (
-            f"{part} {low:.3g}–{high:.3g}" for part, low, high in zip(inputs.parts, *model.ranges[name], strict=True)
-        )
-        domain[f"{inputs.label}, dry wt %"] = ", ".join(spans)
-    model.save(folder / FILE_NAME)
+    described = {"property": "hhv", "unit": UNIT, "domain": domain, "scores": scores}
+    header, arrays = model.stored()
+    write_model(folder / FILE_NAME, "fuel", described | {"data": data.hashes, "credits": data.credits} | header, arrays)

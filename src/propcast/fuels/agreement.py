@@ -1,0 +1,125 @@
+"""Holding an ultimate analysis against the rest of what is known: the proximate analysis and the fuel's name.
+
+Each side gives its own heating value. Their distance is counted in half-widths of the interval of their difference.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from propcast.errors import Hint
+from propcast.fuels.analysis import Analysis, analyse, check_values
+from propcast.fuels.bases import DRY, LABELS, SYMBOLS, UNSTATED, is_moist
+from propcast.fuels.elementwise import ZERO, Contents, Values, first, known, not_negative, some, where
+from propcast.fuels.estimate import Estimator
+from propcast.fuels.notes import Notes
+from propcast.fuels.parts import ELEMENTS, PROXIMATE, ULTIMATE
+from propcast.fuels.report import UNNAMED, Report
+from propcast.fuels.telling import Told, tell_bases
+from propcast.physics.heating_value import by_formula
+
+FORMULA_MARGIN = 1.8  # MJ/kg; most published values are this near Channiwala and Parikh's formula
+CONTRADICTION = 3.0  # none of 572 published pairs of analyses is further apart
+SUSPICIOUS = 2.0  # enough to refuse an analysis that is said to be moist, and agrees if it is dry
+DECISIVE = 2.0  # a difference of squared distances that makes one reading 15 times as likely as the other
+_IMPOSSIBLE = np.float64(1e3)
+_BY_BASIS = Hint("State the basis of the ultimate analysis", "ultimate_basis")
+
+
+class Comparison(NamedTuple):
+    """The dry HHV by the `ultimate` analysis and by the `rest`. The `distance` is 0 where either is lacking."""
+
+    ultimate: Values
+    rest: Values
+    distance: Values
+
+
+def reconcile(report: Report, model: Estimator, notes: Notes) -> tuple[Analysis, dict[str, Values], Values]:
+    """The dry analysis, the basis of each part, and the fuel. What contradicts itself is refused in `notes`."""
+    check_values(report, notes)
+    told, fuel = tell_bases(report, notes), report.fuel
+    bases = _choose_reading(report, told, model, notes) if some(told.open) else told.bases
+    analysis = analyse(report, bases, notes)
+    if "C" not in analysis.dry or not ("FC" in analysis.dry or some(fuel != UNNAMED)):
+        return analysis, bases, fuel
+
+    found = _compare(analysis, fuel, model, notes.rows)
+    if some(suspect := is_moist(bases["C"]) & (found.distance > SUSPICIOUS) & (found.ultimate > found.rest)):
+        as_dry = _distance(report, _elements_on(DRY, suspect, bases), model, notes.rows)
+        notes.refuse(
+            suspect & (as_dry < 1),
+            "The ultimate analysis contradicts the {}: taken {}, it gives the dry fuel {:.1f} MJ/kg against {:.1f}. "
+            "They agree if it is dry.",
+            where(known(analysis.dry["FC"]), "proximate one", "fuel's name"),
+            LABELS[bases["C"]],
+            found.ultimate,
+            found.rest,
+            hint=_BY_BASIS,
+        )
+    if some(unlike := (found.distance > CONTRADICTION) & (fuel != UNNAMED)):
+        message = "The analysis contradicts the name: it gives {:.1f} MJ/kg when dry, and {} about {:.1f}."
+        shown = (found.ultimate, model.names.labels[fuel], found.rest)
+        if report.lenient:
+            notes.remark(unlike, f"{message} The name is not used.", *shown)
+        else:
+            notes.refuse(unlike, f"{message} Check the values and their basis, or leave the name out.", *shown)
+        fuel = where(unlike, UNNAMED, fuel)
+        found = _compare(analysis, fuel, model, notes.rows)
+    notes.refuse(
+        found.distance > CONTRADICTION,
+        "The two analyses contradict each other: when dry, the ultimate one gives {:.1f} MJ/kg and the proximate one "
+        "{:.1f}. Check the values and the basis of each, or leave one out.",
+        found.ultimate,
+        found.rest,
+    )
+    return analysis, bases, fuel
+
+
+def _choose_reading(report: Report, told: Told, model: Estimator, notes: Notes) -> dict[str, Values]:
+    """Give an ultimate analysis of open basis the one on which it agrees with the proximate analysis."""
+    beside = told.bases["VM"]
+    moist = where(is_moist(beside), beside, told.moist)
+    unstated = told.open & (report.bases["C"] == UNSTATED)
+    as_dry, as_moist = (
+        _distance(report, _elements_on(code, unstated, told.bases), model, notes.rows) for code in (DRY, moist)
+    )
+    is_wet, is_dry = as_dry**2 - as_moist**2 > DECISIVE, as_moist**2 - as_dry**2 > DECISIVE
+    # Beside a dry proximate analysis, the ultimate one is dry by custom; beside a moist one, it is as often dry as not.
+    doubt = where(is_moist(beside), ~is_wet & ~is_dry, is_wet & (as_dry < SUSPICIOUS))
+    notes.refuse(
+        told.open & doubt & (as_dry < _IMPOSSIBLE),
+        "The basis cannot be told: the proximate analysis is {}, but the ultimate one may be of the dry fuel (dry) or "
+        "of the moist one ({}). Each analysis can have its own basis.",
+        LABELS[beside],
+        SYMBOLS[moist],
+        hint=_BY_BASIS,
+    )
+    for taken, words in ((is_wet, "that of the moist fuel"), (~is_wet, "dry")):
+        notes.remark(told.open & taken, f"The ultimate analysis is taken as {words}: so it agrees with the other.")
+    return _elements_on(where(is_wet, moist, DRY), unstated, told.bases)
+
+
+def _elements_on(basis: Values, rows: Values, bases: dict[str, Values]) -> dict[str, Values]:
+    return bases | {part: where(rows, basis, bases[part]) for part in ELEMENTS if part in bases}
+
+
+def _distance(report: Report, bases: dict[str, Values], model: Estimator, rows: int | None) -> Values:
+    """The distance between the two sides if the parts had these bases."""
+    notes = Notes(rows)
+    analysis = analyse(report, bases, notes)
+    return where(notes.refused, _IMPOSSIBLE, _compare(analysis, report.fuel, model, rows).distance)
+
+
+def _compare(analysis: Analysis, fuel: Values, model: Estimator, rows: int | None) -> Comparison:
+    """The ultimate side is the bare formula's, because the model's correction would explain an odd analysis away."""
+    dry = analysis.dry
+    rest = model.estimate(dry.only(PROXIMATE), fuel, Notes(rows))
+    filled = Contents(
+        {part: first(dry[part], first(rest.complete[part], ZERO)) for part in ("C", "H", "N", "S", "ash")}
+    )
+    filled["O"] = first(dry["O"], not_negative(100 - filled.total(ULTIMATE) - dry.total(("Cl",))))
+    ultimate = by_formula("Channiwala–Parikh", filled)
+    margin = where(ultimate > rest.value, rest.high - rest.value, rest.value - rest.low)
+    both = known(dry["C"]) & (known(dry["FC"]) | (fuel != UNNAMED))
+    distance = where(both, abs(ultimate - rest.value) / (margin**2 + FORMULA_MARGIN**2) ** 0.5, ZERO)
+    return Comparison(ultimate, rest.value, distance)
