@@ -1,4 +1,5 @@
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -28,7 +29,7 @@ def test_a_moisture_gives_the_other_bases(run):
     ("words", "message"),
     [
         ([], "Give either"),
-        (["C", "49.4"], "not PART=WT%"),
+        (["C", "49.4"], "not PART=VALUE"),
         (["C=abc", "H=6"], "not a content"),
         (["C=49", "C=50", "H=6"], "twice"),
         ([*WOOD, "-o", "out.csv"], "go with --table"),
@@ -56,3 +57,22 @@ def test_a_table_with_lhv_and_formulas(run):
     row = json.loads(run("hhv", "--table", "-", "--lhv", "--formulas", "--json", input="C,H\n50,6\n").stdout)[0]
     assert row["hhv_pred"] - row["lhv_pred"] == pytest.approx(1.31, abs=0.01)
     assert row["hhv_tillman"] == pytest.approx(20.195, abs=1e-3)
+
+
+def test_a_fuel_by_name(run):
+    output = run("hhv", "wheat", "straw", "ash=7", "moisture=12", "--excess-air", "30").output
+    assert re.search(r"wheat straw \(\d+ samples\)", output)
+    assert f"{hhv('wheat straw', ash=7, moisture=12).value:.2f}" in output
+    assert "kg/GJ" in output
+    assert "rice hulls" in run("hhv", "--list").output
+
+
+def test_a_measured_value_in_another_unit_at_another_moisture(run):
+    words = ["GCV=4000kcal/kg", "moisture=20", "--basis", "ar", "--to-moisture", "40", "--json"]
+    assert json.loads(run("hhv", *words).output)[0]["value"] == pytest.approx(16.7472 * 0.6 / 0.8)
+
+
+def test_a_blend(run):
+    words = ["75%", "HHV=30", "+", "HHV=10", "moisture=50", "basis=ar", "share=25", "--json"]
+    record = json.loads(run("hhv", *words).output)[0]
+    assert (record["value"], record["basis"]) == (pytest.approx(25), "ar")
