@@ -1,22 +1,25 @@
-"""The learners' speed beside their peers, in the same run and in float64.
+"""The learners' speed beside their peers, in the same run and by CPU time. The peers work in float64.
 
-    python benchmarks/learners.py [lm] [br] [lssvm] [memory]
+    python benchmarks/learners.py [lm] [br] [inputs] [lssvm] [memory]
 
-Needs the `benchmark` extra. Each library uses the threads it is given; set OMP_NUM_THREADS=1 to compare on one core.
+Needs the `benchmark` extra. Set OMP_NUM_THREADS=1 to compare on one core.
 """
 
 import subprocess
 import sys
 from itertools import pairwise
-from time import perf_counter
+from time import process_time
 
 import numpy as np
+from scipy.linalg.lapack import spotrf
 
 from propcast.learn import BayesianRegularizedRegressor, LevenbergMarquardtRegressor, LSSVMRegressor, lssvm
+from propcast.learn.jacobian import Architecture, SquaredError
 from propcast.learn.metrics import rmse
+from propcast.learn.normal_equations import normal_equations
 
 # rows, inputs, hidden layers, epochs
-JOBS = [(300, 4, (16,), 100), (2_250, 8, (11, 11, 9), 50), (22_500, 8, (11, 11, 9), 20)]
+JOBS = [(410, 4, (16,), 100), (2_900, 8, (11, 11, 9), 50), (21_000, 8, (11, 11, 9), 20)]
 SEEDS = 3
 
 
@@ -29,9 +32,9 @@ def problem(rows, inputs, seed=0, noise=0.02):
 
 
 def timed(function, *arguments):
-    start = perf_counter()
+    start = process_time()
     result = function(*arguments)
-    return perf_counter() - start, result
+    return process_time() - start, result
 
 
 def our_network(kind, X, y, hidden, epochs, seed):
@@ -69,10 +72,26 @@ def our_lm(*job):
 
 
 def levenberg_marquardt():
-    print("Levenberg–Marquardt against torch-levenberg-marquardt (Cholesky). Target: 3× or more, no worse a fit.")
-    for label, (ours, peer), errors in side_by_side(our_lm, torch_network):
+    print("Levenberg–Marquardt against torch-levenberg-marquardt (Cholesky). Target: 5× or more, no worse a fit.")
+    for job, (label, (ours, peer), errors) in zip(JOBS, side_by_side(our_lm, torch_network), strict=True):
         fits = "RMSE {:.4f} against {:.4f}".format(*errors)
         print(f"  {label}  {ours:7.3f} against {peer:7.3f} ms an epoch: {peer / ours:4.1f}×  {fits}")
+        print(f"    its JᵀJ and Cholesky factor alone take {blas_time(*job[:3]):.3f} ms in BLAS")
+
+
+def blas_time(rows, inputs, hidden):
+    """In ms, for matrices of the size and precision that an epoch forms."""
+    architecture = Architecture(inputs, hidden, ["tanh"] * len(hidden))
+    stride = normal_equations(SquaredError(architecture, *problem(rows, inputs), np.ones(rows))).stride
+    J = np.random.default_rng(0).normal(size=(architecture.size, rows // stride)).astype(np.float32)
+    return 100 * min(timed(lambda: [spotrf((J @ J.T).T, overwrite_a=True) for _ in range(10)])[0] for _ in range(5))
+
+
+def many_inputs():
+    print("The default networks on 100 rows, with 20 and with 200 inputs. Target: at most 5× the time.")
+    for kind in (LevenbergMarquardtRegressor, BayesianRegularizedRegressor):
+        few, many = (sum(timed(kind().fit, *problem(100, n, seed))[0] for seed in range(5)) / 5 for n in (20, 200))
+        print(f"  {kind.__name__:<30} {few:.3f} and {many:.3f} s: {many / few:.1f}×")
 
 
 def bayesian_regularisation():
@@ -122,6 +141,7 @@ def million():
 
 
 if __name__ == "__main__":
-    PARTS = {"lm": levenberg_marquardt, "br": bayesian_regularisation, "lssvm": bat_search, "memory": memory}
+    PARTS = {"lm": levenberg_marquardt, "br": bayesian_regularisation, "inputs": many_inputs}
+    PARTS |= {"lssvm": bat_search, "memory": memory}
     for name in sys.argv[1:] or PARTS:
         {**PARTS, "million": million}[name]()

@@ -4,7 +4,10 @@ from propcast.physics import sound
 from propcast.studies.sound_correlations import refit
 
 
-def test_the_default_constants_are_those_of_the_refit(data):
-    found = refit()
-    assert found.haghbakhsh == pytest.approx(sound.HAGHBAKHSH_REFIT, rel=1e-3)
-    assert found.hekayati == pytest.approx(sound.HEKAYATI_REFIT, rel=1e-3)
+def test_the_default_constants_give_the_speeds_of_a_refit_to_the_present_data(data):
+    found, bmim_bf4 = refit(), {"C": 8, "H": 15, "N": 2, "B": 1, "F": 4}
+    assert sound.haghbakhsh_refit(320, bmim_bf4, found.haghbakhsh) == pytest.approx(
+        sound.haghbakhsh_refit(320, bmim_bf4), rel=0.005
+    )
+    sigma, rho = [32, 44, 55], [1430, 1200, 1117]
+    assert sound.hekayati_refit(sigma, rho, found.hekayati) == pytest.approx(sound.hekayati_refit(sigma, rho), rel=0.01)

@@ -26,7 +26,9 @@ WITHIN_SHARE = 0.25
 REACH = 0.1
 MOST_CELLS, MOST_GROUPS = 1_000_000, 1_500
 ANCHORS_PER_GROUP, FEWEST_ANCHORS, MOST_ANCHORS = 15, 200, 600
-LEAST_GUIDANCE, MOST_GUIDANCE = 0.1, 12.0
+LEAST_GUIDANCE, MOST_GUIDANCE = 0.1, 20.0
+# With fewer groups the guide knows little, and must not pull a learner off its own rows.
+ENOUGH_GROUPS = 20
 SWAPPED_SHARE, JITTER = 0.3, 0.1
 
 
@@ -61,8 +63,8 @@ class Guide:
         the neighbours. That is worth preventing as far as it, and not ignorance, makes up the error on a new group,
         and only if the guide explains nearly all else. Otherwise the learner should fit its own rows.
         """
-        process = self._process
-        return max(LEAST_GUIDANCE, MOST_GUIDANCE * process.own_share**2 * process.explained**4)
+        process, trust = self._process, min(1.0, len(self._counts) / ENOUGH_GROUPS) ** 3
+        return trust * max(LEAST_GUIDANCE, MOST_GUIDANCE * process.own_share**2 * process.explained**4)
 
     def anchors(self) -> tuple[Floats, Floats]:
         """Inputs and targets of made-up rows. Each is a real row, moved to descriptors that mix those of others."""
@@ -78,8 +80,7 @@ class Guide:
         jitter = JITTER * rows.X[:, self._describes].std(axis=0) * random.randn(*own.shape)
         X[:, self._describes] = np.where(random.rand(count, 1) < 0.5, shifted, crossed) + jitter
         X = np.clip(X, self.low, self.high)
-        before = self._levels[rows.groups[donors]]
-        after = self._process(X[:, self._describes], own_effects=LEAST_GUIDANCE / self.guidance)
+        before, after = self._levels[rows.groups[donors]], self._process(X[:, self._describes])
         reshaped = (self._basis(X, after) - self._basis(X, before)) @ self._slopes
         return X, rows.y[donors] + self._spread * (after - before) + reshaped
 

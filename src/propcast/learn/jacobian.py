@@ -11,9 +11,11 @@ from propcast.learn.predictors import ACTIVATIONS, Network
 
 # Rows are taken in blocks that stay in the processor's cache, yet are long enough to outweigh NumPy's cost per call.
 BLOCK_ROWS = 2400
-JACOBIAN_ROWS = 400
+JACOBIAN_ROWS = 600
 # Up to this many numbers are kept of the factors of the Jacobian; those of further blocks are worked out anew.
 KEPT_CELLS = 8_000_000
+
+Forward = tuple[Floats, list[Floats], list[Floats]]
 
 
 class Jacobian(NamedTuple):
@@ -22,12 +24,17 @@ class Jacobian(NamedTuple):
     deltas: list[Floats]
     signals: list[Floats]
 
+    def rounded(self) -> "Jacobian":
+        """In single precision, in which products run twice as fast."""
+        return Jacobian(*([factor.astype(np.float32) for factor in factors] for factors in self))
+
     def transposed(self, rows: slice = slice(None)) -> Floats:
         """Jᵀ itself, as (weights, rows)."""
         pairs = [
             (np.ascontiguousarray(d[:, rows]), np.ascontiguousarray(s[:, rows])) for d, s in zip(*self, strict=True)
         ]
-        matrix, start = np.empty((sum(len(d) * len(s) for d, s in pairs), pairs[0][0].shape[1])), 0
+        first = pairs[0][0]
+        matrix, start = np.empty((sum(len(d) * len(s) for d, s in pairs), first.shape[1]), first.dtype), 0
         for delta, signal in pairs:
             end = start + len(delta) * len(signal)
             np.multiply(delta[:, None], signal, out=matrix[start:end].reshape(len(delta), len(signal), -1))
@@ -74,7 +81,7 @@ class Architecture:
         layers = self.layers(weights)
         return Network([w[:, :-1].T.copy() for w in layers], [w[:, -1].copy() for w in layers], self.activations)
 
-    def forward(self, weights: Floats, signal: Floats) -> tuple[Floats, list[Floats], list[Floats]]:
+    def forward(self, weights: Floats, signal: Floats) -> Forward:
         """The output, the signal into each layer, and each hidden layer's net input."""
         *hidden, last = self.layers(weights)
         signals, nets = [signal], []
@@ -83,12 +90,14 @@ class Architecture:
             signals.append(as_signal(ACTIVATIONS[name].value(nets[-1])))
         return last[0] @ signals[-1], signals, nets
 
-    def differentiate(self, weights: Floats, signal: Floats, factor: Floats) -> tuple[Floats, Jacobian]:
+    def differentiate(
+        self, weights: Floats, signal: Floats, factor: Floats, forward: Forward | None = None
+    ) -> tuple[Floats, Jacobian]:
         """The output, and by back-propagation its Jacobian with each row multiplied by `factor`."""
-        output, signals, nets = self.forward(weights, signal)
+        output, signals, nets = forward or self.forward(weights, signal)
         deltas = [factor[None, :]]
         for index, layer in reversed(list(enumerate(self.layers(weights)[1:]))):
-            delta = np.dot(layer[:, :-1].T, deltas[0])
+            delta = np.dot(layer[:, :-1].T, deltas[0]) if len(layer) > 1 else layer[:, :-1].T * deltas[0]
             delta *= ACTIVATIONS[self.activations[index]].slope(nets[index], signals[index + 1][:-1])
             deltas.insert(0, delta)
         return output, Jacobian(deltas, signals)
@@ -117,14 +126,29 @@ class SquaredError:
         inputs = [as_signal(block.T) for block in np.array_split(X, count)]
         roots = np.array_split(np.sqrt(sample_weights), count)
         self.blocks = list(zip(inputs, np.array_split(y, count), roots, strict=True))
+        self.kept_blocks = 1 + KEPT_CELLS // (BLOCK_ROWS * sum(map(sum, architecture.shapes)))
+        self._latest: tuple[Floats | None, dict[int, Forward]] = None, {}
 
     def __call__(self, weights: Floats) -> float:
-        def squares(block: tuple[Floats, Floats, Floats]) -> Floats:
-            signal, y, root = block
-            errors = (y - self.architecture.forward(weights, signal)[0]) * root
+        passes: dict[int, Forward] = {}
+
+        def squares(index: int) -> Floats:
+            signal, y, root = self.blocks[index]
+            forward = self.architecture.forward(weights, signal)
+            if index < self.kept_blocks:
+                passes[index] = forward
+            errors = (y - forward[0]) * root
             return errors @ errors
 
-        return float(self.total(squares, self.blocks))
+        self._latest = weights, passes
+        return float(self.total(squares, range(len(self.blocks))))
+
+    def differentiate(self, weights: Floats, index: int) -> tuple[Floats, Jacobian]:
+        """The errors of one block, and their Jacobian. A step that is accepted has just had its forward pass."""
+        (signal, y, root), (latest, passes) = self.blocks[index], self._latest
+        forward = passes.pop(index, None) if latest is weights else None
+        output, jacobian = self.architecture.differentiate(weights, signal, root, forward)
+        return (y - output) * root, jacobian
 
     def total(self, function: Callable[[Any], Floats], parts: Sequence[Any]) -> Floats:
         """The sum of `function` over `parts`, added in their order whatever the threads."""
@@ -132,18 +156,21 @@ class SquaredError:
 
 
 class Linearisation:
-    """The errors e = measured − output to first order about some weights. `gradient` is Jᵀe."""
+    """The errors e = measured − output to first order about some weights. `gradient` is Jᵀe.
 
-    def __init__(self, error: SquaredError, weights: Floats) -> None:
-        self._error, self.weights = error, weights
+    The gradient decides where the iteration ends, and is always exact. The curvature only decides how fast it gets
+    there, and may be worked out in `single` precision.
+    """
+
+    def __init__(self, error: SquaredError, weights: Floats, single: bool = False) -> None:
+        self._error, self.weights, self.single = error, weights, single
         self._blocks = range(len(error.blocks))
         self._kept: dict[int, tuple[Floats, Jacobian]] = {}
-        room = KEPT_CELLS // (BLOCK_ROWS * sum(map(sum, error.architecture.shapes)))
 
         def gradient(index: int) -> Floats:
-            errors, jacobian = self._differentiate(index)
-            if index <= room:
-                self._kept[index] = errors, jacobian
+            errors, jacobian = error.differentiate(weights, index)
+            if index < error.kept_blocks:
+                self._kept[index] = errors, jacobian.rounded() if single else jacobian
             return jacobian.transposed_times(errors)
 
         self.gradient = error.total(gradient, self._blocks)
@@ -154,7 +181,7 @@ class Linearisation:
 
     def whole(self) -> tuple[Floats, Jacobian]:
         """The errors and the Jacobian of all rows at once."""
-        errors, parts = zip(*(self._kept.get(i) or self._differentiate(i) for i in self._blocks), strict=True)
+        errors, parts = zip(*map(self._block, self._blocks), strict=True)
         factors = ([np.hstack(layer) for layer in zip(*blocks, strict=True)] for blocks in zip(*parts, strict=True))
         return np.concatenate(errors), Jacobian(*factors)
 
@@ -165,30 +192,29 @@ class Linearisation:
         parts = [(i, slice(start, start + span, stride)) for i in self._blocks for start in range(0, lengths[i], span)]
 
         def product(part: tuple[int, slice]) -> Floats:
-            transposed = self._jacobian(part[0]).transposed(part[1])
+            transposed = self._block(part[0])[1].transposed(part[1])
             return transposed @ transposed.T
 
         total = self._error.total(product, parts)
-        total *= self._error.rows / sum(-(-length // stride) for length in lengths)
+        if stride > 1:
+            total *= self._error.rows / sum(-(-length // stride) for length in lengths)
         return total
 
     def curvature_times(self, vector: Floats) -> Floats:
         """JᵀJ v on all rows. It costs in step with the weights, where JᵀJ itself costs their square."""
-        layers = self._error.architecture.layers(vector)
+        layers = self._error.architecture.layers(vector.astype(np.float32) if self.single else vector)
 
         def product(index: int) -> Floats:
-            jacobian = self._jacobian(index)
+            jacobian = self._block(index)[1]
             return jacobian.transposed_times(jacobian.times(layers))
 
         return self._error.total(product, self._blocks)
 
-    def _differentiate(self, index: int) -> tuple[Floats, Jacobian]:
-        signal, y, root = self._error.blocks[index]
-        output, jacobian = self._error.architecture.differentiate(self.weights, signal, root)
-        return (y - output) * root, jacobian
-
-    def _jacobian(self, index: int) -> Jacobian:
-        return (self._kept.get(index) or self._differentiate(index))[1]
+    def _block(self, index: int) -> tuple[Floats, Jacobian]:
+        if index in self._kept:
+            return self._kept[index]
+        errors, jacobian = self._error.differentiate(self.weights, index)
+        return errors, jacobian.rounded() if self.single else jacobian
 
 
 def _total(parts: Iterable[Floats]) -> Floats:

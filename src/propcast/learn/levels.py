@@ -13,8 +13,6 @@ PROCESSES = (("linear", "rough", "smooth"), ("linear", "local"), ("local",))
 # A process weighs in with its leave-one-group-out error to this negative power.
 PREFERENCE = 6
 TUNED_GROUPS, TUNING_ROUNDS = 200, 12
-# A group's own effect fades at this share of the distance to its nearest neighbour.
-OWN_REACH = 0.3
 
 
 class _Process(NamedTuple):
@@ -41,19 +39,15 @@ class Levels:
         errors = np.array([counts @ np.abs(process.left_out) for process in self._processes]) + 1e-12
         self._weights = (errors.min() / errors) ** PREFERENCE
         self._weights /= self._weights.sum()
-        self._own = self._weights @ [process.own for process in self._processes]
+        own = self._weights @ [process.own for process in self._processes]
         left_out = counts @ (self._weights @ [process.left_out for process in self._processes]) ** 2
-        self.own_share = float(counts @ self._own**2 / (left_out or 1))
+        self.own_share = float(counts @ own**2 / (left_out or 1))
         self.explained = max(0.0, 1 - float(left_out / (counts @ levels**2 or 1)))
 
-    def __call__(self, centres: Floats, own_effects: float) -> Floats:
-        """The level of new groups. Close to a known group it has the share `own_effects` of that one's own effect."""
-        coordinates = self._coordinates(centres)
-        kernels = _kernels(coordinates, self._known)
-        means = [_covariance(process.amplitudes, kernels) @ process.alpha for process in self._processes]
-        spacing = np.sort(squared_distances(self._known, self._known), axis=1)[:, min(1, len(self._known) - 1)]
-        nearness = (OWN_REACH**2 * spacing / (squared_distances(coordinates, self._known) + 1e-12)) ** 2
-        return self._weights @ means + own_effects * nearness @ self._own / (1 + nearness.sum(axis=1))
+    def __call__(self, centres: Floats) -> Floats:
+        """The level of new groups."""
+        kernels = _kernels(self._coordinates(centres), self._known)
+        return self._weights @ [_covariance(process.amplitudes, kernels) @ process.alpha for process in self._processes]
 
     def _coordinates(self, centres: Floats) -> Floats:
         """Standard scores, softened so that one giant ion or a rare substructure does not set every distance."""
@@ -67,7 +61,7 @@ def _kernels(A: Floats, B: Floats) -> dict[str, Floats]:
 
 
 def _covariance(amplitudes: dict[str, float], kernels: dict[str, Floats]) -> Floats:
-    return sum((amplitude * kernels[name] for name, amplitude in amplitudes.items()), np.float64(1))  # type: ignore[return-value]
+    return 1 + np.sum([amplitude * kernels[name] for name, amplitude in amplitudes.items()], axis=0)
 
 
 def _fit(kernels: dict[str, Floats], levels: Floats, counts: Indices) -> _Process:

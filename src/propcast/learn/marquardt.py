@@ -109,7 +109,7 @@ class EvidenceDescent(Descent):
     def settle(self) -> None:
         """Return to the weights of greatest evidence, and make the estimates there from all rows."""
         self._review()
-        self.equations.stride, self.decay = 1, self.best.decay
+        self.equations.stride, self.equations.single, self.decay = 1, False, self.best.decay
         self._move(self.best.weights, self.error(self.best.weights))
         self._estimate()
 

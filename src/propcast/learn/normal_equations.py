@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dpotrs, dtrtri
+from scipy.linalg import lapack
 
 from propcast.arrays import Floats
 from propcast.learn.jacobian import Jacobian, Linearisation, SquaredError
@@ -17,6 +17,8 @@ SAMPLED_FROM_WEIGHTS = 120
 # Conjugate gradients stop once the step promises all but this share of the exact step's fall in error. If that takes
 # more than the given rounds, the sample does not stand for the rows, and is doubled.
 SHORTFALL, ROUNDS = 0.05, 12
+# In single precision JᵀJ is uncertain by about this share of its trace, and a shift must be larger to make it definite.
+ROUNDING = 2e-8
 
 
 class Posterior(NamedTuple):
@@ -35,7 +37,7 @@ class Equations:
 
     linear: Linearisation
     matrix: Floats
-    stride = 1
+    stride, single = 1, False
 
     def __init__(self, error: SquaredError) -> None:
         self.error = error
@@ -53,52 +55,75 @@ class Equations:
     def posterior(self, decay: float) -> Posterior | None:
         if (factor := self._factorise(decay)) is None:
             return None
-        root = dtrtri(factor, lower=True, overwrite_c=True)[0]
+        root = _lapack("trtri", factor)(factor, lower=True, overwrite_c=True)[0]
         flat = root.ravel(order="K")
-        occam = float(np.log(root.diagonal() ** 2 * decay).sum())
+        occam = float(np.log(root.diagonal().astype(float) ** 2 * decay).sum())
         return Posterior(max(len(root) - decay * float(flat @ flat), 1e-6), occam, self._doubt(root, decay))
 
     def _factorise(self, shift: float) -> Floats | None:
         """The lower Cholesky factor of matrix + shift · I."""
-        matrix = self.matrix.astype(float)
+        matrix = self.matrix.copy()
         matrix.reshape(-1)[:: len(matrix) + 1] += shift
-        factor, failed = dpotrf(matrix.T, lower=True, overwrite_a=True)
+        factor, failed = _lapack("potrf", matrix)(matrix.T, lower=True, overwrite_a=True)
         return None if failed else factor
 
 
 class WeightSpace(Equations):
     """Forming JᵀJ is nearly all of the cost. So when rows far outnumber weights it is formed from every `stride`-th
-    row, and serves to precondition conjugate gradients on the system of all rows.
+    row, and serves to precondition conjugate gradients on the system of all rows. It is formed in single
+    precision until the shift becomes too small for that.
     """
 
     def __init__(self, error: SquaredError) -> None:
         super().__init__(error)
-        size = error.architecture.size
+        size, self.single = error.architecture.size, True
         # A larger sample costs more to multiply and saves rounds; the sum is least near the root of rows / weights.
         self.stride = round((error.rows / size) ** 0.6) if size >= SAMPLED_FROM_WEIGHTS else 1
 
     def move(self, weights: Floats) -> None:
-        self.linear = Linearisation(self.error, weights)
+        self.linear = Linearisation(self.error, weights, self.single)
         self.matrix = self.linear.curvature(self.stride)
+        self._rounding = ROUNDING * float(self.matrix.trace()) if self.single else 0.0
 
     def solve(self, shift: float, decay: float) -> Floats | None:
-        downhill = self.linear.downhill(decay)
-        while (factor := self._factorise(shift)) is not None:
-            direction = dpotrs(factor, downhill, lower=True)[0]
-            if self.stride == 1:
-                return direction
-            change, residual, left = np.zeros_like(downhill), downhill, downhill @ direction
-            for _ in range(ROUNDS):
-                image = self.linear.curvature_times(direction) + shift * direction
-                length = left / (direction @ image)
-                change, residual = change + length * direction, residual - length * image
-                preconditioned = dpotrs(factor, residual, lower=True)[0]
-                earlier, left = left, residual @ preconditioned
-                if not left > SHORTFALL * (downhill @ change):
-                    return change
-                direction = preconditioned + left / earlier * direction
+        # Conjugate gradients make up for a preconditioner that is shifted further than the system.
+        exact = self.stride == 1 and shift >= self._rounding
+        factor = self._factorise(max(shift, self._rounding)) if shift * ROUNDS >= self._rounding else None
+        if factor is not None:
+            downhill = self.linear.downhill(decay)
+            change = _solved(factor, downhill) if exact else self._iterate(factor, shift, downhill)
+            if change is not None:
+                return change
+        if self.single and (factor is None or shift < self._rounding or self.stride == 1):
+            self.single = False
+        elif factor is None:
+            return None
+        else:
             self.stride //= 2
-            self.matrix = self.linear.curvature(self.stride)
+        self.move(self.linear.weights)
+        return self.solve(shift, decay)
+
+    def posterior(self, decay: float) -> Posterior | None:
+        found = super().posterior(decay) if decay >= self._rounding else None
+        if found is None and self.single:
+            self.single = False
+            self.move(self.linear.weights)
+            return super().posterior(decay)
+        return found
+
+    def _iterate(self, factor: Floats, shift: float, downhill: Floats) -> Floats | None:
+        """Preconditioned conjugate gradients. None if they are too slow."""
+        direction = _solved(factor, downhill)
+        change, residual, left = np.zeros_like(downhill), downhill, downhill @ direction
+        for _ in range(ROUNDS):
+            image = self.linear.curvature_times(direction) + shift * direction
+            length = left / (direction @ image)
+            change, residual = change + length * direction, residual - length * image
+            preconditioned = _solved(factor, residual)
+            earlier, left = left, residual @ preconditioned
+            if not left > SHORTFALL * (downhill @ change):
+                return change
+            direction = preconditioned + left / earlier * direction
         return None
 
     def _doubt(self, root: Floats, decay: float) -> Callable[[Jacobian], Floats]:
@@ -123,7 +148,7 @@ class RowSpace(Equations):
             return None
         pull = decay / shift * self.linear.weights
         target = self._errors + (self._jacobian.times(self.error.architecture.layers(pull)) if decay else 0)
-        return self._jacobian.transposed_times(dpotrs(factor, target, lower=True)[0]) - pull
+        return self._jacobian.transposed_times(_solved(factor, target)) - pull
 
     def _doubt(self, root: Floats, decay: float) -> Callable[[Jacobian], Floats]:
         return partial(_doubt_by_rows, root, self._jacobian, decay)
@@ -132,6 +157,15 @@ class RowSpace(Equations):
 def normal_equations(error: SquaredError) -> Equations:
     """The cheaper form for this many rows and weights."""
     return (RowSpace if error.rows < ROWS_PER_WEIGHT * error.architecture.size else WeightSpace)(error)
+
+
+def _lapack(name: str, matrix: Floats) -> Any:
+    """The routine for the precision of a matrix."""
+    return getattr(lapack, ("s" if matrix.dtype == np.float32 else "d") + name)
+
+
+def _solved(factor: Floats, target: Floats) -> Floats:
+    return _lapack("potrs", factor)(factor, target, lower=True)[0].astype(float, copy=False)
 
 
 def _doubt_by_weights(root: Floats, new: Jacobian) -> Floats:

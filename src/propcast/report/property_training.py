@@ -1,4 +1,4 @@
-"""The report of `train --property`."""
+"""The report of `train_property`."""
 
 import pandas as pd
 

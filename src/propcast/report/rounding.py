@@ -17,7 +17,7 @@ def number(value: float, digits: int = 4) -> str:
 
 
 def setting(value: object) -> str:
-    """An estimator's setting as `--set` takes it.
+    """An estimator's setting as the command line takes it.
 
     >>> setting((11, 11, 9)), setting(1e-3), setting("tanh")
     ('11-11-9', '0.001', 'tanh')

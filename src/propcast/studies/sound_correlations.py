@@ -36,7 +36,7 @@ def refit() -> Refits:
 
 def _at_ambient(property: str) -> pd.Series:
     """The labs' median for each salt and whole kelvin."""
-    frame = datasets.load(f"il-{property}").frame.query("P < 0.2")
+    frame = datasets.load(f"il-{property}").frame.query("P < 0.2 and set_aside == ''")
     return frame.groupby(["material", frame["T"].round()])["value"].median()
 
 

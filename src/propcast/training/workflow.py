@@ -49,13 +49,6 @@ def train(
         return trained(job, method, job.estimator(method, settings, preset))
 
 
-def compare(table: Any, target: str, methods: Sequence[str] | None = None, **options: Any) -> Any:
-    """Until the package's `compare` is that of `rebuild.comparison`."""
-    from importlib import import_module
-
-    return import_module("propcast.rebuild.comparison").compare(table, target, methods, **options)
-
-
 def trained(job: Job, method: str, estimator: Any, plan: Plan | None = None) -> Training:
     """The training of one of the learners."""
     return Training(**vars(job.fit(METHODS[method].label, estimator, plan)), method=method)

@@ -1,25 +1,46 @@
 """The Train page: upload, choose, follow or cancel, read the report, keep the model."""
 
+import secrets
 from pathlib import PurePath
 from typing import Any
 
-from flask import Blueprint, Response, abort, jsonify, redirect, request, url_for
+from flask import Blueprint, Response, abort, current_app, g, jsonify, redirect, render_template, request, url_for
 
 from propcast.errors import InputError
-from propcast.learn.registry import METHODS, available
-from propcast.tables.reader import read_table
-from propcast.tables.table import Table
 from propcast.tables.writer import table_bytes
-from propcast.training.leaks import derives_from, is_uncertainty
 from propcast.web.forms import Form, Page, address_with, download
-from propcast.web.jobs import Job
+from propcast.web.jobs import Job, Trainings
+from propcast.web.training_form import TrainingForm
 from propcast.web.uploads import Upload, reading_choice, sent_table, shelf
 
 routes = Blueprint("train", __name__)
 
 JOB_BYTES = 20_000_000  # the room that a report and a model are reckoned to take
+BROWSER = "propcast-trainings"  # the cookie that tells whose list of trainings to show
 # The report has its own styles and pictures inside it, and may do nothing else but offer them for download.
 REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'"
+
+
+@routes.record_once
+def _prepare(state: Any) -> None:
+    state.app.extensions["trainings"] = Trainings()
+
+
+@routes.before_request
+def _know_browser() -> None:
+    g.browser = request.cookies.get(BROWSER) or secrets.token_urlsafe(16)
+
+
+@routes.after_request
+def _mark_browser(response: Response) -> Response:
+    if BROWSER not in request.cookies and "browser" in g:
+        response.set_cookie(BROWSER, g.browser, httponly=True, samesite="Lax")
+    return response
+
+
+@routes.context_processor
+def _listed() -> dict[str, Any]:
+    return {"trainings": current_app.extensions["trainings"].of(g.get("browser", ""))}
 
 
 @routes.route("/train", methods=["GET", "POST"])
@@ -35,17 +56,17 @@ def show() -> Page:
 @routes.route("/train/<token>", methods=["GET", "POST"])
 def choose(token: str) -> Page:
     form, upload = Form(), shelf().get(token, Upload)
-    shown: dict[str, Any] = {"name": upload.name, "methods": {name: METHODS[name].label for name in available()}}
-    with form.field("table"):
-        table = read_table(upload.content, name=upload.name, **reading_choice(form))
-        columns = {f"#{index + 1}": header.text or f"#{index + 1}" for index, header in enumerate(table.headers)}
-        numeric = {key: text for index, (key, text) in enumerate(columns.items()) if table.is_numeric(index)}
-        shown |= {"table": table, "columns": columns, "numeric": numeric, "target": _likely_target(table)}
+    offer = TrainingForm(form, upload)
     if request.method == "POST" and not form.errors:
         with form.field("start"):
-            job = Job(upload, reading_choice(form), _choices(form), back=address_with(**request.form.to_dict(False)))
-            return redirect(url_for(".follow", token=shelf().put(job, JOB_BYTES)), 303)
-    return form.page("train_choose.html", **shown)
+            if not form.texts("method"):
+                raise InputError("Tick at least one method.")
+            asked, back = (upload, reading_choice(form), offer.choices()), address_with(**request.form.to_dict(False))
+            trainings: Trainings = current_app.extensions["trainings"]
+            started = trainings.start(g.browser, lambda job: shelf().put(job, JOB_BYTES), *asked, back=back)
+            return redirect(url_for(".follow", token=started), 303)
+    refused = "table" in form.errors or request.method == "POST"  # choices that are still being made are no error
+    return render_template("train_choose.html", form=form, name=upload.name, offer=offer), 400 if refused else 200
 
 
 @routes.get("/training/<token>")
@@ -67,46 +88,25 @@ def cancel(token: str) -> Page:
 
 @routes.get("/training/<token>/report")
 def report(token: str) -> Response:
-    return Response(_finished(token).report, mimetype="text/html", headers={"Content-Security-Policy": REPORT_POLICY})
+    return Response(_file(token, "report"), mimetype="text/html", headers={"Content-Security-Policy": REPORT_POLICY})
 
 
 @routes.get("/training/<token>/model")
 def model(token: str) -> Response:
-    job = _finished(token)
-    return download(job.model, f"{PurePath(job.name).stem}.propcast")
+    return download(_file(token, "model"), f"{PurePath(shelf().get(token, Job).name).stem}.propcast")
 
 
-def _finished(token: str) -> Job:
+@routes.get("/training/<token>/paper")
+def paper(token: str) -> Response:
+    return download(_file(token, "paper"), "paper.zip")
+
+
+def _file(token: str, name: str) -> bytes:
     job = shelf().get(token, Job)
-    return job if job.state == "done" else abort(404, f"This training has no result: its state is “{job.state}”.")
+    return job.files.get(name) or abort(404, f"This training has no such result: its state is “{job.state}”.")
 
 
 def _example() -> Upload:
     from propcast.training.example import example_table
 
     return Upload("synthetic example.csv", table_bytes(example_table(), ".csv"))
-
-
-def _likely_target(table: Table) -> str:
-    """The last column of numbers that is not about another, such as its uncertainty."""
-    for index in filter(table.is_numeric, reversed(range(len(table.headers)))):
-        header, earlier = table.headers[index], table.headers[:index]
-        if not is_uncertainty(header, earlier) and not any(derives_from(header, other) for other in earlier):
-            return f"#{index + 1}"
-    return ""
-
-
-def _choices(form: Form) -> dict[str, Any]:
-    target, methods = form.text("target"), form.texts("method")
-    if not target or not methods:
-        raise InputError("Choose the column to predict, and at least one method.")
-    inputs = [column for column in form.texts("input") if column != target]
-    return {
-        "target": target,
-        "methods": methods,
-        "inputs": inputs if form.texts("input") else None,
-        "material": form.text("material") or None,
-        "features": form.text("features") or None,
-        "group": form.text("group") or None,
-        "log_target": bool(form.text("log_target")),
-    }

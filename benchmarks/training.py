@@ -1,0 +1,89 @@
+"""`propcast.train` with no options at all, on ten real tables that are cut from the public data at run time.
+
+    python benchmarks/training.py [METHOD]
+
+Each table is saved as a student might keep it. A quarter of its materials or sets of components is kept back, and the
+score that training reports is set beside the error on those, with the share of them inside their 90 % intervals.
+"""
+
+import sys
+from time import process_time
+
+import numpy as np
+import pandas as pd
+
+import propcast
+from propcast import datasets
+from propcast.learn.metrics import aard
+from propcast.training.naming import material_of
+
+
+def cut(data, systems, rows_each, ambient=True):
+    """Some rows of each of some systems, in columns material, T, P, value and system."""
+    frame = datasets.load(data).frame
+    frame = frame[~(frame["P"] > 0.2)] if ambient else frame[frame["material"].isin(frame["material"][frame["P"] > 20])]
+    frame = frame[~frame["doubtful"]].assign(system=frame["material"].str.replace(r" [\d.:]+$", "", regex=True))
+    chosen = frame["system"].drop_duplicates().sort_values().sample(systems, random_state=0)
+    rows = frame[frame["system"].isin(chosen)].sample(frac=1, random_state=0).groupby("system").head(rows_each)
+    rows = rows[rows["material"].map(material_of).notna()]
+    return rows.sort_values(["material", "T"])
+
+
+def headed(frame, name, value, **others):
+    columns = {name: frame["material"], "T (K)": frame["T"], **others, value: frame["value"]}
+    return pd.DataFrame(columns).dropna(axis=1, how="all"), frame["system"]
+
+
+def once_a_block(table, systems):
+    table.iloc[:, 0] = table.iloc[:, 0].mask(table.iloc[:, 0].duplicated(), "")
+    return table, systems
+
+
+def with_descriptors(frame, value):
+    """Private codes in place of names, and the molar mass and the count of fluorine atoms as inputs."""
+    materials = frame["material"].map(propcast.resolve)
+    described = {"M (g/mol)": materials.map(lambda m: m.molar_mass), "F atoms": frame["material"].str.count("F")}
+    return headed(frame.assign(material=[f"IL-{n}" for n in pd.factorize(materials)[0]]), "Code", value, **described)
+
+
+def fuels():
+    frame = datasets.load("fuel-ultimate").frame.sample(400, random_state=0)
+    return frame[["C", "H", "N", "S", "ash", "HHV"]], pd.Series(range(len(frame)), frame.index)
+
+
+def tables():
+    """Each table's description, the table, and the system of each row."""
+    yield "IL viscosity, 'Liquid name'", *headed(cut("il-viscosity", 56, 8), "Liquid name", "viscosity (mPa s)")
+    yield "IL viscosity, 200 salts", *headed(cut("il-viscosity", 200, 5), "SMILES", "η (cP)")
+    pressed = cut("il-density", 40, 12, ambient=False)
+    yield "IL density under pressure", *headed(pressed, "ILs", "density (kg/m3)", **{"P (MPa)": pressed["P"]})
+    yield "IL density, codes", *with_descriptors(cut("il-density", 80, 6), "density (kg/m3)")
+    conductivity = headed(cut("il-electrical-conductivity", 60, 8), "Electrolyte", "conductivity (S/m)")
+    yield "IL conductivity, names once", *once_a_block(*conductivity)
+    yield "IL surface tension", *headed(cut("il-surface-tension", 80, 6), "Sample studied", "surface tension (mN/m)")
+    yield "IL melting point", *headed(cut("il-melting-point", 300, 1), "salt", "melting point (K)")
+    yield "DES viscosity, many ratios", *headed(cut("des-viscosity", 60, 12), "DES", "viscosity (mPa s)")
+    yield "DES density, many ratios", *headed(cut("des-density", 60, 12), "Mixture tested", "density (kg/m3)")
+    yield "Heating value", *fuels()
+
+
+def main(method="lm"):
+    print(f"{'Table':<28} {'rows':>5} {'scale':>5}  {'held out':<25} AARD %: reported, new, own  inside %  CPU s")
+    for label, table, systems in tables():
+        new = systems.isin(systems.drop_duplicates().sample(frac=0.25, random_state=1)).to_numpy()
+        start = process_time()
+        result = propcast.train(table[~new], table.columns[-1], method)
+        seconds, y = process_time() - start, table[new].iloc[:, -1].to_numpy()
+        found = result.model.predict(table[new])
+        assert (found.value > 0).all()
+        errors = result.scores["test"]["AARD %"], aard(y, found.value), result.scores["all rows"]["AARD %"]
+        print(
+            f"{label:<28} {(~new).sum():>5} {'ln' if result.log_target else 'plain':>5}  "
+            f"{result.problem.held_out_by:<31} {errors[0]:>8.3g} {errors[1]:>5.3g} {errors[2]:>5.2g} "
+            f"{100 * np.mean((found.low <= y) & (y <= found.high)):>8.0f} {seconds:>6.1f}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,25 @@
+// Keep "What will be done" in step with the choices. Without scripts, its button does the same.
+"use strict";
+
+const choices = document.getElementById("choices");
+let latest = 0;
+choices.addEventListener("change", async (event) => {
+  if (["method", "paper"].includes(event.target.name)) return;
+  const asked = ++latest;
+  const answer = await fetch(`${choices.getAttribute("action")}?${new URLSearchParams(new FormData(choices))}`);
+  const fresh = new DOMParser().parseFromString(await answer.text(), "text/html");
+  if (asked !== latest || !fresh.getElementById("found")) return;
+  choices.querySelectorAll(".error").forEach((message) => message.remove());
+  choices.querySelectorAll("[aria-invalid]").forEach((field) => field.removeAttribute("aria-invalid"));
+  for (const field of fresh.querySelectorAll("#choices [aria-invalid]")) {
+    const own = document.getElementById(field.id);
+    own.setAttribute("aria-invalid", "true");
+    own.parentElement.append(fresh.getElementById(`${field.id}-error`));
+  }
+  document.getElementById("found").replaceWith(fresh.getElementById("found"));
+  // Methods may have been ticked meanwhile, so only the offer of propcast's own kind is changed.
+  const [shown, offered] = [document, fresh].map((page) => page.querySelector("[name=method][value=propcast]"));
+  if (shown && !offered) shown.parentElement.remove();
+  if (offered && !shown) choices.querySelector("[name=method]").closest("fieldset").append(offered.parentElement);
+});
+document.getElementById("check").hidden = true;
