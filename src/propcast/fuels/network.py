@@ -52,7 +52,7 @@ def features(given: Contents, fuel: Contents, named: Values) -> dict[str, Values
 def feature_matrix(seen: dict[str, Values], classes: Floats) -> tuple[Floats, Any]:
     """The `features`, then the probability of each class or 2 if it was named, as rows; and their `stacked` index."""
     matrix, back = stacked(list(seen.values()))
-    return np.concatenate([matrix, classes * (1 + seen["has name"])]), back
+    return np.concatenate([matrix, classes * (1 + matrix[list(seen).index("has name")])]), back
 
 
 class Network(NamedTuple):
