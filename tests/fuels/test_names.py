@@ -87,3 +87,9 @@ def test_a_column_of_names():
     assert extra["resolved_fuel"].tolist() == ["rice husks", "", "", ""]
     assert extra["fuel_samples"][0] >= 10
     assert "'wheat straw'" in result.note[1] and "name is not used" in result.note[3]
+
+
+@pytest.mark.parametrize("header", ["", "Fuel\n", "name\n"])
+def test_a_list_of_names_needs_no_header(header):
+    _, extra = predict_fuel_table(io.StringIO(f"{header}wheat straw\n\uff50ine"))
+    assert extra["resolved_fuel"].tolist() == ["wheat straw", "pine"]

@@ -1,6 +1,7 @@
 """The bases of a fuel analysis, and the share of each that is dry fuel."""
 
 import re
+import unicodedata
 
 import numpy as np
 
@@ -31,7 +32,9 @@ def find_basis(text: str) -> Basis | None:
     >>> SYMBOLS[find_basis("As-received basis")], SYMBOLS[find_basis("d.a.f.")], find_basis("oak")
     ('ar', 'daf', None)
     """
-    return _SPELT.get(text if text in _SPELT else re.sub(r"[\W_]|basis|base|weight|mass", "", text.lower()))
+    if text in _SPELT:
+        return _SPELT[text]
+    return _SPELT.get(re.sub(r"[\W_]|basis|base|weight|mass", "", unicodedata.normalize("NFKC", text).lower()))
 
 
 def parse_basis(text: str | None) -> Basis:

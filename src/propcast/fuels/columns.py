@@ -46,9 +46,9 @@ BASIS_ROLES = [
     (_basis_role("moisture basis", "m", "mc", "moisture"), ("moisture",)),
 ]
 # A header of the first kind says that the cells name fuels. Under one of the second they may be mere labels.
-FUEL_HEADERS = ("fuel", "fuelname", "fueltype", "fuelclass", "biomass", "biomasstype", "feedstock", "class")
+FUEL_HEADERS = ("fuel", "fuels", "fuelname", "fueltype", "fuelclass", "biomass", "biomasstype", "feedstock", "class")
 _LABEL_HEADERS = ("name", "material", "sample", "samplename", "description", "species", "type", "category")
-FUEL = Role("fuel", (*FUEL_HEADERS, *_LABEL_HEADERS), required=False)
+FUEL = Role("fuel", (*FUEL_HEADERS, *_LABEL_HEADERS), required=False, listed=True)
 BLEND = Role("blend", ("blend name", "blend id", "mix", "mixture"), required=False)
 SHARE_ROLES = {
     "mass": Role("mass share", ("share", "share of mass", "share by mass", "mass fraction"), required=False),

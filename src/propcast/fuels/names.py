@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -120,7 +121,8 @@ def _text(cell: Any) -> str:
 
 def _words(text: str) -> list[str]:
     """In lower case and in the singular, near enough."""
-    singular = re.sub(r"['’]|(?<=ch)es\b|(?<=[^\Ws])s\b", "", text[:200].casefold().replace("_", " "))
+    plain = unicodedata.normalize("NFKC", text[:200]).casefold().replace("_", " ")
+    singular = re.sub(r"['’]|(?<=ch)es\b|(?<=[^\Ws])s\b", "", plain)
     return re.findall(r"\w+", singular)
 
 
