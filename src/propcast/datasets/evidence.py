@@ -1,11 +1,20 @@
-"""All the public measurements of a property that the shipped models rest on, with those that were set aside."""
+"""The public measurements of a property that the shipped models rest on, with those that were set aside."""
 
-from propcast.datasets import catalogue
+from collections.abc import Sequence
+
+from propcast.datasets import catalogue, mixtures
 from propcast.liquids.measurements import Measurements
+from propcast.materials.material import Component
 from propcast.properties import Property
 
 
-def evidence(property: Property) -> list[Measurements]:
-    """Tables that share no system: pure salts and mixtures."""
-    names = [f"{kind}-{property.name.replace('_', '-')}" for kind in ("il", "des")]
-    return [catalogue.load(name).measurements for name in names if name in catalogue.names()]
+def is_pure_salt(components: Sequence[Component]) -> bool:
+    return len(components) == 1 and components[0].is_organic_salt
+
+
+def evidence(property: Property, pure_salts: bool) -> Measurements | None:
+    """The table behind the values of pure salts, or of all other liquids. It may hold rows of the other kind too."""
+    if not pure_salts and property.mixing:
+        return mixtures.load(property)
+    name = f"{'il' if pure_salts else 'des'}-{property.name.replace('_', '-')}"
+    return catalogue.load(name).measurements if name in catalogue.names() else None

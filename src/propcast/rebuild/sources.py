@@ -1,24 +1,27 @@
 """Write the catalogue of sources from the public data and the shipped models."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
 from propcast.datasets import thermoml
-from propcast.datasets.evidence import evidence
+from propcast.datasets.evidence import evidence, is_pure_salt
 from propcast.liquids.sources import catalogue
 from propcast.liquids.sources.papers import Paper
 from propcast.liquids.sources.summary import summarised
+from propcast.materials.material import Component
 from propcast.properties import Property
 
 
 def rebuild(properties: Iterable[Property], folder: Path = catalogue.FOLDER) -> None:
     """List the sources of these properties anew. It follows any refit, since it holds deviations from the models."""
     for property in properties:
-        entries: dict[str, list[catalogue.Entry]] = defaultdict(list)
-        for measured in evidence(property):
-            for system, found in summarised(measured).items():
-                entries[system] += found
-        catalogue.save_entries(folder, property, entries)
+        catalogue.save_entries(folder, property, _entries(property, True) | _entries(property, False))
     papers = thermoml.papers()[list(Paper._fields[1:-1])]
     catalogue.save_papers(folder, map(Paper._make, papers.assign(note="").itertuples()))
+
+
+def _entries(property: Property, pure_salts: bool) -> dict[str, list[catalogue.Entry]]:
+    def wanted(components: list[Component]) -> bool:
+        return is_pure_salt(components) if pure_salts else len(components) > 1
+
+    return summarised(measured, wanted) if (measured := evidence(property, pure_salts)) else {}

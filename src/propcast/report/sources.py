@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from propcast.arrays import Floats
-from propcast.datasets.evidence import evidence
+from propcast.datasets.evidence import evidence, is_pure_salt
 from propcast.errors import Hint, InputError
 from propcast.liquids.query import liquid
 from propcast.liquids.sources import catalogue
@@ -69,14 +69,13 @@ def sources_figure(material: str | Material, property: str, solute: str | None =
 
 def _points(subject: _Liquid) -> pd.DataFrame:
     """The system's measurements, with the mole fractions in columns 0, 1, …"""
-    wanted, tables = catalogue.system_key(subject.system.components), []
-    for measured in evidence(subject.property):
+    components, tables = list(subject.system.components), []
+    if measured := evidence(subject.property, is_pure_salt(components)):
         measured = measured[measured.state.solute == subject.solute]
-        for key, rows, x in by_system(measured):
-            if key == wanted:
-                found = measured[rows]
-                columns = {"T": found.state.T, "P": found.state.P, "value": found.value, "used": found.set_aside == ""}
-                tables.append(pd.DataFrame(x).assign(**columns, source=[cited[0] for cited in found.sources]))
+        for rows, x in ((rows, x) for held, rows, x in by_system(measured) if held == components):
+            found = measured[rows]
+            columns = {"T": found.state.T, "P": found.state.P, "value": found.value, "used": found.set_aside == ""}
+            tables.append(pd.DataFrame(x).assign(**columns, source=[cited[0] for cited in found.sources]))
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
 
 
@@ -123,7 +122,7 @@ def _draw_curves(figure: Figure, subject: _Liquid, points: pd.DataFrame) -> None
     if reach > 0:
         bottom.set_ylim(-reach, reach)
     finish(top, "", _value_label(subject.property), log_y=spans_decades(curve.value, 5))
-    finish(bottom, label, "Above our value (%)")
+    finish(bottom, label, "All points: above ours (%)")
     figure.legend(loc="outside right upper", frameon=False, fontsize=8.5)
 
 
@@ -132,24 +131,20 @@ def _section(
 ) -> tuple[Any, str, pd.Series, Floats, Prediction]:
     """The cut through T, P and composition that is drawn: its column, its label, its points, and our curve along it.
 
-    It runs along T if the liquid was measured so at ambient pressure, and otherwise along P or composition at the
-    temperature with the most points.
+    It runs along T at ambient pressure; or, at the commonest temperature, along a binary's composition if that has more
+    points, and along P for a gas or a liquid that was only measured compressed.
     """
     here = pd.Series(np.abs(fractions - subject.x).max(axis=1) <= _SAME_X)
     ambient = (points["P"] < _AMBIENT) | (not subject.property.form.with_P)
     isotherms = subject.property.with_solute and subject.property.form.with_P
     T = points["T"].fillna(T_ROOM)
-    if len(subject.x) == 2 and (subject.property.scalar or not here.any()):
-        usual, grid = T[ambient.ge(ambient.max())].mode()[0], np.linspace(0, 1, _STEPS)
+    usual = T[ambient == ambient.max()].mode()[0]
+    isotherm = ambient & ((T - usual).abs() < _SAME_T)
+    if len(subject.x) == 2 and not isotherms and (subject.property.scalar or isotherm.sum() > (here & ambient).sum()):
+        grid = np.linspace(0, 1, _STEPS)
         label = f"Mole fraction of {named_component(subject.system.components[0]).name}"
         label += f"; curve at {usual:g} K" * (not subject.property.scalar)
-        return (
-            0,
-            label,
-            ambient & ((T - usual).abs() < _SAME_T),
-            grid,
-            subject.ours(usual, P_AMBIENT, np.c_[grid, 1 - grid]),
-        )
+        return (0, label, isotherm, grid, subject.ours(usual, P_AMBIENT, np.c_[grid, 1 - grid]))
     if here.any() and (isotherms or not (here & ambient).any()):
         usual = T[here].round().mode()[0]
         on_curve = here & ((T - usual).abs() < _SAME_T)

@@ -18,6 +18,8 @@ from propcast.materials.structure import CACHED, read_smiles
 from propcast.materials.system import State, systems_of
 from propcast.physics.curves import P_AMBIENT, T_ROOM
 
+_LARGEST_RATIO = 21
+
 
 class Neighbour(NamedTuple):
     """A measured liquid, with our value for it at the measured T (K) and P (MPa) nearest to ambient.
@@ -70,8 +72,14 @@ def _state(entry: Entry) -> tuple[float, float]:
 
 
 def _material(key: str, entry: Entry) -> Material:
-    """The liquid in the middle of an entry's compositions."""
-    return mixture(map(component, key.split(PLUS)), [round(sum(span) / 2, 3) or span[1] for span in entry.x] or [1.0])
+    """The liquid at the simplest ratio among an entry's compositions, or else in the middle of them."""
+    components, (low, high) = map(component, key.split(PLUS)), np.transpose(entry.x or [(1.0, 1.0)])
+    middle = (low + high) / 2
+    for whole in range(1, _LARGEST_RATIO):
+        shares = np.round(middle * whole)
+        if shares.all() and (np.abs(shares / shares.sum() - middle) <= (high - low) / 2 + 0.002).all():
+            return mixture(components, shares.tolist())
+    return mixture(components, middle.tolist())
 
 
 def _similarity(one: str, other: str) -> float:

@@ -1,7 +1,7 @@
 """From measurements to the catalogue's entries, by comparing each source's points with the models' values."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from propcast.liquids.query import Query
 from propcast.liquids.sources.catalogue import Entry, system_key
 from propcast.liquids.sources.citations import is_doi
 from propcast.materials.canonical import canonical
+from propcast.materials.material import Component
 from propcast.materials.system import State, System
 from propcast.physics.curves import T_ROOM
 from propcast.prediction import Prediction
@@ -21,8 +22,8 @@ OUTWEIGHED = "outweighed by other evidence"
 _COMPARED = 12  # points of each entry, spread over it
 
 
-def by_system(measured: Measurements) -> Iterator[tuple[str, Indices, Floats]]:
-    """Each set of components that the rows hold, however they were written: its key, its rows and their x."""
+def by_system(measured: Measurements) -> Iterator[tuple[list[Component], Indices, Floats]]:
+    """Each set of components that the rows hold, however it was written, with its rows and their mole fractions."""
     order = np.argsort(measured.system, kind="stable")
     for rows in np.split(order, np.flatnonzero(np.diff(measured.system[order])) + 1) if len(order) else []:
         system, moles = canonical(measured.systems[measured.system[rows[0]]], measured.state.x[rows])
@@ -31,8 +32,8 @@ def by_system(measured: Measurements) -> Iterator[tuple[str, Indices, Floats]]:
         patterns = (x > 0) @ 2 ** np.arange(len(places))
         for pattern in np.unique(patterns):
             held = np.flatnonzero(x[patterns == pattern][0] > 0)
-            key = system_key(system.components[places[column]] for column in held)
-            yield key, rows[patterns == pattern], x[patterns == pattern][:, held]
+            components = [system.components[places[column]] for column in held]
+            yield components, rows[patterns == pattern], x[patterns == pattern][:, held]
 
 
 def predicted(property: Property, systems: list[System], system: Indices, state: State) -> Prediction:
@@ -41,10 +42,11 @@ def predicted(property: Property, systems: list[System], system: Indices, state:
     return answer(Query.of_rows(systems, system, state, np.full(len(state), "", object)), property)
 
 
-def summarised(measured: Measurements) -> dict[str, list[Entry]]:
-    """The entries of each system."""
+def summarised(measured: Measurements, wanted: Callable[[list[Component]], bool] = bool) -> dict[str, list[Entry]]:
+    """The entries of each `wanted` system."""
     members: dict[tuple[str, str, str], list[tuple[int, Floats]]] = defaultdict(list)
-    for key, rows, x in by_system(measured):
+    for components, rows, x in (found for found in by_system(measured) if wanted(found[0])):
+        key = system_key(components)
         for row, fractions in zip(rows.tolist(), x, strict=True):
             for source in measured.sources[row]:
                 members[key, measured.state.solute[row], source].append((row, fractions))
