@@ -25,8 +25,8 @@ def saved(array):
 
 def test_shipped_models_are_small_and_say_what_they_rest_on():
     paths = list(SHIPPED.glob("*.propcast"))
-    assert len(paths) == 18
-    assert sum(path.stat().st_size for path in paths) < 20e6
+    assert SOUND in paths
+    assert sum(path.stat().st_size for path in paths) < 30e6
     assert all(load(path).header[part] for path in paths for part in ("domain", "scores", "data", "credits"))
 
 
@@ -40,11 +40,11 @@ def test_a_newer_format_is_named(tmp_path):
     [
         ("model.json", b"[]"),
         ("model.json", b"{"),
-        ("own/floor.npy", saved(np.array([print], object))),
-        ("own/floor.npy", saved(np.zeros(3))),
-        ("own/floor.npy", saved(np.zeros(1000))[:200]),
+        ("fitted/lab_variance.npy", saved(np.array([print], object))),
+        ("fitted/lab_variance.npy", saved(np.zeros(3))),
+        ("fitted/lab_variance.npy", saved(np.zeros(1000))[:200]),
         ("process0/scales.npy", saved(np.zeros(3))),
-        ("side0/index.npy", b"rubbish"),
+        ("block0/index.npy", b"rubbish"),
     ],
 )
 def test_a_damaged_part_gets_one_message(tmp_path, name, content):

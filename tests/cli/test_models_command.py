@@ -7,7 +7,8 @@ from propcast import model_file
 
 def test_every_model_shows_its_domain_scores_data_and_credits(run):
     text = run("models").stdout
-    assert [text.count(f"\n  {title}\n") for title in ("Domain", "Held-out scores", "Data", "Credits")] == [18] * 4
+    count = len(list(model_file.SHIPPED.glob("*.propcast")))
+    assert [text.count(f"\n  {title}\n") for title in ("Domain", "Held-out scores", "Data", "Credits")] == [count] * 4
 
 
 def test_an_unknown_name_lists_the_models(run):

@@ -27,7 +27,7 @@ class FeatureBlock:
     fragments: NDArray[np.float16]
     index: Indices
 
-    def __getitem__(self, samples: Mask) -> "FeatureBlock":
+    def __getitem__(self, samples: Mask | Indices) -> "FeatureBlock":
         return FeatureBlock(self.descriptors, self.fragments, self.index[samples])
 
 
@@ -38,7 +38,7 @@ class Features:
     blocks: tuple[FeatureBlock, ...]
     linear: Floats
 
-    def __getitem__(self, samples: Mask) -> "Features":
+    def __getitem__(self, samples: Mask | Indices) -> "Features":
         return Features(tuple(block[samples] for block in self.blocks), self.linear[samples])
 
 
@@ -116,14 +116,19 @@ class GaussianProcess:
             for variance, kernel in zip(variances, comparison.matern(self.scales), strict=True)
         ]
 
-    def distance_to_training(self, comparison: Comparison, neighbourhood: float) -> Floats:
+    def distance_to_training(self, comparison: Comparison, neighbourhood: float, itself: bool = False) -> Floats:
         """Five columns: the gap to the nearest training row in each block, then how sparse the training samples are.
 
         Sparseness is −ln(Σⱼ exp(−gapⱼ / neighbourhood) + 0.05) / 4: in the first block, the second, and both at once.
+        With `itself`, the new samples are the training samples, and each is left out of its own comparison.
         """
         gaps = self.gaps(comparison)
         nearness = [np.exp(-gap / neighbourhood) for gap in gaps]
-        nearest = [gap.min(axis=1)[new.index] for gap, (new, _) in zip(gaps, comparison.pairs, strict=True)]
-        crowds = [comparison.block_sum(block, near) for block, near in enumerate(nearness)]
-        both = comparison.weighted_sum(nearness[0], nearness[1], np.ones(len(self.alpha)))
+        crowds = [comparison.block_sum(block, near) - itself for block, near in enumerate(nearness)]
+        both = comparison.weighted_sum(nearness[0], nearness[1], np.ones(len(self.alpha))) - itself
+        nearest = []
+        for gap, (new, known) in zip(gaps, comparison.pairs, strict=True):
+            if itself and len(gap) > 1:
+                np.fill_diagonal(gap, np.where(np.bincount(known.index) == 1, np.inf, gap.diagonal()))
+            nearest.append(gap.min(axis=1)[new.index])
         return np.column_stack([*nearest, *(-np.log(crowd + 0.05) / 4 for crowd in (*crowds, both))])

@@ -6,8 +6,10 @@ import pandas as pd
 
 from propcast import datasets
 from propcast.datasets.dataset import Dataset
-from propcast.liquids.engine.fit import fit_liquid_model
-from propcast.liquids.engine.model import file_name
+from propcast.liquids.engine.fit import fit_measurements
+from propcast.liquids.engine.storage import file_name, save
+from propcast.liquids.measurements import Measurements
+from propcast.properties import find_property
 
 # Few mixtures have been measured, so their models also learn from pure liquids of these kinds.
 PURE_LIQUIDS: dict[str, list[str]] = {
@@ -33,4 +35,5 @@ def training_data(kind: str, name: str) -> Dataset:
 def rebuild(folder: Path, kind: str, name: str) -> None:
     """Fit one model and save it in `folder`."""
     data = training_data(kind, name)
-    fit_liquid_model(name, data.frame, data.credits, data.hashes).save(folder / file_name(kind, name))
+    model, _ = fit_measurements(Measurements.from_frame(find_property(name), data.frame), data.credits, data.hashes)
+    save(model, folder / file_name(kind, name))

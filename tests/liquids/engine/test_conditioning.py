@@ -34,7 +34,7 @@ def test_a_series_sets_the_shape():
 def test_one_mistyped_point_does_not_drag_the_series():
     result = predict(SALT, T=[300, 340], measured={"T": [300, 310, 320, 330, 340], "value": [80, 50, 330, 24, 17]})
     assert result.value == pytest.approx([80, 17], rel=0.04)
-    assert "330 mPa·s at 320 K is outside" in result.note[0]
+    assert "4 of your 5 points; set aside: 330 mPa·s at 320 K" in result.note[0]
 
 
 def test_a_table_in_other_units_gives_the_same():

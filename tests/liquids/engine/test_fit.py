@@ -4,7 +4,7 @@ import pytest
 
 from propcast import InputError, load, predict
 from propcast.liquids.engine.fit import fit_measurements
-from propcast.liquids.engine.training import TrainingSet
+from propcast.liquids.engine.training_set import TrainingSet
 from propcast.liquids.engine.validation import assign_folds
 from propcast.liquids.measurements import Measurements
 from propcast.liquids.saved import SavedModel

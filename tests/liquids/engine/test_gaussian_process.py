@@ -5,7 +5,8 @@ import pytest
 
 from propcast import resolve
 from propcast.learn.gaussian_process import Comparison
-from propcast.learn.gaussian_process_fit import _Kernel, fit_process
+from propcast.learn.gaussian_process_fit import fit_process
+from propcast.learn.gaussian_process_kernel import Kernel, starting_settings
 from propcast.liquids.engine.inputs import Compositions, inputs_of
 
 SALTS = [f"[C{n}mim][{anion}]" for n in range(1, 13) for anion in ("BF4", "PF6", "NTf2", "DCA", "OTf", "Cl")]
@@ -18,9 +19,12 @@ def inputs():
 
 def test_kernel_gradient_matches_finite_differences(inputs):
     random = np.random.default_rng(0)
-    kernel, outer = _Kernel(inputs, inputs.linear / 10, np.float64), random.normal(size=(len(SALTS), len(SALTS)))
+    kernel, outer = (
+        Kernel(replace(inputs, linear=inputs.linear / 10), np.float64),
+        random.normal(size=(len(SALTS), len(SALTS))),
+    )
     outer += outer.T
-    settings = {name: value.astype(float) for name, value in kernel.start().items()}
+    settings = starting_settings(inputs)
     kernel.matrix(settings)
     for name, gradient in kernel.gradient(outer).items():
         step = 1e-5 * random.normal(size=gradient.shape)

@@ -28,3 +28,7 @@ class Constants:
     long_series: int = 40
     # A user's series has these shares of a laboratory's usual offset and tilt, as it is of the very sample asked about.
     own_bias: tuple[float, float] = (0.1, 0.25)
+    # Whether a user's points may bend a curve whose shape is well known.
+    own_shape: bool = True
+    # Whether diastereomers and cis/trans isomers keep their measurements apart.
+    isomers_apart: bool = True

@@ -5,7 +5,8 @@ errors, so a long series counts as one lab, and a lab that disagrees with the ot
 that vote is settled, the curve moves closer to the most thorough of the labs that agree.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,9 @@ class Points:
     y: Floats
 
     def __getitem__(self, rows: NDArray[np.bool_]) -> "Points":
-        return Points(*(column[rows] for column in vars(self).values()))
+        """Some rows, with their series numbered anew."""
+        part = Points(*(column[rows] for column in vars(self).values()))
+        return replace(part, series=np.unique(part.series, return_inverse=True)[1])
 
     @property
     def owners(self) -> Indices:
@@ -76,7 +79,7 @@ def fit_curves(
     for step in range(PLAIN_STEPS + VOTING_STEPS + FINAL_STEPS * vote):
         value, gradient = form.gradient(parameters[points.material], points.T, points.P, points.water)
         design = np.column_stack([bias_basis, gradient, points.y - value])
-        moments = totals(points.series, np.einsum("ni,nj->nij", design * point_weight[:, None], design), series_count)
+        moments = _moments(points.series, design, point_weight, series_count)
         # Eliminate each series' offset and tilt from the normal equations (a Schur complement).
         gain = np.linalg.solve(moments[:, :2, :2] + bias_weight[:, :, None] * np.eye(2), moments[:, :2, 2:])
         reduced = totals(owner, moments[:, 2:, 2:] - moments[:, 2:, :2] @ gain, count)
@@ -96,6 +99,14 @@ def fit_curves(
             agreement = np.exp(-0.5 * (bias / (2 * bias_scale)) ** 2) + 0.005
             bias_weight, bias_scale = trust * agreement / bias_scale**2, bias_scale / np.sqrt(trust)
     return parameters, information
+
+
+def _moments(series: Indices, design: Floats, weight: Floats, count: int) -> Floats:
+    """Xᵀ·diag(weight)·X of each series. The columns of parameters that no point depends on are skipped."""
+    moments, columns = np.zeros((count, design.shape[1], design.shape[1])), np.ascontiguousarray(design.T)
+    for i, j in combinations_with_replacement(np.flatnonzero(columns.any(axis=1)), 2):
+        moments[:, i, j] = moments[:, j, i] = np.bincount(series, weight * columns[i] * columns[j], count)
+    return moments
 
 
 def totals(group: Indices, values: Floats, count: int) -> Floats:

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from propcast.arrays import Floats, Indices
+from propcast.arrays import Floats, Indices, Mask
 from propcast.liquids.engine.curves import Curves
 from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.estimates import BEYOND_P, BEYOND_T, FLAG_VALUES, IN_MEASURED_RANGE, NEW_STRUCTURE, Estimates
+
+SLOPE_SPAN = 5.0  # K
 
 
 def estimate(model: LiquidModel, curves: Curves, liquid: Indices, T: Floats, P: Floats) -> Estimates:
@@ -17,6 +19,26 @@ def estimate(model: LiquidModel, curves: Curves, liquid: Indices, T: Floats, P: 
     for number in np.flatnonzero(np.bincount(case)).tolist():
         notes[number] = _note(model, curves, *divmod(number, FLAG_VALUES))
     return Estimates(log_value, half_width, flags, notes[case])
+
+
+def slope(model: LiquidModel, curves: Curves, liquid: Indices, T: Floats, P: Floats) -> Estimates:
+    """ln |∂ ln y/∂T|, which for density is the thermal expansion. Far out in P a curve can lose its trend: then NaN."""
+    found = estimate(model, curves, liquid, T, P)
+    value, spread = model.slope(curves, liquid, T, P)
+    factor, lab_scatter = model.calibration.slope_errors
+    measured = has_slope(curves)[liquid]
+    lost = np.isfinite(found.log_value) & (value * model.form.with_T <= 0)
+    found.note[lost] = f"This far beyond the data, the curve of the {model.property.label} gives no sound slope."
+    log_value = np.log(np.where(lost | np.isnan(found.log_value), np.nan, np.abs(value)))
+    half_width = model.constants.z * np.where(measured, np.hypot(spread, lab_scatter), factor * spread)
+    return Estimates(
+        log_value, half_width, np.where(measured, found.flags, found.flags & ~IN_MEASURED_RANGE), found.note
+    )
+
+
+def has_slope(curves: Curves) -> Mask:
+    """Whether each liquid was measured over enough of a range in T; one point fixes the level alone."""
+    return curves.measured[:, 1, 0] - curves.measured[:, 0, 0] > SLOPE_SPAN
 
 
 def _note(model: LiquidModel, curves: Curves, i: int, flags: int) -> str:

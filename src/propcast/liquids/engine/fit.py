@@ -6,12 +6,15 @@ import numpy as np
 import pandas as pd
 
 from propcast.errors import InputError
-from propcast.learn.conformal import coverage
+from propcast.learn.conformal import conformal_quantile, coverage
 from propcast.liquids.conditions import refusals
+from propcast.liquids.engine.evidence import fitted_curves, unseen_scatter
 from propcast.liquids.engine.model import LiquidModel
-from propcast.liquids.engine.training import TrainingSet, train, unseen_scatter
+from propcast.liquids.engine.training import fit_structure
+from propcast.liquids.engine.training_set import TrainingSet
 from propcast.liquids.engine.validation import (
     ENOUGH_FOR_FACTOR,
+    FEWEST_GROUPS,
     assign_folds,
     calibrate,
     conformal_factor,
@@ -33,14 +36,18 @@ def fit_measurements(
     if not (measurements.value > 0).all():
         raise InputError(f"Every {property.label} must be a positive number; found {measurements.value.min():g}.")
     data = TrainingSet.of(measurements)
-    if reason := next(filter(None, refusals(data.points.T, data.points.P)), None):
+    if reason := next(filter(None, refusals(data.points.T[data.fitted], data.points.P[data.fitted])), None):
         raise InputError(reason)
     rows, trials = cross_validate(data, assign_folds(data, folds))
-    model = train(data)
+    fit = fit_structure(data)
+    model = fit.model
     model.calibration = calibrate(trials)
-    fitted = data.select(data.fitted)
-    labs = held_out_labs(fitted, model)
-    model.fitted.lab_variance += conformal_factor(labs.ratio, labs.family) ** 2 * unseen_scatter(fitted)
+    expected = fit.expected()
+    model.fitted = fitted_curves(fit.data, expected, model.population)
+    labs, slopes = held_out_labs(fit.data, model, expected)
+    model.fitted.lab_variance += conformal_factor(labs.ratio, labs.family) ** 2 * unseen_scatter(fit.data)
+    if slopes.family.nunique() >= FEWEST_GROUPS:
+        model.calibration.slope_errors[1] = conformal_quantile(slopes.ratio, slopes.family, highest=0.95)
 
     (coldest, _), (hottest, highest) = model.domain
     domain = {"liquids": f"{len(set(data.given[data.in_scope])):,} {KIND_NAMES[data.kind]}, {len(rows):,} points"}
@@ -74,17 +81,3 @@ def _scores(data: TrainingSet, rows: pd.DataFrame, labs: pd.DataFrame, folds: in
         scores["inside when measured (a held-out lab), %"] = coverage(held <= 1, labs.family)
     split = f"{folds} folds by {'salt' if data.kind == 'il' else 'set of components'}"
     return {"split": split} | {name: float(f"{value:.3g}") for name, value in scores.items()}
-
-
-def fit_and_test(property, frame, credits=(), hashes=None, folds=5):  # until the recipes call fit_measurements
-    from propcast.liquids.saved import SavedModel
-    from propcast.properties import find_property
-
-    model, rows = fit_measurements(Measurements.from_frame(find_property(property), frame), credits, hashes, folds)
-    model = SavedModel.of(model)
-    model.declared = model.property
-    return model, rows
-
-
-def fit_liquid_model(*arguments, **options):
-    return fit_and_test(*arguments, **options)[0]

@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+import numpy as np
+
 from propcast.model_file import Arrays
 
 _FORM = {"T_reference": 313.15, "vft_middle": 140.0, "vft_half_range": 100.0, "vft_closest": 25.0}
@@ -16,6 +18,8 @@ _CONSTANTS = {
     "degrees_of_freedom": 2.0,
     "long_series": 40,
     "own_bias": [0.1, 0.25],
+    "own_shape": False,
+    "isomers_apart": False,
 }
 _SCATTER = {
     "viscosity": {"point": 0.015, "lab": 0.06, "tilt": 0.3},
@@ -31,6 +35,7 @@ _SCATTER = {
 _RENAMED = {
     "side": "block",
     "own": "fitted",
+    "doubtful": "verdict",
     "dual": "alpha",
     "floor": "lab_variance",
     "cue_range": "covariate_range",
@@ -42,4 +47,9 @@ def upgraded(header: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Ar
     """The same model in the terms of format 2."""
     form = header["form"] | _FORM | {"spread": header["form"]["scatter"]}
     renamed = {re.sub("[a-z_]+", lambda word: _RENAMED.get(word[0], word[0]), key): a for key, a in arrays.items()}
+    renamed["fitted/verdict"] = renamed["fitted/verdict"].astype(np.int8)
+    # It had no guide, whose uncertainty is the last covariate of the error, and no calibration of slopes.
+    renamed["calibration/weights"] = np.r_[renamed["calibration/weights"], 0]
+    renamed["calibration/covariate_range"] = np.c_[renamed["calibration/covariate_range"], [0, 0]]
+    renamed["calibration/slope_errors"] = np.array([1.0, 0.0])
     return header | {"form": form, "scatter": _SCATTER[header["property"]], "constants": _CONSTANTS}, renamed

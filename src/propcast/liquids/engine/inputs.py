@@ -6,6 +6,7 @@ one row of that block, so each ion is described once. The linear trend sees ln v
 then the count of each group per 100 cm³.
 """
 
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -56,10 +57,12 @@ class Compositions:
             half = Compositions([self.species[i] for i in used], renumbered.reshape(slots.shape), amounts)
             yield from half.batches(most, most_species)
 
-    @cached_property
-    def identities(self) -> NDArray[np.uint64]:
+    def identities(self, isomers_apart: bool) -> NDArray[np.uint64]:
         """A number for each liquid that does not depend on how it was named or ordered."""
         of_species = np.array([describe(species.smiles).identity for species in self.species], np.uint64)
+        for i, species in enumerate(self.species):
+            if isomers_apart and species.isomeric_smiles != species.smiles:
+                of_species[i] ^= zlib.crc32(species.isomeric_smiles.encode())
         return (scramble(of_species)[self.slots] * np.rint(self.amounts * 1e6).astype(np.uint64)).sum(axis=1)
 
     @cached_property
@@ -69,8 +72,8 @@ class Compositions:
 
 
 def family(material: Material) -> str:
-    """A salt, or all mixtures of the same components at any ratio, wet or dry. A family is held out together."""
-    return " + ".join(part.smiles for part in material.components if part.smiles != WATER)
+    """A salt and its isomers, or all mixtures of the same components, wet or dry. A family is held out together."""
+    return " + ".join(part.flat_smiles for part in material.components if part.smiles != WATER)
 
 
 def inputs_of(liquids: Compositions, kind: str) -> Features:

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from propcast.arrays import Floats, Indices, Mask, Texts
-from propcast.learn.gaussian_process import Comparison, FeatureBlock, GaussianProcess
+from propcast.arrays import Floats, Indices, Texts
+from propcast.learn.gaussian_process import Comparison, FeatureBlock, Features, GaussianProcess
+from propcast.liquids.engine.calibration import NEW, ORDINARY, Calibration
 from propcast.liquids.engine.constants import Constants
-from propcast.liquids.engine.curves import Curves
+from propcast.liquids.engine.curves import Curves, FittedCurves, Population
 from propcast.liquids.engine.inputs import SIZE_COLUMNS, Compositions, inputs_of
 from propcast.liquids.engine.water import split_water, water_refusal
 from propcast.liquids.estimates import BEYOND_P, BEYOND_T, IN_MEASURED_RANGE, NEW_STRUCTURE
@@ -24,63 +24,15 @@ from propcast.properties import Property
 BATCH, SALT_BATCH, BATCH_SPECIES = 500, 100_000, 2_000
 POINT_BATCH = 30_000
 REMEMBERED = 1024
-ERROR_COVARIATES = 6  # the five distances to the training set, and the level
-ORDINARY, NEW, USER = range(3)
-
-
-@dataclass
-class Population:
-    """How the parameters vary among liquids: θ = coupling × level + a residual of `residual_variance`."""
-
-    coupling: Floats
-    residual_variance: Floats
-
-    def covariance(self, level_spread: Floats) -> Floats:
-        """The covariance of the parameters when the level is known to within `level_spread`."""
-        return self.shift(level_spread**2) + np.diag(self.residual_variance)
-
-    def shift(self, level_variance: Floats) -> Floats:
-        """The covariance that comes of an uncertain level, which the other parameters follow."""
-        return level_variance[:, None, None] * np.outer(self.coupling, self.coupling)
-
-
-@dataclass
-class FittedCurves:
-    """The curves of the training liquids, fitted to their own measurements. See `Curves` for the fields."""
-
-    identities: NDArray[np.uint64]
-    parameters: Floats
-    covariance: Floats
-    lab_variance: Floats
-    measured: Floats
-    doubtful: Mask
-
-
-@dataclass
-class Calibration:
-    """What held-out liquids taught about the errors.
-
-    The log of the level's standard deviation is linear, by `weights`, in a liquid's error covariates, clipped to
-    `covariate_range`. A structure is new past `usual_distance`. `factors` widen the intervals of ordinary, new and
-    user-measured liquids.
-    """
-
-    weights: Floats
-    covariate_range: Floats
-    usual_distance: Floats
-    factors: Floats
-
-    @classmethod
-    def neutral(cls) -> "Calibration":
-        return cls(np.zeros(ERROR_COVARIATES + 1), np.zeros((2, ERROR_COVARIATES)), np.full(2, np.inf), np.ones(3))
-
-    def spread(self, error_covariates: Floats) -> Floats:
-        return np.exp(self.weights[0] + error_covariates.clip(*self.covariate_range) @ self.weights[1:])
+GUIDE_COLUMNS = 3  # a guide lends its level, log slope and bend
 
 
 @dataclass(eq=False, repr=False)
 class LiquidModel:
-    """Curves from structure. `header` describes the model; its "materials" are the rows of `fitted`."""
+    """Curves from structure. `header` describes the model; its "materials" are the training liquids.
+
+    A `guide` is the model of another property, whose curve for a liquid is one more input.
+    """
 
     header: dict[str, Any]
     property: Property
@@ -92,6 +44,7 @@ class LiquidModel:
     population: Population
     fitted: FittedCurves
     calibration: Calibration
+    guide: "LiquidModel | None" = None
     _remembered: dict[Material, Curves] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -117,27 +70,40 @@ class LiquidModel:
     def curves_of(self, liquids: Compositions) -> Curves:
         """The curve of each composition, for callers with too many to make materials of."""
         batches = liquids.batches(BATCH if self.kind == "des" else SALT_BATCH, BATCH_SPECIES)
-        return Curves.joined([self.finish(batch, *self.from_structure(batch)) for batch in batches])
+        return Curves.joined([self.guided(batch, self.guide and self.guide.curves_of(batch)) for batch in batches])
 
-    def from_structure(self, liquids: Compositions) -> tuple[Floats, Floats, Texts]:
-        """The parameters that structure predicts, the covariates of their error, and any group that training lacked."""
-        inputs = inputs_of(liquids, self.kind)
-        comparison = Comparison(inputs, self.blocks)
-        parameters = parameters_of(self.form, self.processes, self.population, comparison)
-        distances = self.processes[0].distance_to_training(comparison, self.constants.neighbourhood)
-        new_group = np.full(len(liquids), "", object)
-        for name in self.header["absent_groups"]:
-            new_group[inputs.linear[:, SIZE_COLUMNS + list(features.GROUPS).index(name)] > 0] = name
-        return parameters, np.column_stack([distances, parameters[:, 0] / self.form.spread[0]]), new_group
+    def guided(self, liquids: Compositions, guiding: Curves | None) -> Curves:
+        """The curves, given those of the guide if there is one. A training liquid gets its fitted curve."""
+        curves = self.expected(liquids, *self.from_structure(liquids, guiding))
+        if self.guide and guiding:
+            curves.remark[guiding.has_measurements] = f"informed by its measured {self.guide.property.label}"
+        self.fitted.apply(curves, liquids.identities(self.constants.isomers_apart))
+        return curves
 
-    def finish(self, liquids: Compositions, parameters: Floats, error_covariates: Floats, new_group: Texts) -> Curves:
-        """Curves from `from_structure`'s results, with their uncertainty; a training liquid gets its fitted curve."""
-        count, calibration, fitted = len(liquids), self.calibration, self.fitted
+    def from_structure(
+        self, liquids: Compositions, guiding: Curves | None, training: bool = False
+    ) -> tuple[Floats, Floats]:
+        """The parameters that structure predicts, and the covariates of their error.
+
+        With `training`, these are the training liquids, and each gets the distances it would have if left out.
+        """
+        comparison = Comparison(with_guide(inputs_of(liquids, self.kind), self.guide, guiding), self.blocks)
+        warped, *residuals = (process.predict(comparison) for process in self.processes)
+        parameters = self.population.parameters(self.form.unwarp(warped), residuals)
+        distances = self.processes[0].distance_to_training(comparison, self.constants.neighbourhood, training)
+        guide_spread = np.log(guiding.level_spread) / 2 if guiding else np.zeros(len(liquids))
+        return parameters, np.column_stack([distances, parameters[:, 0] / self.form.spread[0], guide_spread])
+
+    def expected(self, liquids: Compositions, parameters: Floats, error_covariates: Floats) -> Curves:
+        """Curves from `from_structure`'s results, with their calibrated uncertainty."""
+        count, calibration = len(liquids), self.calibration
         novelty = np.full(count, "", object)
         for block, name in enumerate(("cation", "anion") if self.kind == "il" else ("mixture", "mixture")):
             far = error_covariates[:, block] > calibration.usual_distance[block]
             novelty[far] = f"the {name} is unlike any in the data"
-        novelty[new_group != ""] = "no liquid in the data has this group: " + new_group[new_group != ""]
+        groups = inputs_of(liquids, self.kind).linear[:, SIZE_COLUMNS:]
+        for name in self.header["absent_groups"]:
+            novelty[groups[:, list(features.GROUPS).index(name)] > 0] = f"no liquid in the data has this group: {name}"
         curves = Curves(
             parameters.copy(),
             self.population.covariance(calibration.spread(error_covariates)),
@@ -148,14 +114,7 @@ class LiquidModel:
             refusal=self._refusals(liquids),
             remark=np.full(count, "", object),
         )
-        order = fitted.identities.argsort()
-        rows = order[fitted.identities.searchsorted(liquids.identities, sorter=order) % len(order)]
-        known = fitted.identities[rows] == liquids.identities
-        for name in ("parameters", "covariance", "lab_variance", "measured"):
-            getattr(curves, name)[known] = getattr(fitted, name)[rows[known]]
-        novelty[known] = ""
-        curves.remark[known & fitted.doubtful[rows]] = "the compilers of its measurements doubt them"
-        curves.widen(calibration.factors[np.where(novelty == "", ORDINARY, NEW)] ** ~known)
+        curves.widen(calibration.factors[np.where(novelty == "", ORDINARY, NEW)])
         return curves
 
     def _refusals(self, liquids: Compositions) -> Texts:
@@ -194,6 +153,15 @@ class LiquidModel:
             flags[rows] += BEYOND_T * (T_excess > 0) + BEYOND_P * (P_excess > 0)
         return value, half_width, flags
 
+    def slope(self, curves: Curves, liquid: Indices, T: Floats, P: Floats) -> tuple[Floats, Floats]:
+        """∂ ln y/∂T at each point, and the standard deviation of its log that the parameters alone give."""
+        (colder, by_colder), (warmer, by_warmer) = (
+            self.form.gradient(curves.parameters[liquid], T + step, P, curves.water[liquid]) for step in (-0.5, 0.5)
+        )
+        slope, gradient = warmer - colder, by_warmer - by_colder
+        variance = np.einsum("ni,nij,nj->n", gradient, curves.covariance[liquid], gradient)
+        return slope, np.sqrt(variance) / np.maximum(np.abs(slope), np.finfo(float).eps)
+
     def nearest(self, material: Material) -> list[str]:
         """The training liquids, from the most to the least like `material`."""
         comparison = Comparison(inputs_of(Compositions.of([material]), self.kind), self.blocks)
@@ -202,20 +170,9 @@ class LiquidModel:
         return [self.header["materials"][row] for row in np.argsort(distance, kind="stable")]
 
 
-def parameters_of(
-    form: Form, processes: list[GaussianProcess], population: Population, comparison: Comparison
-) -> Floats:
-    """Each parameter is a linear function of the level, plus a residual that has its own process.
-
-    The first process gives the level, on the scale of `Form.warp`.
-    """
-    warped, *residuals = (process.predict(comparison) for process in processes)
-    return np.outer(form.unwarp(warped), population.coupling) + np.column_stack([0 * warped, *residuals])
-
-
-def __getattr__(name):  # until the recipes import shipped and file_name from storage
-    if name not in ("shipped", "file_name"):
-        raise AttributeError(name)
-    from propcast.liquids.engine import storage
-
-    return getattr(storage, name)
+def with_guide(inputs: Features, guide: LiquidModel | None, guiding: Curves | None) -> Features:
+    """The inputs, with the guide's curves as the last linear columns."""
+    if guide is None or guiding is None:
+        return inputs
+    level, *shape = guiding.parameters.T[:GUIDE_COLUMNS]
+    return Features(inputs.blocks, np.column_stack([inputs.linear, guide.form.warp(level)[0], *shape]))

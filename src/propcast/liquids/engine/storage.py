@@ -9,8 +9,10 @@ import numpy as np
 from propcast.errors import MaterialError, ModelFileError
 from propcast.learn.gaussian_process import TERMS, FeatureBlock, GaussianProcess
 from propcast.liquids.engine import format1
+from propcast.liquids.engine.calibration import ERROR_COVARIATES, Calibration
 from propcast.liquids.engine.constants import Constants
-from propcast.liquids.engine.model import ERROR_COVARIATES, Calibration, FittedCurves, LiquidModel, Population
+from propcast.liquids.engine.curves import FittedCurves, Population, Verdict
+from propcast.liquids.engine.model import LiquidModel
 from propcast.materials import features
 from propcast.model_file import SHIPPED, Arrays, read_model, write_model
 from propcast.physics.curves import PARAMETERS, Form
@@ -25,7 +27,7 @@ FORM = (
 SCATTER = ("point", "lab", "tilt")
 CONSTANTS = (
     "z", "margins", "widening_steps", "least_scatter", "neighbourhood", "hydration", "degrees_of_freedom",
-    "long_series", "own_bias",
+    "long_series", "own_bias", "own_shape", "isomers_apart",
 )  # fmt: skip
 
 # The arrays of each part, with their shapes. A size that is a word must be the same wherever it occurs.
@@ -35,24 +37,30 @@ ARRAYS: dict[str, dict[str, tuple[int | str | None, ...]]] = {
     "process": {"trend": ("trend",), "scales": (2, "width"), "amplitudes": (len(TERMS),), "alpha": (None,)},
     "population": {"coupling": (_SIZE,), "residual_variance": (_SIZE,)},
     "fitted": {
-        "identities": ("liquids",),
-        "parameters": ("liquids", _SIZE),
-        "covariance": ("liquids", _SIZE, _SIZE),
-        "lab_variance": ("liquids",),
-        "measured": ("liquids", 2, 3),
-        "doubtful": ("liquids",),
+        "identities": ("fitted",),
+        "parameters": ("fitted", _SIZE),
+        "covariance": ("fitted", _SIZE, _SIZE),
+        "lab_variance": ("fitted",),
+        "measured": ("fitted", 2, 3),
+        "verdict": ("fitted",),
     },
     "calibration": {
         "weights": (ERROR_COVARIATES + 1,),
         "covariate_range": (2, ERROR_COVARIATES),
         "usual_distance": (2,),
         "factors": (3,),
+        "slope_errors": (2,),
     },
 }
 
 
 def save(model: LiquidModel, path: FilePath) -> None:
     """Write a model as one `.propcast` file."""
+    write_model(path, "liquid", *_contents(model))
+
+
+def _contents(model: LiquidModel) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The header and the arrays. A guide is held whole, so that the answers depend on no other file."""
     parts = {"population": model.population, "fitted": model.fitted, "calibration": model.calibration}
     parts |= {f"block{i}": block for i, block in enumerate(model.blocks)}
     parts |= {f"process{i}": process for i, process in enumerate(model.processes)}
@@ -63,13 +71,24 @@ def save(model: LiquidModel, path: FilePath) -> None:
     }
     described["constants"] = model.constants, CONSTANTS
     header = {name: {key: getattr(part, key) for key in keys} for name, (part, keys) in described.items()}
-    write_model(path, "liquid", model.header | header | {"features": features.VERSION}, arrays)
+    if model.guide:
+        header["guide"], of_guide = _contents(model.guide)
+        arrays |= {f"guide/{name}": array for name, array in of_guide.items()}
+    return model.header | header | {"features": features.VERSION}, arrays
 
 
 def restore(header: dict[str, Any], arrays: Arrays) -> LiquidModel:
     """The model that a file holds. A damaged one is refused now, not at its first prediction."""
     if header["format_version"] == 1:
         header, arrays = format1.upgraded(header, arrays)
+    guide = None
+    if "guide" in header:
+        of_guide = {name.removeprefix("guide/"): a for name, a in arrays.items() if name.startswith("guide/")}
+        guide = _model(header["guide"], of_guide, None)
+    return _model(header, arrays, guide)
+
+
+def _model(header: dict[str, Any], arrays: Arrays, guide: LiquidModel | None) -> LiquidModel:
     if header["features"] != features.VERSION:
         raise ModelFileError("This model describes structures in a way that this release lacks. Upgrade propcast.")
     sizes: dict[Any, int] = {"liquids": len(header["materials"])}
@@ -92,7 +111,9 @@ def restore(header: dict[str, Any], arrays: Arrays) -> LiquidModel:
         Population(**part("population")),
         FittedCurves(**part("fitted")),
         Calibration(**part("calibration")),
+        guide,
     )
+    _require(np.isin(model.fitted.verdict, list(Verdict)).all())
     _require(model.kind in KIND_NAMES and model.domain.shape == (2, 2))
     _require(all(len(process.alpha) in (0, sizes["liquids"]) for process in model.processes))
     _require(all(0 <= b.index.min() <= b.index.max() < len(b.descriptors) == len(b.fragments) for b in model.blocks))

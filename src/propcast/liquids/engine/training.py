@@ -1,172 +1,123 @@
 """Fit a liquid model to measurements: a curve per liquid, then a Gaussian process per parameter of the curve."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from propcast import limits
 from propcast.arrays import Floats, Indices
 from propcast.learn.gaussian_process import Comparison
 from propcast.learn.gaussian_process_fit import constant_process, fit_process
 from propcast.liquids.conditions import HOTTEST
-from propcast.liquids.engine.constants import Constants
-from propcast.liquids.engine.curve_fit import Points, fit_curves, totals
-from propcast.liquids.engine.inputs import SIZE_COLUMNS, Compositions, inputs_of
-from propcast.liquids.engine.model import Calibration, FittedCurves, LiquidModel, Population, parameters_of
-from propcast.liquids.engine.water import split_water
-from propcast.liquids.measurements import Measurements
+from propcast.liquids.engine.calibration import LEVEL, Calibration
+from propcast.liquids.engine.curves import Curves, FittedCurves, Population
+from propcast.liquids.engine.evidence import fitted_curves
+from propcast.liquids.engine.inputs import SIZE_COLUMNS, inputs_of
+from propcast.liquids.engine.model import GUIDE_COLUMNS, LiquidModel, with_guide
+from propcast.liquids.engine.training_set import TrainingSet
 from propcast.materials.features import GROUPS
-from propcast.materials.material import Material
 from propcast.physics.curves import P_AMBIENT, PARAMETERS
-from propcast.properties import Property
 from propcast.tables.ranges import COLDEST
 
 # A parameter counts as measured for a liquid once the data have cut its prior variance to this share.
 WELL_DETERMINED = 0.5
 ENOUGH_FOR_PROCESS = 15
 # A liquid's level, from one lab, is this many times as uncertain as labs are on the liquids that many measure.
-LONE_LAB, DOUBTFUL_LAB = 2.5, 4.0
+LONE_LAB = 2.5
 
 
 @dataclass(frozen=True)
-class TrainingSet:
-    """Rows of one property. `points.material` numbers the `materials`, which have had any added water split off.
+class StructureFit:
+    """A model that knows structures but no liquid's own curve, and the rows that it learned from.
 
-    `given` has each row's material as it was measured.
+    `left_out` has the parameters that it predicts for each training liquid when that liquid is left out.
     """
 
-    property: Property
-    constants: Constants
-    kind: str
-    materials: list[Material]
-    points: Points
-    given: NDArray[np.object_]
-    doubtful: NDArray[np.bool_]
+    model: LiquidModel
+    data: TrainingSet
+    left_out: Floats
 
-    @classmethod
-    def of(cls, measurements: Measurements) -> "TrainingSet":
-        property, state, constants = measurements.property, measurements.state, Constants(measurements.property.scatter)
-        row, given = pd.factorize(measurements.materials)
-        dry, water = split_water(property.form, given.tolist(), constants.hydration)
-        number, materials = pd.factorize(np.array(dry, object))
-        limits.check(len(materials), limits.LIQUID_MODEL_MATERIALS, "different liquids")
-        points = Points(
-            material=number[row],
-            series=pd.factorize(measurements.series * len(materials) + number[row])[0],
-            T=np.nan_to_num(state.T, nan=property.form.T_reference),
-            P=state.P,
-            water=water[row],
-            y=np.log(measurements.value),
-        )
-        kind = "des" if any(material.kind == "des" for material in given) else "il"
-        return cls(property, constants, kind, list(materials), points, given[row], measurements.doubtful)
-
-    @cached_property
-    def fitted(self) -> NDArray[np.bool_]:
-        """The rows that a model may learn from. All are scored.
-
-        A doubtful salt is mostly an impure sample, which is better than none. A doubtful mixture is mostly a slip of
-        unit or composition.
-        """
-        has_better = np.bincount(self.points.material, ~self.doubtful)[self.points.material] > 0
-        return ~self.doubtful | (~has_better & (self.kind == "il"))
-
-    @property
-    def doubt(self) -> Floats:
-        """The variance in ln y that each liquid has for resting on doubtful rows."""
-        only_doubtful = np.bincount(self.points.material, ~self.doubtful) == 0
-        return only_doubtful * (DOUBTFUL_LAB * self.property.scatter.lab) ** 2
-
-    @cached_property
-    def in_scope(self) -> NDArray[np.bool_]:
-        """The rows of the model's kind. Pure liquids help a model of mixtures, but it is not scored on them."""
-        return np.array([material.kind == self.kind for material in self.given])
-
-    def select(self, rows: NDArray[np.bool_]) -> "TrainingSet":
-        points = self.points[rows]
-        used, number = np.unique(points.material, return_inverse=True)
-        points = replace(points, material=number, series=np.unique(points.series, return_inverse=True)[1])
-        materials = [self.materials[i] for i in used]
-        return replace(self, materials=materials, points=points, given=self.given[rows], doubtful=self.doubtful[rows])
+    def expected(self) -> Curves:
+        """What the model would predict for each training liquid had it never seen it."""
+        model, liquids = self.model, self.data.liquids
+        _, error_covariates = model.from_structure(liquids, self.data.guiding, training=True)
+        error_covariates[:, LEVEL] = self.left_out[:, 0] / model.form.spread[0]
+        return model.expected(liquids, self.left_out, error_covariates)
 
 
 def train(data: TrainingSet) -> LiquidModel:
-    """A model whose intervals are not yet calibrated."""
+    """A model whose intervals are not calibrated."""
+    fit = fit_structure(data)
+    return replace(fit.model, fitted=fitted_curves(fit.data, fit.expected(), fit.model.population))
+
+
+def fit_structure(data: TrainingSet) -> StructureFit:
+    """The first process gives the level, on the scale of `Form.warp`. Each other parameter is a linear function of
+    the level plus a residual, which has its own process on the same scales of the descriptors.
+    """
     data = data.select(data.fitted)
-    property, form = data.property, data.property.form
-    liquids = Compositions.of(data.materials)
-    inputs = inputs_of(liquids, data.kind)
+    form, count = data.property.form, len(data.materials)
+    inputs = with_guide(inputs_of(data.liquids, data.kind), data.guide, data.guiding)
+    width = inputs.linear.shape[1]
+    leading = [*range(SIZE_COLUMNS), *range(width - GUIDE_COLUMNS * bool(data.guide), width)]
 
     # The first fit shows how the parameters go together; the second uses that where a liquid has few points.
     centre = np.array(form.typical, float)
     population = Population(np.eye(len(PARAMETERS))[0], np.r_[0, form.spread[1:]] ** 2)
     for _ in range(2):
-        parameters, covariance = _fit_near(data, np.tile(centre, (len(liquids), 1)), population)
+        prior = np.tile(centre, (count, 1)), population.covariance(np.full(count, form.spread[0]))
+        parameters, covariance = data.fit_near(*prior)
         variance = np.diagonal(covariance, axis1=1, axis2=2).copy()
         variance[:, 1:][variance[:, 1:] > WELL_DETERMINED * population.residual_variance[1:]] = np.inf
         centre, population.coupling = _relate_to_level(parameters, variance, centre)
 
     warped, stretch = form.warp(parameters[:, 0])
-    level_variance = variance[:, 0] + (LONE_LAB * property.scatter.lab) ** 2 / _labs(data.points) + data.doubt
-    processes = [fit_process(inputs, warped, level_variance * stretch**2, SIZE_COLUMNS)[0]]
+    level_variance = variance[:, 0] + (LONE_LAB * data.property.scatter.lab) ** 2 / data.labs + data.doubt
+    noise = _noise_covariates(data)
+    level, miss = fit_process(inputs, warped, level_variance * stretch**2, leading, noise)
+    processes, left_out = [level], [form.unwarp(warped - miss)]
+    comparison = Comparison(inputs, inputs.blocks)
     for i in range(1, len(PARAMETERS)):
+        residual, miss = parameters[:, i] - population.coupling[i] * parameters[:, 0], np.full(count, np.nan)
         if np.isfinite(variance[:, i]).sum() < ENOUGH_FOR_PROCESS:
-            processes.append(constant_process(inputs, centre[i] - population.coupling[i] * centre[0]))
-            continue
-        remainder = parameters[:, i] - population.coupling[i] * parameters[:, 0]
-        process, left_out = fit_process(inputs, remainder, variance[:, i], SIZE_COLUMNS)
+            process = constant_process(inputs, centre[i] - population.coupling[i] * centre[0])
+        else:
+            process, miss = fit_process(inputs, residual, variance[:, i], leading, noise, level.scales)
+            population.residual_variance[i] = max(np.pi / 2 * np.nanmean(np.abs(miss)) ** 2, (form.spread[i] / 6) ** 2)
         processes.append(process)
-        population.residual_variance[i] = max(np.pi / 2 * np.abs(left_out).mean() ** 2, (form.spread[i] / 6) ** 2)
+        left_out.append(np.where(np.isnan(miss), process.predict(comparison), residual - miss))
 
+    model = LiquidModel(
+        _header(data), data.property, data.kind, form, data.constants, inputs.blocks, processes, population,
+        FittedCurves.none(), Calibration.neutral(), data.guide,
+    )  # fmt: skip
+    return StructureFit(model, data, population.parameters(left_out[0], left_out[1:]))
+
+
+def _noise_covariates(data: TrainingSet) -> Floats:
+    """What tells how far to trust a liquid's data. Protic salts are often wet, or short of acid or base."""
+    groups = inputs_of(data.liquids, data.kind).linear[:, SIZE_COLUMNS:]
+    protic = groups[:, list(GROUPS).index("protonated nitrogen")] > 0
+    columns = [data.doubt > 0, protic, np.log(np.bincount(data.points.material)) / 2 - 0.5]
+    if data.guiding:
+        columns.append(~data.guiding.has_measurements)
+    return np.column_stack(columns)
+
+
+def _header(data: TrainingSet) -> dict[str, Any]:
     scope = data.points[data.in_scope]
-    present = inputs.linear[:, SIZE_COLUMNS:].max(axis=0)
-    header = {
-        "property": property.name,
-        "unit": property.unit,
+    present = inputs_of(data.liquids, data.kind).linear[:, SIZE_COLUMNS:].max(axis=0)
+    return {
+        "property": data.property.name,
+        "unit": data.property.unit,
         "liquids": data.kind,
         "materials": [material.smiles for material in data.materials],
-        "elements": sorted({element for species in liquids.species for element in species.elements}),
+        "elements": sorted({element for species in data.liquids.species for element in species.elements}),
         "absent_groups": [name for name, found in zip(GROUPS, present, strict=False) if not found],
-        "T_range": _bulk(scope.T, scope.material) if form.with_T else [COLDEST, HOTTEST],
+        "T_range": [COLDEST, HOTTEST] if data.property.scalar else _bulk(scope.T, scope.material),
         "P_range": [0, max(_bulk(scope.P, scope.material)[1], P_AMBIENT)],
     }
-    own = fitted_curves(data, parameters_of(form, processes, population, Comparison(inputs, inputs.blocks)), population)
-    return LiquidModel(
-        header, property, data.kind, form, data.constants, inputs.blocks, processes, population, own,
-        Calibration.neutral(),
-    )  # fmt: skip
-
-
-def fitted_curves(data: TrainingSet, prior: Floats, population: Population) -> FittedCurves:
-    """Each liquid's curve from its own points. `prior` supplies what they leave open, such as a lone point's slope.
-
-    Its lab variance is the scatter seen among this liquid's labs. A multiple of `unseen_scatter` is still to be added.
-    """
-    points, count = data.points, len(data.materials)
-    parameters, covariance = _fit_near(data, prior, population)
-    residual = points.y - data.property.form.log_value(parameters[points.material], points.T, points.P, points.water)
-    strays = np.bincount(points.series, np.abs(residual)) / np.bincount(points.series)
-    # The mean of square roots is little moved by one wild lab.
-    lab_variance = 2 * (totals(points.owners, np.sqrt(strays), count) / _labs(points)) ** 4 + data.doubt
-    measured = points.ranges(data.property.form, count)
-    return FittedCurves(
-        Compositions.of(data.materials).identities, parameters, covariance, lab_variance, measured, data.doubt > 0
-    )
-
-
-def unseen_scatter(data: TrainingSet) -> Floats:
-    """The variance of one more lab that each liquid's own labs are too few to show."""
-    return data.property.scatter.lab**2 * (0.1 + 2 / _labs(data.points))
-
-
-def _fit_near(data: TrainingSet, prior: Floats, population: Population) -> tuple[Floats, Floats]:
-    form = data.property.form
-    precision = np.linalg.inv(population.covariance(np.full(len(prior), form.spread[0])))
-    parameters, information = fit_curves(form, data.points, prior, precision, data.constants)
-    return parameters, np.linalg.inv(information + precision)
 
 
 def _relate_to_level(parameters: Floats, variance: Floats, fallback: Floats) -> tuple[Floats, Floats]:
@@ -182,10 +133,6 @@ def _relate_to_level(parameters: Floats, variance: Floats, fallback: Floats) -> 
         if len(known) >= 3:
             centre[i] = np.median(known[:, i] - coupling[i] * (known[:, 0] - centre[0]))
     return centre, coupling
-
-
-def _labs(points: Points) -> Indices:
-    return np.bincount(points.owners)
 
 
 def _bulk(values: Floats, material: Indices) -> list[float]:

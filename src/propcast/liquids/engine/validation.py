@@ -1,7 +1,9 @@
 """Hold out whole liquids, to score a model and to size its intervals."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,25 +12,34 @@ from numpy.typing import NDArray
 from propcast.arrays import Floats, Indices
 from propcast.errors import InputError
 from propcast.learn.conformal import conformal_quantile, one_vote_each
-from propcast.learn.folds import make_folds
+from propcast.liquids.engine.calibration import NEW, ORDINARY, USER, Calibration
 from propcast.liquids.engine.conditioning import condition_on
+from propcast.liquids.engine.curve_fit import Points
 from propcast.liquids.engine.curves import Curves
+from propcast.liquids.engine.estimate import has_slope
+from propcast.liquids.engine.evidence import fitted_curves, unseen_scatter
 from propcast.liquids.engine.inputs import Compositions, family
-from propcast.liquids.engine.model import NEW, ORDINARY, USER, Calibration, LiquidModel
-from propcast.liquids.engine.training import TrainingSet, fitted_curves, train, unseen_scatter
+from propcast.liquids.engine.model import LiquidModel
+from propcast.liquids.engine.training import fit_structure
+from propcast.liquids.engine.training_set import TrainingSet
 from propcast.liquids.engine.water import split_water
 from propcast.liquids.estimates import IN_MEASURED_RANGE, NEW_STRUCTURE, STATUS_BY_FLAGS, Z
-from propcast.physics.curves import T_ROOM
+from propcast.physics.curves import P_AMBIENT, T_ROOM
 
 FEWEST_GROUPS = 10
 ENOUGH_FOR_FACTOR = 20
 USUAL_SHARE = 0.95  # of held-out liquids, on each side, that count as of a known kind
 SMALL_GAP = 0.15  # is never new, even where every held-out salt had known ions
 SPREAD_RIDGE = 2.0
+SLOPE_SPREAD = 5.0  # the standard deviation of T, in K, from which a series shows a slope
 
 
 def assign_folds(data: TrainingSet, folds: int, groups: Sequence[str] | None = None) -> Indices:
-    """A fold for each row; -1 for rows that only ever help in training."""
+    """A fold for each row; -1 for rows that only ever help in training.
+
+    It comes from a hash of the family, so a salt has the same one for every property, unless families are so few that
+    this would leave a fold short.
+    """
     scope = data.in_scope
     number, names = pd.factorize(np.array(groups or list(map(family, data.given)), object)[scope], sort=True)
     if len(set(number[data.fitted[scope]])) < FEWEST_GROUPS:
@@ -36,9 +47,11 @@ def assign_folds(data: TrainingSet, folds: int, groups: Sequence[str] | None = N
             f"Found {len(names)} different salts or sets of components; a model from structure needs {FEWEST_GROUPS}. "
             "Add the public data, or give a few points as measurements when you predict."
         )
+    hashes = np.array([zlib.crc32(name.encode()) for name in names])
+    if np.bincount(hashes % folds, minlength=folds).min() < len(names) / folds / 2:
+        hashes = hashes.argsort().argsort()
     fold = np.full(len(scope), -1)
-    for k, (_, held_out) in enumerate(make_folds(len(names), count=folds)):
-        fold[np.flatnonzero(scope)[np.isin(number, held_out)]] = k
+    fold[scope] = hashes[number] % folds
     return fold
 
 
@@ -46,25 +59,25 @@ class Trial:
     """A model fitted without some rows, and what it makes of them."""
 
     def __init__(self, data: TrainingSet, held_out: NDArray[np.bool_]) -> None:
-        self.model, self.rows = train(data.select(~held_out)), np.flatnonzero(held_out)
+        self.model, self.rows = fit_structure(data.select(~held_out)).model, np.flatnonzero(held_out)
         number, materials = pd.factorize(data.given[held_out])
         self.points = replace(data.points[held_out], material=number)
         self.doubtful = data.doubtful[held_out]
         self.families = np.array(list(map(family, materials)), object)[number]
         dry, self.water = split_water(self.model.form, list(materials), data.constants.hydration)
         self.liquids = Compositions.of(dry)
-        self.structure = self.model.from_structure(self.liquids)
+        self.structure = self.model.from_structure(self.liquids, data.guide and data.guide.curves_of(self.liquids))
 
     def results(self, calibration: Calibration) -> pd.DataFrame:
         """Per row: the error in ln y, the interval's half width and the status."""
-        error, half_width, flags = self._errors(self._curves(calibration))
+        error, half_width, flags = self._errors(self.curves(calibration))
         columns = {"family": self.families, "error": error, "half_width": half_width}
         columns |= {"status": STATUS_BY_FLAGS[flags], "new": flags & NEW_STRUCTURE > 0}
         return pd.DataFrame(columns, index=self.rows)
 
     def with_one_point(self, calibration: Calibration) -> pd.DataFrame:
         """`results`, and the error and half width at other temperatures given that liquid's point near 298 K."""
-        curves, points = self._curves(calibration), self.points
+        curves, points = self.curves(calibration), self.points
         distance = pd.Series(np.abs(points.T - T_ROOM) + 100 * (points.P > 1))
         nearest = distance.groupby(points.material).idxmin().to_numpy()
         given = np.isin(np.arange(len(self.rows)), nearest)
@@ -77,9 +90,13 @@ class Trial:
             same_sample=(points.series == points.series[anchor]) & ~self.doubtful,
         )
 
-    def _curves(self, calibration: Calibration) -> Curves:
+    def slopes(self, calibration: Calibration) -> pd.DataFrame:
+        """The errors of the predicted slopes, as `slope_errors` gives them."""
+        return slope_errors(self.model, self.curves(calibration), self.points, self.families)
+
+    def curves(self, calibration: Calibration) -> Curves:
         self.model.calibration = calibration
-        return replace(self.model.finish(self.liquids, *self.structure), water=self.water)
+        return replace(self.model.expected(self.liquids, *self.structure), water=self.water)
 
     def _errors(self, curves: Curves) -> tuple[Floats, Floats, NDArray[np.int64]]:
         model, points = self.model, self.points
@@ -96,11 +113,12 @@ def calibrate(trials: Sequence[Trial]) -> Calibration:
     rows = scored(Calibration.neutral())
     covariates = np.concatenate([trial.structure[1][trial.points.material] for trial in trials])
     weights = one_vote_each(rows.family, len(rows))
-    calibration = Calibration(
-        _spread_weights(covariates, rows.error.abs().to_numpy() * np.sqrt(np.pi / 2), weights),
-        np.quantile(covariates, [0.005, 1], axis=0),
-        np.quantile(covariates[:, :2], USUAL_SHARE, axis=0, weights=weights, method="inverted_cdf").clip(SMALL_GAP),
-        np.ones(3),
+    usual_distance = np.quantile(covariates[:, :2], USUAL_SHARE, axis=0, weights=weights, method="inverted_cdf")
+    calibration = replace(
+        Calibration.neutral(),
+        weights=_spread_weights(covariates, rows.error.abs().to_numpy() * np.sqrt(np.pi / 2), weights),
+        covariate_range=np.quantile(covariates, [0.005, 1], axis=0),
+        usual_distance=usual_distance.clip(SMALL_GAP),
     )
     rows = scored(calibration)
     ratio, factors = rows.error.abs() / rows.half_width, calibration.factors
@@ -110,6 +128,8 @@ def calibrate(trials: Sequence[Trial]) -> Calibration:
         factors[NEW] = conformal_factor(ratio[rows.new], rows.family[rows.new])
     rows = pd.concat([trial.with_one_point(calibration) for trial in trials]).query("same_sample").dropna()
     factors[USER] = conformal_factor(rows.updated_error.abs() / rows.updated_width, rows.family)
+    slopes = pd.concat([trial.slopes(calibration) for trial in trials])
+    calibration.slope_errors[0] = conformal_factor(slopes.error.abs() / (Z * slopes.spread), slopes.family)
     return calibration
 
 
@@ -120,22 +140,46 @@ def cross_validate(data: TrainingSet, fold: Indices) -> tuple[pd.DataFrame, list
     return pd.concat(results).sort_index(), trials
 
 
-def held_out_labs(data: TrainingSet, model: LiquidModel) -> pd.DataFrame:
-    """Predict one lab from the others, within their range. `ratio` is the root of the `unseen_scatter` it needs."""
-    prior = model.from_structure(Compositions.of(data.materials))[0]
-    results = [pd.DataFrame({"family": np.zeros(0, int), "ratio": np.zeros(0)})]
-    for held_out in _one_lab_each(data):
-        others, points = data.select(~held_out), data.points[held_out]
-        own, i = fitted_curves(others, prior, model.population), points.material
-        blank = np.full(len(i), "", object)
-        curves = Curves(
-            own.parameters[i], own.covariance[i], own.lab_variance[i], points.water, own.measured[i], *[blank] * 3
+def held_out_labs(data: TrainingSet, model: LiquidModel, expected: Curves) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Predict one lab from the others, within their range: a table of its points, and one of its slopes.
+
+    A point's `ratio` is the root of the multiple of `unseen_scatter` that it needs.
+    """
+    shared = (data.labs > 1) & (np.bincount(data.points.material, data.in_scope) > 0)
+    levels, slopes = [pd.DataFrame({"family": [], "ratio": []})], [pd.DataFrame({"family": [], "ratio": []})]
+    data = data.select(shared[data.points.material]) if shared.any() else data
+    for held_out in _one_lab_each(data) if shared.any() else []:
+        others, points, curves = data.select(~held_out), data.points[held_out], expected[shared]
+        fitted_curves(others, curves, model.population).apply(curves, others.identities)
+        i = points.material
+        value, half_width, flags = model.evaluate(
+            replace(curves[i], water=points.water), np.arange(len(i)), points.T, points.P
         )
-        value, half_width, flags = model.evaluate(curves, np.arange(len(i)), points.T, points.P)
+        inside = flags & IN_MEASURED_RANGE > 0
         shortfall = np.maximum((value - points.y) ** 2 - half_width**2, 0) / Z**2
-        rows = pd.DataFrame({"family": i, "ratio": np.sqrt(shortfall / unseen_scatter(others)[i])})
-        results.append(rows[(flags & IN_MEASURED_RANGE > 0) & data.in_scope[held_out]])
-    return pd.concat(results, ignore_index=True)
+        levels.append(pd.DataFrame({"family": i, "ratio": np.sqrt(shortfall / unseen_scatter(others)[i])})[inside])
+        inside &= has_slope(curves)[i] & (points.water == 0)
+        found = slope_errors(model, curves, points[inside], i[inside])
+        slopes.append(found.assign(ratio=np.sqrt(np.maximum((found.error / Z) ** 2 - found.spread**2, 0))))
+    return pd.concat(levels, ignore_index=True), pd.concat(slopes, ignore_index=True)
+
+
+def slope_errors(model: LiquidModel, curves: Curves, points: Points, families: NDArray[Any]) -> pd.DataFrame:
+    """For each series that shows a slope at ambient pressure: the error in the log of that slope, and its spread."""
+    residual = points.y - model.evaluate(curves, points.material, points.T, points.P)[0]
+    rows = pd.DataFrame({"liquid": points.material, "series": points.series, "family": families, "T": points.T})
+    rows = rows.assign(residual=residual)[points.P <= 1]
+    offset = rows["T"] - rows.groupby(["liquid", "series"])["T"].transform("mean")
+    series = (
+        rows.assign(square=offset**2, product=offset * rows.residual)
+        .groupby(["liquid", "series"], as_index=False)
+        .agg({"family": "first", "T": "mean", "square": "mean", "product": "mean"})
+        .query(f"square >= {SLOPE_SPREAD**2}")
+    )
+    at = series["T"].to_numpy(), np.full(len(series), P_AMBIENT)
+    slope, spread = model.slope(curves, series.liquid.to_numpy(), *at)
+    observed = np.maximum(1 + series["product"] / series.square / slope, 1e-3)
+    return pd.DataFrame({"family": series.family, "error": -np.log(observed), "spread": spread})
 
 
 def conformal_factor(ratio: pd.Series, families: pd.Series) -> float:
