@@ -108,6 +108,7 @@ def test_a_mixture_is_held_to_its_components():
         ("il-viscosity", "CC[NH+](CC)CC.COc1cc(C=CC(=O)[O-])ccc1O", 1.15),
         ("il-heat-capacity", "CC[N+](C)(C)CCO.CCCCS(=O)(=O)[O-]", 98),
         ("des-viscosity", "ChCl:urea:glycerol 2:3:1", 1.2),
+        ("des-viscosity", "ChCl:urea:water 1:2:10", 829),
         ("des-viscosity", "lysine:oxalic acid 1:2", 5.8),
         ("des-viscosity", "methyltriphenylphosphonium bromide:glycerol 1:4", 149),
         ("des-viscosity", "lactic acid:menthol 1:2", 24.5),

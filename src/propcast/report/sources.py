@@ -118,7 +118,7 @@ def _draw_curves(figure: Figure, subject: _Liquid, points: pd.DataFrame) -> None
         shown = rows[on_curve[rows.index]]
         top.plot(shown[axis], shown["value"], **style)
         bottom.plot(rows[axis], rows["deviation"], **style | {"label": None})
-    reach = 1.5 * used["deviation"].abs().quantile(0.98)
+    reach = 1.15 * used["deviation"].abs().max()
     if reach > 0:
         bottom.set_ylim(-reach, reach)
     finish(top, "", _value_label(subject.property), log_y=spans_decades(curve.value, 5))
@@ -143,7 +143,7 @@ def _section(
     if len(subject.x) == 2 and not isotherms and (subject.property.scalar or isotherm.sum() > (here & ambient).sum()):
         grid = np.linspace(0, 1, _STEPS)
         label = f"Mole fraction of {named_component(subject.system.components[0]).name}"
-        label += f"; curve at {usual:g} K" * (not subject.property.scalar)
+        label = plain(label, 48) + f"; curve at {usual:g} K" * (not subject.property.scalar)
         return (0, label, isotherm, grid, subject.ours(usual, P_AMBIENT, np.c_[grid, 1 - grid]))
     if here.any() and (isotherms or not (here & ambient).any()):
         usual = T[here].round().mode()[0]

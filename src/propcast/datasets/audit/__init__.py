@@ -28,26 +28,36 @@ from propcast.properties import (
 class Rule(NamedTuple):
     """`broken` takes the rows of the property that it `judges`, then those of each property that it `consults`.
 
-    The consulted rows of mixtures include those of pure compounds.
+    The consulted rows of mixtures include those of pure compounds. They have passed their own rules, unless this
+    one `sees_all`.
     """
 
     reason: str
     judges: Property
     broken: Callable[..., pd.Series]
     consults: tuple[Property, ...] = ()
+    sees_all: bool = False
+
+
+def _misnamed(frame: pd.DataFrame, viscosity: pd.DataFrame) -> pd.Series:
+    """A material whose rows nearly all come from a paper that gives it another material's viscosities."""
+    twice = laboratories.attached_twice(viscosity, VISCOSITY).reindex(viscosity.index, fill_value=False)
+    wrong = pd.MultiIndex.from_frame(viscosity.loc[twice | bounds.too_thick(viscosity), ["material", "lab"]])
+    from_there = pd.Series(pd.MultiIndex.from_frame(frame[["material", "lab"]]).isin(wrong), frame.index)
+    return from_there.groupby(frame["material"]).transform("mean") >= 0.8
 
 
 _OF_LIQUIDS = (VISCOSITY, DENSITY, SPEED_OF_SOUND, SURFACE_TENSION, REFRACTIVE_INDEX)
-_TWICE = "one series is given for two materials"
 _WALDEN = "viscosity and conductivity break Walden's rule"
 
 RULES = (
     Rule("too thin for a liquid of ions: probably a slip of unit", VISCOSITY, bounds.too_thin),
+    Rule("too thick for so much water", VISCOSITY, bounds.too_thick),
     Rule("viscosity rises with temperature", VISCOSITY, bounds.thickens_on_heating),
     Rule("molar volume does not fit the size of the molecules", DENSITY, bounds.wrong_volume),
     Rule("far thinner than any of its components", VISCOSITY, blends.thinner_than_components, (VISCOSITY,)),
     Rule("volume does not fit those of its components", DENSITY, blends.excess_volume, (DENSITY,)),
-    Rule(_TWICE, DENSITY, laboratories.misattached_viscosity, (VISCOSITY,)),
+    Rule("its viscosities show that the material is misnamed", DENSITY, _misnamed, (VISCOSITY,), sees_all=True),
     Rule("heat capacity does not fit the number of atoms", HEAT_CAPACITY, bounds.wrong_heat_capacity),
     Rule(_WALDEN, VISCOSITY, walden.wrong_viscosity, (ELECTRICAL_CONDUCTIVITY,)),
     Rule(_WALDEN, ELECTRICAL_CONDUCTIVITY, walden.wrong_conductivity, (VISCOSITY,)),
@@ -64,7 +74,7 @@ RULES = (
 # These hold for every property, and come after its own rules.
 COMPARISONS = {
     "contradicted by other laboratories, which agree": laboratories.outvoted,
-    _TWICE: laboratories.attached_twice,
+    "one series is given for two materials": laboratories.attached_twice,
     "most of what can be checked in this paper is wrong": laboratories.unreliable_paper,
 }
 
@@ -85,7 +95,8 @@ def audited(property: Property, frame: pd.DataFrame, others: Mapping[Property, p
 def _by_rules(property: Property, frame: pd.DataFrame, others: Mapping[Property, pd.DataFrame]) -> pd.DataFrame:
     for rule in RULES:
         if rule.judges == property and len(frame):
-            evidence = (laboratories.sound(others.get(other, frame[:0])) for other in rule.consults)
+            evidence = [others.get(other, frame[:0]) for other in rule.consults]
+            evidence = evidence if rule.sees_all else list(map(laboratories.sound, evidence))
             frame = _marked(frame, rule.broken(laboratories.sound(frame), *evidence), rule.reason)
     return frame
 

@@ -6,6 +6,7 @@ import pandas as pd
 from propcast.datasets.audit.laboratories import ambient, series_median
 from propcast.datasets.audit.size import sizes
 
+_WATER_MASS = 18.015
 _EXPANSION, _WARMING = 7e-4, 1.2e-3  # usual rise per kelvin of volume and of heat capacity
 
 
@@ -16,11 +17,26 @@ def too_thin(viscosity: pd.DataFrame) -> pd.Series:
     """
     rows = ambient(viscosity)
     size = sizes(rows)
-    water = 0.02939 * np.exp(507.88 / (rows["T"] - 149.3))  # Vogel's equation, in mPa·s
     neutral = (size["molar_mass"] / 70).clip(1.5, 8)
     floor = np.select([size["protic"] * size["pure"] > 0, (size["ionic"] > 0.19) & (size["water"] < 0.5)], [neutral, 8])
     floor = np.maximum(floor, np.where(size["pure"], 0, 0.5))
-    return series_median(rows["value"] / water / floor, viscosity) < 1
+    return series_median(_over_water(rows) / floor, viscosity) < 1
+
+
+def too_thick(viscosity: pd.DataFrame) -> pd.Series:
+    """A solution with a mass fraction w of water stays under ln(η / η_water) = 0.3 + 3 (1 − w) / w, as syrups do.
+
+    Metal ions bind their water, so their salts are exempt.
+    """
+    rows = ambient(viscosity).sort_values("T").drop_duplicates(["material", "lab"])
+    size = sizes(rows)
+    w = (1 - size["metal"]) * size["water"] * _WATER_MASS / size["molar_mass"]
+    return series_median(np.log(_over_water(rows)) - 3 * (1 - w) / w, viscosity) > 0.3
+
+
+def _over_water(viscosity: pd.DataFrame) -> pd.Series:
+    """As a multiple of water's viscosity, which is from Vogel's equation."""
+    return viscosity["value"] / (0.02939 * np.exp(507.88 / (viscosity["T"] - 149.3)))
 
 
 def thickens_on_heating(viscosity: pd.DataFrame) -> pd.Series:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from propcast.liquids.sources.citations import is_unreferenced
 from propcast.materials.resolver import read_material
-from propcast.properties import VISCOSITY, Property
+from propcast.properties import Property
 
 _GROSS = 15  # times the usual scatter between laboratories
 _CONFIRMED = 0.3  # of a gross error
@@ -71,12 +71,6 @@ def attached_twice(frame: pd.DataFrame, property: Property) -> pd.Series:
     twins = [(one, lab) for one, lab, other, _ in repeated if _unlike(one, other)]
     confirmed = _offsets(rows, property)["from_others"] < _CONFIRMED
     return pd.MultiIndex.from_frame(rows[_SERIES]).isin(twins) & ~confirmed
-
-
-def misattached_viscosity(frame: pd.DataFrame, viscosity: pd.DataFrame) -> pd.Series:
-    """A material whose viscosities are all another's too. The compiler copied its other properties with them."""
-    twice = attached_twice(viscosity, VISCOSITY)
-    return frame["material"].map(twice.groupby(viscosity["material"]).mean()) == 1
 
 
 def _unlike(one: str, other: str) -> bool:
