@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from propcast.errors import InputError
 from propcast.physics import mixing
 from propcast.physics.curves import Form
 from propcast.physics.mixing import Mixing
+from propcast.physics.solubility import Law
 
 KIND_NAMES = {"il": "ionic liquids", "des": "mixtures"}
 
@@ -32,8 +34,9 @@ class Property:
       beside the liquid in a transition.
     - `rounding` is how far two compilers' copies of one value can differ, as a share of it. `digits` are shown.
     - One with a `wavelength` (nm) holds at that alone. A molar one may also be given `per_mass`, in that unit.
-    - A `logarithmic` one spans decades, a `transport` property means nothing in a glass, and one `with_solute` is of
-      a solute in the liquid. A `caveat` goes with every value.
+    - A `logarithmic` one spans decades, a `transport` property means nothing in a glass, and a `caveat` goes with
+      every value.
+    - One with a `solute_law` is of a solute in the liquid, which is expected to be a gas if it is `of_gas`.
     """
 
     name: str
@@ -56,12 +59,17 @@ class Property:
     needs_ions: bool = False
     needs_dry: bool = False
     transport: bool = False
-    with_solute: bool = False
+    solute_law: Law | None = None
+    of_gas: bool = False
     caveat: str = ""
 
     @property
     def label(self) -> str:
         return self.name.replace("_", " ")
+
+    @property
+    def with_solute(self) -> bool:
+        return self.solute_law is not None
 
     @property
     def scalar(self) -> bool:
@@ -211,5 +219,26 @@ CYTOTOXICITY = declare(Property(
     scatter=Scatter(point=0.1, lab=0.25, tilt=1.0),
     headers=("ec50", "ipc-81", "ipc-81 ec50"),
     caveat="the EC50 for IPC-81 cells: the lower, the more toxic",
+))
+# A solute has an isotherm and no curve of its own, so these forms only say what each property varies with.
+_NO_CURVE: dict[str, Any] = {"typical": (0, 0, 0, 0, 0), "spread": (1, 1, 1, 1, 1)}
+GAS_SOLUBILITY = declare(Property(
+    "gas_solubility", "mol/mol", plausible=(1e-12, 1), logarithmic=True, digits=3, solute_law=Law.ISOTHERM, of_gas=True,
+    form=Form(with_T=-1, with_P=+1, **_NO_CURVE), scatter=Scatter(point=0.03, lab=0.08, tilt=0.5),
+    headers=("solubility", "mole fraction solubility", "x gas"),
+))
+HENRY_CONSTANT = declare(Property(
+    "henry_constant", "MPa", plausible=(1e-9, 1e5), logarithmic=True, digits=3, solute_law=Law.HENRY, of_gas=True,
+    form=Form(with_T=+1, with_P=0, **_NO_CURVE), scatter=Scatter(point=0.02, lab=0.08, tilt=0.5),
+    headers=("henry", "henrys constant", "henrys law constant", "henry coefficient"), symbols=("h", "kh"),
+))
+ACTIVITY_COEFFICIENT = declare(Property(
+    "activity_coefficient", "1", plausible=(1e-4, 1e6), logarithmic=True, digits=3, solute_law=Law.ACTIVITY,
+    form=Form(with_T=-1, with_P=0, **_NO_CURVE), scatter=Scatter(point=0.02, lab=0.08, tilt=0.5),
+    headers=("activity coefficient at infinite dilution", "limiting activity coefficient", "idac", "gamma inf", "γ∞"),
+))
+SELECTIVITY = declare(Property(
+    "selectivity", "1", plausible=(1e-9, 1e9), logarithmic=True, digits=3, solute_law=Law.SELECTIVITY, of_gas=True,
+    form=Form(with_T=-1, with_P=0, **_NO_CURVE), scatter=Scatter(point=0.03, lab=0.1, tilt=0.5),
 ))
 # fmt: on

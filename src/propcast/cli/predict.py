@@ -25,6 +25,7 @@ Examples:
   propcast predict "[C4mim][PF6]" -T 25C
   propcast predict "ChCl:urea 1:2" -T 300:350:10 --property viscosity --plot curves.png
   propcast predict "[C2mim][OAc] + water" -w 0:50:10% -T 40C --property viscosity,density
+  propcast predict "[C6mim][NTf2]" --solute CO2 -T 40C -P 1:10:3bar
   propcast predict --table in.csv --property viscosity -o out.csv
 """
 
@@ -36,6 +37,9 @@ Examples:
 @click.option("-w", "--mass-fraction", "w", metavar="SHARE", help='Of B in "A + B": 0.1, 10%, a list or 0:50:10%.')
 @click.option("-x", "--mole-fraction", "x", metavar="SHARE", help="Likewise, by mole.")
 @click.option("--property", "properties", metavar="NAME", multiple=True, help="Such as viscosity. Default: all.")
+@click.option(
+    "--solute", metavar="NAME", help="A gas or a molecule to dissolve: CO2, benzene; CO2/N2 for a selectivity."
+)
 @measured_option
 @click.option("--table", metavar="FILE", help="Predict each row of a table with the columns material, T and P.")
 @click.option("--model", metavar="FILE", help="Use this .propcast file instead of the shipped models.")
@@ -50,6 +54,7 @@ def command(
     w: str | None,
     x: str | None,
     properties: tuple[str, ...],
+    solute: str | None,
     measured: str | None,
     table: str | None,
     model: str | None,
@@ -79,16 +84,18 @@ def command(
     names = [name.strip() for listed in properties for name in listed.split(",")]
     loaded, grid = load(model) if model else None, Grid.typed(T, P, x, w)
     if table:
-        fixed = (None if typed is None else values for typed, values in ((T, grid.T), (P, grid.P)))
-        _predict_rows(table, reading, names, loaded, *fixed, output=output, as_json=as_json)
+        fixed_T, fixed_P = (None if typed is None else values for typed, values in ((T, grid.T), (P, grid.P)))
+        _predict_rows(table, reading, names, loaded, fixed_T, fixed_P, solute=solute, output=output, as_json=as_json)
         return
     if loaded and loaded.header["kind"] != "liquid":
         raise click.UsageError(f"The model {model} predicts from the columns of a table. Give one with --table.")
     names, liquids = list(map(property_key, names)), grid.liquids(materials)
-    asked = list(zip(liquids, open_measured(measured, reading, liquids, names), strict=True))
+    asked = list(zip(liquids, open_measured(measured, reading, liquids, names, solute), strict=True))
 
     def sheets(grid: Grid) -> list[Sheet]:
-        return [sheet(*grid.points(liquid), mine, properties=names, model=loaded) for liquid, mine in asked]
+        return [
+            sheet(*grid.points(liquid), mine, solute=solute, properties=names, model=loaded) for liquid, mine in asked
+        ]
 
     found = sheets(grid)
     if plot:
@@ -106,7 +113,16 @@ def command(
 
 
 def _predict_rows(
-    path: str, reading: dict[str, Any], names: list[str], model: Any, T: Any, P: Any, output: str | None, as_json: bool
+    path: str,
+    reading: dict[str, Any],
+    names: list[str],
+    model: Any,
+    T: Any,
+    P: Any,
+    *,
+    solute: str | None,
+    output: str | None,
+    as_json: bool,
 ) -> None:
     from propcast.liquids.table import ROLES, predict_table
 
@@ -122,7 +138,7 @@ def _predict_rows(
         raise click.UsageError("With --table, -T and -P take one value, which holds for every row.")
     table = open_table(path, reading, ROLES)
     fixed = [None if values is None else float(values[0]) for values in (T, P)]
-    deliver(table, predict_table(table, names, model, *fixed), output, as_json=as_json)
+    deliver(table, predict_table(table, names, model, fixed[0], fixed[1], solute), output, as_json=as_json)
 
 
 def _write(sheets: list[Sheet], output: str) -> None:

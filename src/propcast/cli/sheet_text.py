@@ -35,7 +35,10 @@ def sheet_text(liquid: "Material | Blend", sheet: Mapping[str, "Prediction"]) ->
         lines = [[name, value, sheet[name].unit, *rest] for name, ((value, *rest), *_) in rows.items()]
         body = layout.columns(["property", "value", "unit", *results], lines)
     mass = [f"M = {molar_mass:.2f} g/mol"] if (molar_mass := getattr(liquid, "molar_mass", None)) else []
-    heading = [*dict.fromkeys([liquid.name, inputs["resolved_smiles"][0]]), ", ".join([*mass, *fixed])]
+    heading = [
+        *dict.fromkeys([liquid.name, inputs["resolved_smiles"][0]]),
+        ", ".join([*mass, *(f"solute {name}" for name in inputs.get("solute", [])[:1]), *fixed]),
+    ]
     footnotes = [f"({number}) {note}" for note, number in notes.items()]
     return "\n\n".join(filter(None, ["\n".join(heading), body, "\n".join(footnotes)]))
 

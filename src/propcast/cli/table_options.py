@@ -68,6 +68,7 @@ def open_measured(
     reading: Mapping[str, Any],
     materials: Sequence["Material | Blend"],
     properties: Sequence[str] = (),
+    solute: str | None = None,
 ) -> list[dict[str, Any]]:
     """Each material's measurements by property, from the file given to --measured."""
     if path is None:
@@ -81,7 +82,7 @@ def open_measured(
 
     only = properties[0] if len(properties) == 1 and properties[0] in PROPERTIES else None
     table = open_table(path, reading, measurement_roles())
-    measured = read_measurements(table, only, materials[0])
+    measured = read_measurements(table, only, materials[0], solute=solute)
     report_columns(table)
     return [measured]
 

@@ -1,73 +1,100 @@
-"""Properties that follow from others."""
+"""Quantities that follow from the properties."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from propcast.arrays import Floats
-from propcast.liquids.estimates import with_interval
-from propcast.liquids.given import Given
-from propcast.liquids.query import Query
-from propcast.liquids.routing import estimates
-from propcast.prediction import EXTRAPOLATED, MEASURED, PREDICTED, REFUSED, Prediction
-from propcast.properties import DENSITY, HEAT_CAPACITY, SPEED_OF_SOUND, THERMAL_CONDUCTIVITY, VISCOSITY, Property
+from propcast.liquids.estimates import IN_MEASURED_RANGE, Estimates
+from propcast.properties import (
+    DENSITY,
+    GAS_SOLUBILITY,
+    HEAT_CAPACITY,
+    SPEED_OF_SOUND,
+    THERMAL_CONDUCTIVITY,
+    VISCOSITY,
+    Property,
+    find_property,
+    property_key,
+)
 
 
 @dataclass(frozen=True)
-class Product:
-    """A `constant`, times the molar mass in g/mol to the `mass_power`, times properties to their `powers`."""
+class Derived:
+    """A `constant`, times the molar mass in g/mol to the `mass_power`, times properties y to their `powers`.
+
+    With `of_odds`, y is a mole fraction, and y/(1 − y) stands in its place; with `of_slope`, |∂ ln y/∂T| does.
+    """
 
     name: str
     unit: str
-    constant: float
-    mass_power: int
-    powers: Mapping[Property, int]
+    powers: Mapping[Property, int] = field(hash=False)
+    plausible: tuple[float, float]
+    constant: float = 1.0
+    mass_power: int = 0
+    of_odds: bool = False
+    of_slope: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ")
+
+    def of(self, parts: Sequence[Estimates], molar_mass: Floats) -> Estimates:
+        """From the estimates of its properties. Their errors are taken as independent, and the weakest status holds."""
+        log_value, variance = np.log(self.constant * molar_mass**self.mass_power), np.zeros(len(molar_mass))
+        for part, power in zip(parts, self.powers.values(), strict=True):
+            rest = -np.expm1(part.log_value) if self.of_odds else 1.0
+            log_value = log_value + power * (part.log_value - np.log(rest))
+            variance += (power * part.half_width / rest) ** 2
+        if len(parts) == 1:
+            return Estimates(log_value, np.sqrt(variance), parts[0].flags, parts[0].note)
+        measured = [part.flags & IN_MEASURED_RANGE > 0 for part in parts]
+        doubts = [np.where(inside, 0, part.flags) for part, inside in zip(parts, measured, strict=True)]
+        note = np.full(len(molar_mass), "", object)
+        for property, doubt in zip(self.powers, doubts, strict=True):
+            note[doubt > 0] = f"the {property.label} is extrapolated"
+        for part in parts:
+            np.copyto(note, part.note, where=np.isnan(part.log_value))
+        flags = np.where(np.all(measured, axis=0), IN_MEASURED_RANGE, np.bitwise_or.reduce(doubts))
+        return Estimates(log_value, np.sqrt(variance), flags, note)
 
 
-PRODUCTS = [
-    Product("kinematic_viscosity", "mm²/s", constant=1e3, mass_power=0, powers={VISCOSITY: 1, DENSITY: -1}),
-    Product("molar_volume", "cm³/mol", constant=1e3, mass_power=1, powers={DENSITY: -1}),
-    Product("specific_heat_capacity", "J/(kg·K)", constant=1e3, mass_power=-1, powers={HEAT_CAPACITY: 1}),
-    Product(
-        "isentropic_compressibility", "1/GPa", constant=1e9, mass_power=0, powers={DENSITY: -1, SPEED_OF_SOUND: -2}
+Quantity = Property | Derived
+
+# fmt: off
+DERIVED = {quantity.name: quantity for quantity in (
+    Derived("kinematic_viscosity", "mm²/s", {VISCOSITY: 1, DENSITY: -1}, plausible=(0.1, 1e9), constant=1e3),
+    Derived("molar_volume", "cm³/mol", {DENSITY: -1}, plausible=(10, 3000), constant=1e3, mass_power=1),
+    Derived(
+        "specific_heat_capacity", "J/(kg·K)", {HEAT_CAPACITY: 1}, plausible=(400, 5000), constant=1e3, mass_power=-1
     ),
-    Product(
-        "prandtl_number", "1", constant=1, mass_power=-1,
-        powers={VISCOSITY: 1, HEAT_CAPACITY: 1, THERMAL_CONDUCTIVITY: -1},
+    Derived(
+        "isentropic_compressibility", "1/GPa", {DENSITY: -1, SPEED_OF_SOUND: -2}, plausible=(0.02, 5), constant=1e9
     ),
-]  # fmt: skip
-EXPANSION = "thermal_expansion"
-DERIVED_NAMES = [*(product.name for product in PRODUCTS), EXPANSION]
+    Derived(
+        "prandtl_number", "1", {VISCOSITY: 1, HEAT_CAPACITY: 1, THERMAL_CONDUCTIVITY: -1}, plausible=(0.5, 1e10),
+        mass_power=-1,
+    ),
+    Derived("thermal_expansion", "1/K", {DENSITY: 1}, plausible=(1e-5, 5e-3), of_slope=True),
+    Derived(
+        "gas_molality", "mol/kg", {GAS_SOLUBILITY: 1}, plausible=(1e-12, 1e3), constant=1e3, mass_power=-1,
+        of_odds=True,
+    ),
+)}
+# fmt: on
 
 
-def derived(query: Query, given: Given, known: Mapping[str, Prediction]) -> dict[str, Prediction]:
-    """All that follows from the `known` properties at a query's points. What has no value anywhere is left out."""
-    molar_mass = query.liquids.molar_mass[query.liquid].reshape(query.shape)
-    results = [
-        _product(product, molar_mass, known) for product in PRODUCTS if all(p.name in known for p in product.powers)
-    ]
-    # Far beyond the data in P, or in nearly pure cold water, the density may not fall with T, and there is none.
-    slope, density = estimates(query, DENSITY, given, of_slope=True), known[DENSITY.name]
-    slope.log_value[np.isnan(density.value).ravel()] = np.nan
-    slope.note = density.note.ravel()
-    results.append(slope.prediction(EXPANSION, "1/K", query.shape, query.inputs))
-    return {result.property: result for result in results if (result.status != REFUSED).any()}
+def find_quantity(name: str) -> Quantity:
+    """The property or the derived quantity of this name, however it is typed."""
+    return DERIVED.get(property_key(name)) or find_property(name)
 
 
-def _product(product: Product, molar_mass: Floats, known: Mapping[str, Prediction]) -> Prediction:
-    """The parts' errors are taken to be independent, and the weakest status holds."""
-    parts = [(known[part.name], power) for part, power in product.powers.items()]
-    log_value = np.log(product.constant * molar_mass**product.mass_power)
-    log_value = log_value + sum(power * np.log(part.value) for part, power in parts)
-    half_width = np.sqrt(sum((power * (np.log(part.high) - np.log(part.value))) ** 2 for part, power in parts))
-    status, note = np.full(np.shape(log_value), MEASURED, object), np.full(np.shape(log_value), "", object)
-    for weaker in (PREDICTED, EXTRAPOLATED, REFUSED):
-        for part, _ in parts:
-            status[part.status == weaker] = weaker
-            note[part.status == EXTRAPOLATED] = f"the {part.property.replace('_', ' ')} is extrapolated"
-    for part, _ in parts:
-        note[part.status == REFUSED] = part.note[part.status == REFUSED]
-    return Prediction(
-        product.name, product.unit, *with_interval(log_value, half_width), status, note, parts[0][0].inputs
-    )
+def properties_of(quantity: Quantity) -> list[Property]:
+    """The properties that a quantity follows from, or the one that it is."""
+    return list(quantity.powers) if isinstance(quantity, Derived) else [quantity]
+
+
+def solute_count(quantity: Quantity) -> int:
+    """How many solutes a question about the quantity names."""
+    return max(part.solute_law.solutes if part.solute_law else 0 for part in properties_of(quantity))

@@ -50,7 +50,9 @@ def dilute(
 
     def predicted(w: Floats | float) -> list[Prediction]:
         return [
-            sheet(blend.along("w", w), asked.T, asked.P, measured, properties=[asked.name])[asked.name]
+            sheet(
+                blend.along("w", w), asked.T, asked.P, measured, solute=asked.solute, properties=[asked.quantity.name]
+            ).popitem()[1]
             for asked in requirements
         ]
 

@@ -35,6 +35,9 @@ class Estimates:
         """No value at any point."""
         return cls(*np.full((2, len(reasons)), np.nan), np.zeros(len(reasons), np.intp), reasons.copy())
 
+    def __getitem__(self, points: Indices) -> "Estimates":
+        return Estimates(*(column[points] for column in vars(self).values()))
+
     def __setitem__(self, points: Indices | slice, part: "Estimates") -> None:
         for name, column in vars(part).items():
             getattr(self, name)[points] = column

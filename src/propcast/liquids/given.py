@@ -8,6 +8,7 @@ import numpy as np
 from propcast.arrays import Floats, Mask
 from propcast.errors import InputError
 from propcast.liquids.conditions import as_numbers, refusals
+from propcast.liquids.dissolved import solutes_for
 from propcast.liquids.measurements import Measurements
 from propcast.materials.blend import MEASURES, Blend
 from propcast.materials.material import Material
@@ -20,25 +21,27 @@ UNIT_SLIP = 100.0
 Given = dict[str, Measurements]
 
 
-def given(measured: Any, liquid: Material | Blend, property: Property | None = None) -> Given:
+def given(
+    measured: Any, liquid: Material | Blend, property: Property | None = None, solute: str | None = None
+) -> Given:
     """The user's measurements of a liquid, or of a blend at any compositions, by property.
 
     `measured` is a table; or a dictionary of "T", "value" and perhaps "P", "x" or "w", which are of `property`; or a
-    dictionary from properties to those.
+    dictionary from properties to those. `solute` is that of the rows which name none.
     """
     if measured is None:
         return {}
     if isinstance(measured, Measurements):
         return {measured.property.name: measured}
     if isinstance(measured, Mapping) and all(isinstance(part, Mapping | Measurements) for part in measured.values()):
-        parts = [given(points, liquid, find_property(name)) for name, points in measured.items()]
+        parts = [given(points, liquid, find_property(name), solute) for name, points in measured.items()]
         return {name: points for part in parts for name, points in part.items()}
-    keys = {"T", "P", "value", *(MEASURES if isinstance(liquid, Blend) else ())}
+    keys = {"T", "P", "value", "solute", *(MEASURES if isinstance(liquid, Blend) else ())}
     if isinstance(measured, Mapping) and property and set(measured) <= keys:
-        return {property.name: _typed(property, liquid, measured)}
+        return {property.name: _typed(property, liquid, measured, solute)}
     from propcast.liquids.reading.measurements import read_measurements
 
-    return read_measurements(measured, property.name if property else None, liquid)
+    return read_measurements(measured, property.name if property else None, liquid, solute=solute)
 
 
 def judged(measured: Measurements, expected: Floats, half_width: Floats, set_aside: Mask | None = None) -> str:
@@ -70,7 +73,9 @@ def judged(measured: Measurements, expected: Floats, half_width: Floats, set_asi
     return remark
 
 
-def _typed(property: Property, liquid: Material | Blend, measured: Mapping[str, Any]) -> Measurements:
+def _typed(
+    property: Property, liquid: Material | Blend, measured: Mapping[str, Any], solute: str | None
+) -> Measurements:
     if "value" not in measured or not (property.scalar or "T" in measured):
         raise InputError('Measurements need a T in K and a value, as in measured={"T": [298.15], "value": [84.0]}.')
     value = as_numbers(measured["value"], "measured value").ravel()
@@ -83,7 +88,9 @@ def _typed(property: Property, liquid: Material | Blend, measured: Mapping[str, 
     if (bad := value[~(np.isfinite(value) & (value > 0))]).size:
         raise InputError(f"A measured {property.label} must be a positive number; found {bad[0]:g}.")
     materials = _compositions(liquid, measured, len(value)) if isinstance(liquid, Blend) else liquid
-    return Measurements.of(property, materials, value, T=np.nan if property.scalar else T, P=P, series="yours")
+    dissolved = solutes_for(measured.get("solute", solute) if property.with_solute else None, [property])
+    T = np.full(len(T), np.nan) if property.scalar else T
+    return Measurements.of(property, materials, value, T=T, P=P, solute=dissolved, series="yours")
 
 
 def _compositions(blend: Blend, measured: Mapping[str, Any], count: int) -> list[Material]:

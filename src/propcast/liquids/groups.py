@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -30,7 +31,9 @@ def groups_of(liquids: Liquids) -> list[Group]:
     if "groups" not in liquids.memo:
         systems, x, moles = _held(liquids.systems, liquids.system, liquids.x)
         system = liquids.system.copy()
-        ends = np.flatnonzero((np.array([len(s.components) > 1 for s in systems], bool)[system]) & (x == 1).any(axis=1))
+        ends = np.flatnonzero(
+            (np.array([len(s.components) > 1 for s in systems], bool)[system]) & reduce(np.logical_or, (x == 1).T)
+        )
         cases, case = np.unique(system[ends] * x.shape[1] + x[ends].argmax(axis=1), return_inverse=True)
         parts = [systems[number // x.shape[1]].components[number % x.shape[1]] for number in cases.tolist()]
         pure = np.array([part.is_organic_salt for part in parts], bool)[case]

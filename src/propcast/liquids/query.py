@@ -2,22 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from propcast import limits
-from propcast.arrays import Floats, Indices, Texts
+from propcast.arrays import Floats, Indices, Mask, Texts
 from propcast.errors import InputError, MaterialError
 from propcast.liquids.conditions import as_numbers
+from propcast.liquids.dissolved import solutes_for
 from propcast.materials.blend import Blend, mixture
 from propcast.materials.material import Material
 from propcast.materials.resolver import resolve
 from propcast.materials.system import State, System, systems_of
 from propcast.physics.curves import P_AMBIENT, T_ROOM
-from propcast.properties import KIND_NAMES
+from propcast.properties import KIND_NAMES, Property
 
 # Up to this many compositions in a table are written as small ratios where they are such; more, as mole fractions.
 SPELT_OUT = 5_000
@@ -77,6 +78,10 @@ class Liquids:
             row[: len(system.components)] = [part.molar_mass for part in system.components]
         return np.vecdot(masses[self.system], self.x)
 
+    @cached_property
+    def is_pure(self) -> Mask:
+        return reduce(np.logical_or, (self.x == 1).T, np.zeros(len(self), bool))
+
     def smiles(self) -> list[str]:
         """A structure for each, which `resolve` reads back."""
         if len(self) <= SPELT_OUT:
@@ -109,18 +114,23 @@ class Query:
     memo: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, material: Any, T: ArrayLike, P: ArrayLike, solute: ArrayLike = "") -> "Query":
-        """From a blend, or from names, structures or materials. They broadcast with T, P and the solutes' SMILES."""
+    def of(cls, material: Any, T: ArrayLike, P: ArrayLike, solute: Any = None, of: Sequence[Property] = ()) -> "Query":
+        """From a blend, or from names, structures or materials. They broadcast with T, P and the solutes' names.
+
+        `of` are the properties that will be asked for, which settle what a solute's name means.
+        """
         liquids, number, reasons, inputs, error = (
             _of_blend(material) if isinstance(material, Blend) else _of_names(material)
         )
         conditions: dict[str, Any] = {"T": as_numbers(T, "T"), "P": as_numbers(P, "P")}
-        arrays = [number, *conditions.values(), np.asarray(solute, object), reasons]
+        arrays = [number, *conditions.values(), solutes_for(solute, of), reasons]
+        conditions |= {} if solute is None else {"solute": np.array(solute, object)}
         try:
             shape = np.broadcast_shapes(*(array.shape for array in arrays))
         except ValueError as mismatch:
             raise InputError(
-                f"The materials, T and P have the shapes {number.shape}, {arrays[1].shape} and {arrays[2].shape}, "
+                f"The materials, {', '.join(conditions)} have the shapes "
+                f"{', '.join(str(array.shape) for array in [number, *conditions.values()])}, "
                 "which do not broadcast. For every material at every temperature, give the materials as a column: "
                 "[[a], [b]]."
             ) from mismatch
@@ -158,7 +168,7 @@ class Query:
         return len(self.liquid)
 
 
-_Read = tuple[Liquids, Indices, Texts, dict[str, Any], InputError | None]
+_Read = tuple[Liquids, Indices, Mask, Texts, dict[str, Any], InputError | None]
 
 
 def _of_names(material: Any) -> _Read:

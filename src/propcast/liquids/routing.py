@@ -5,6 +5,7 @@ import numpy as np
 from propcast.arrays import Floats, Indices
 from propcast.errors import InputError, MaterialError
 from propcast.liquids.conditions import refusals
+from propcast.liquids.dissolved import miscounted
 from propcast.liquids.engine.conditioning import with_measured
 from propcast.liquids.engine.curves import Curves
 from propcast.liquids.engine.estimate import estimate
@@ -83,6 +84,8 @@ def surface_for(property: Property, system: System, given: Given) -> Surface:
 
 def covers(group: Group, property: Property) -> bool:
     """Whether there is a shipped model of a property for a group's liquids."""
+    if property.with_solute:
+        return True
     if group.salts:
         return has_shipped("il", property.name)
     return property == MELTING_POINT or mixture_storage.has_shipped(property)
@@ -92,6 +95,8 @@ def _checked(query: Query, property: Property) -> tuple[Estimates, Floats, Indic
     """Every point refused for now, the T at which each is to be asked, and those that can be asked at all."""
     T = np.full(len(query), T_ROOM) if property.scalar else query.T
     found = Estimates.refused(np.where(query.liquid < 0, query.reasons, refusals(T, query.P)))
+    if property.with_solute:
+        found.note = np.where(found.note == "", miscounted(query.solute, property), found.note)
     return found, T, found.note == ""
 
 

@@ -1,6 +1,7 @@
 """The temperature, pressure, phase and solute of each row of a table."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,11 +9,12 @@ import pandas as pd
 
 from propcast.arrays import Floats, Texts
 from propcast.errors import Hint, InputError, TableError
+from propcast.liquids.dissolved import solute_smiles
 from propcast.liquids.reading.amounts import amount_in, is_nothing
 from propcast.liquids.reading.quantities import stated_numbers, through_blocks
 from propcast.liquids.reading.recipe import no_reasons
-from propcast.materials.solutes import resolve_solute
 from propcast.physics.curves import P_AMBIENT
+from propcast.properties import Property
 from propcast.tables.blocks import labels
 from propcast.tables.columns import Column, Role, find_column
 from propcast.tables.headers import Header, fold
@@ -112,18 +114,18 @@ def is_other_phase(phase: str) -> bool:
     return bool(_NOT_LIQUID.match(fold(phase)))
 
 
-def row_solutes(table: Table, given: str | None = None) -> tuple[Texts, Texts] | None:
+def row_solutes(table: Table, properties: Sequence[Property], given: str | None = None) -> tuple[Texts, Texts] | None:
     """Each row's solute as SMILES, or "", and the reason where it is unknown. None if there is no word of one."""
     column = _find(table, SOLUTE, given)
     if column is None:
         if given is None:
             return None
-        return np.full(len(table), resolve_solute(given).smiles, object), no_reasons(len(table))
+        return np.full(len(table), solute_smiles(given, properties), object), no_reasons(len(table))
     codes, names = pd.factorize(labels(table, column.index)[0])
     smiles, reasons = no_reasons(len(names)), no_reasons(len(names))
     for place in np.flatnonzero(~is_nothing(names) | (names == "NO")):
         try:
-            smiles[place] = resolve_solute(names[place]).smiles
+            smiles[place] = solute_smiles(names[place], properties)
         except InputError as error:
             reasons[place] = f"The solute is not known. {error}"
     return smiles[codes], reasons[codes]

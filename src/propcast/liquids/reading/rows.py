@@ -98,7 +98,7 @@ def mixed(table: Table, recipe: Recipe, solutes: Texts) -> Compositions:
 def solutes_of(table: Table, properties: Sequence[Property], given: str | None) -> tuple[Texts, Texts]:
     """Each row's solute as SMILES, if a property is of one, and the reason where it is unknown."""
     needing = [found for found in properties if found.with_solute]
-    solutes = conditions.row_solutes(table, given) if needing else None
+    solutes = conditions.row_solutes(table, needing, given) if needing else None
     if needing and solutes is None:
         raise TableError(
             f"{table.name} names no solute, which the {needing[0].label} needs.",

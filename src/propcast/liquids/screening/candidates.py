@@ -1,180 +1,158 @@
 """The liquids that a screen searches: every cation with every anion, or every acceptor with every donor."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-from rdkit import Chem
 
 from propcast import limits
 from propcast.arrays import Floats, Indices
 from propcast.errors import InputError, MaterialError
 from propcast.liquids import routing
+from propcast.liquids.answers import estimates_of, in_liquid
+from propcast.liquids.derived import Quantity, properties_of
+from propcast.liquids.dissolved import miscounted, solutes_for
 from propcast.liquids.engine.curves import Curves
 from propcast.liquids.engine.estimate import estimate
 from propcast.liquids.engine.inputs import Compositions
 from propcast.liquids.engine.storage import shipped
 from propcast.liquids.estimates import Estimates
+from propcast.liquids.liquid_range import keep_to_liquid, transitions_of
 from propcast.liquids.query import Liquids, Query
-from propcast.materials.material import Material, mixture
+from propcast.liquids.routing import slope
+from propcast.liquids.screening import lists
+from propcast.materials.material import Component, in_order
+from propcast.materials.names.naming import ion_name, named_component
 from propcast.materials.resolver import resolve_component, resolve_ion
-from propcast.materials.scope import check_liquid
-from propcast.materials.structure import Species
+from propcast.materials.system import System
+from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.properties import Property
 
-CATIONS = [
-    *(f"C{n}mim" for n in (1, 2, 3, 4, 5, 6, 7, 8, 10, 12)),
-    *(family.format(n) for family in ("C{}C1C1im", "C{}Py", "Pyr1{}", "Pip1{}") for n in (2, 3, 4, 5, 6, 8)),
-    *(family.format(n) for family in ("N111{}", "N222{}", "P222{}", "P444{}") for n in (3, 4, 6, 8)),
-    *("N1888", "N4444", "P4441", "P66614", "S122", "S222", "cholinium"),
-    *("1-allyl-3-methylimidazolium", "1-benzyl-3-methylimidazolium", "1,3-diethylimidazolium"),
-    *("1-(2-hydroxyethyl)-3-methylimidazolium", "1-(2-methoxyethyl)-3-methylimidazolium"),
-    *("1-(2-methoxyethyl)-1-methylpyrrolidinium", "1-butyl-3-methylpyridinium", "1-butyl-4-methylpyridinium"),
-    *("4-butyl-4-methylmorpholinium", "ethylammonium", "triethylammonium", "2-hydroxyethylammonium"),
-]
-ANIONS = [
-    *("NTf2", "FSI", "BETI", "BF4", "PF6", "OTf", "FAP", "TFA", "DCA", "TCM", "TCB", "SCN", "Cl", "Br", "I", "NO3"),
-    *("HSO4", "MeSO4", "EtSO4", "MeSO3", "tosylate", "octyl sulfate", "dimethyl phosphate", "diethyl phosphate"),
-    *("formate", "acetate", "propanoate", "hexanoate", "octanoate", "lactate", "glycinate", "alaninate", "prolinate"),
-]
-ACCEPTORS = [
-    *("choline chloride", "betaine", "tetraethylammonium chloride", "tetrapropylammonium bromide"),
-    *("tetrabutylammonium chloride", "tetrabutylammonium bromide", "benzyltrimethylammonium chloride"),
-    *("methyltriphenylphosphonium bromide", "methyltrioctylammonium chloride", "menthol", "thymol", "lidocaine"),
-]
-DONORS = [
-    *("urea", "acetamide", "ethylene glycol", "diethylene glycol", "triethylene glycol", "1,2-propanediol"),
-    *("1,4-butanediol", "glycerol", "xylitol", "glucose", "phenol", "ethanolamine", "acetic acid", "lactic acid"),
-    *("levulinic acid", "malonic acid", "malic acid", "octanoic acid", "decanoic acid", "dodecanoic acid"),
-]
-RATIOS = ["2:1", "1:1", "1:2", "1:3", "1:4"]
-
-Part = TypeVar("Part")
+element_symbols = lists.element_symbols  # until the page imports it from there
+Names = Iterable[str] | None
+MOST_NAMED = 250  # ions typed as structures are given names, unless a ranking has more than this many
 
 
-@dataclass(frozen=True)
-class Candidates:
-    """`estimates` gives a property of each at one T and P. `labels` gives the names and structures of some."""
+class Candidates(ABC):
+    """Many liquids, with no object for each, which would take longer to make than their values."""
 
-    estimates: Callable[[Property, float, float], Estimates]
-    labels: Callable[[Indices], tuple[Sequence[str], Sequence[str]]]
     molar_mass: Floats
 
+    def of(self, quantity: Quantity, T: float, P: float, solute: str | None) -> Estimates:
+        """A quantity of each at one T and P."""
+        dissolved = solutes_for(solute, properties_of(quantity)).reshape(1)
+        if solute and (reason := miscounted(dissolved, properties_of(quantity)[0])[0]):
+            raise InputError(reason)
+        at = partial(self._estimates, T=T, P=P, solute=dissolved[0])
+        return estimates_of(quantity, partial(at, of_slope=False), partial(at, of_slope=True), self.molar_mass)
 
-def salts(cations: Iterable[str] | None, anions: Iterable[str] | None, without: set[str]) -> Candidates:
-    """Every pair. No material is made for each, which would take longer than predicting."""
-    positive = _distinct(cations, CATIONS, "cation", without, lambda name: resolve_ion(name, +1), lambda ion: [ion])
-    negative = _distinct(anions, ANIONS, "anion", without, lambda name: resolve_ion(name, -1), lambda ion: [ion])
-    limits.check(len(positive) * len(negative), limits.SCREENED_SALTS, "pairs of ions", "Shorten the lists.")
-    for cation, name in positive.items():
-        if "C" not in cation.elements:
-            raise MaterialError(f"The cation {name!r} is inorganic; its salts are not ionic liquids.")
-    species = [*positive, *negative]
-    slots = np.indices((len(positive), len(negative))).reshape(2, -1).T + np.array([0, len(positive)])
-    charges = np.array([abs(ion.charge) for ion in species])[slots]
-    counts = charges[:, ::-1] // np.gcd(*charges.T)[:, None]
-    liquids = Compositions(species, slots, counts.astype(float))
-    molar_mass = (np.array([ion.molar_mass for ion in species])[slots] * counts).sum(axis=1)
+    @abstractmethod
+    def transitions(self, property: Property) -> Estimates:
+        """A transition temperature of each."""
 
-    def labels(rows: Indices) -> tuple[Sequence[str], Sequence[str]]:
-        most = int(counts.max()) + 1
-        names = [f"[{name.strip('[]')}]" for name in (*positive.values(), *negative.values())]
-        spelt = np.array([[name + str(count) * (count > 1) for count in range(most)] for name in names], object)
-        drawn = np.array([[".".join([ion.smiles] * count) for count in range(most)] for ion in species], object)
-        (cation, anion), (cation_smiles, anion_smiles) = (
-            texts[slots[rows], counts[rows]].T for texts in (spelt, drawn)
+    @abstractmethod
+    def labels(self, rows: Indices) -> tuple[Sequence[str], Sequence[str]]:
+        """The names and structures of some."""
+
+    @abstractmethod
+    def _estimates(self, property: Property, T: float, P: float, solute: str, of_slope: bool) -> Estimates: ...
+
+
+class Salts(Candidates):
+    """Every cation with every anion."""
+
+    def __init__(self, cations: Names, anions: Names, without: set[str]) -> None:
+        positive, negative = (
+            lists.distinct(names, usual, role, without, partial(resolve_ion, sign=sign), lambda ion: [ion])
+            for names, usual, role, sign in (
+                (cations, lists.CATIONS, "cation", +1),
+                (anions, lists.ANIONS, "anion", -1),
+            )
         )
+        limits.check(len(positive) * len(negative), limits.SCREENED_SALTS, "pairs of ions", "Shorten the lists.")
+        for cation, name in positive.items():
+            if "C" not in cation.elements:
+                raise MaterialError(f"The cation {name!r} is inorganic; its salts are not ionic liquids.")
+        self._typed, species = positive | negative, [*positive, *negative]
+        slots = np.indices((len(positive), len(negative))).reshape(2, -1).T + np.array([0, len(positive)])
+        charges = np.array([abs(ion.charge) for ion in species])[slots]
+        self._counts = charges[:, ::-1] // np.gcd(*charges.T)[:, None]
+        self._liquids, self._curves = Compositions(species, slots, self._counts.astype(float)), dict[Property, Curves]()
+        self.molar_mass = (np.array([ion.molar_mass for ion in species])[slots] * self._counts).sum(axis=1)
+
+    def transitions(self, property: Property) -> Estimates:
+        return self._estimates(property, T_ROOM, P_AMBIENT, "", of_slope=False)
+
+    def labels(self, rows: Indices) -> tuple[Sequence[str], Sequence[str]]:
+        slots, counts, most = self._liquids.slots[rows], self._counts[rows], int(self._counts.max()) + 1
+        spelt, drawn = np.empty((2, len(self._typed), most), object)
+        used = np.unique(slots).tolist()
+        for slot in used:
+            ion = self._liquids.species[slot]
+            typed = self._typed[ion]
+            is_drawn = "+]" in typed or "-]" in typed
+            name = typed.strip("[]") if not is_drawn else ion_name(ion) if len(used) <= MOST_NAMED else typed
+            spelt[slot] = [f"[{name}]" + str(count) * (count > 1) for count in range(most)]
+            drawn[slot] = [".".join([ion.isomeric_smiles] * count) for count in range(most)]
+        (cation, anion), (cation_smiles, anion_smiles) = (texts[slots, counts].T for texts in (spelt, drawn))
         return cation + anion, cation_smiles + "." + anion_smiles
 
-    @cache
-    def curves(property: Property) -> Curves:
-        return shipped("il", property.name).curves_of(liquids)
-
-    def estimates(property: Property, T: float, P: float) -> Estimates:
-        count = len(liquids)
+    def _estimates(self, property: Property, T: float, P: float, solute: str, of_slope: bool) -> Estimates:
+        each, (temperatures, pressures) = np.arange(len(self.molar_mass)), np.full((len(self.molar_mass), 2), [T, P]).T
         model = shipped("il", property.name)
-        return estimate(model, curves(property), np.arange(count), np.full(count, T), np.full(count, P))
-
-    return Candidates(estimates, labels, molar_mass)
-
-
-def mixtures(
-    acceptors: Iterable[str] | None, donors: Iterable[str] | None, ratios: Iterable[Any] | None, without: set[str]
-) -> Candidates:
-    """Every acceptor with every donor at every molar ratio, but for those that are no deep eutectic solvent."""
-    first, second = (
-        _distinct(names, usual, role, without, resolve_component, lambda part: [ion for ion, _ in part.species])
-        for names, usual, role in ((acceptors, ACCEPTORS, "acceptor"), (donors, DONORS, "donor"))
-    )
-    amounts = list(map(_ratio, _listed(ratios, RATIOS)))
-    limits.check(len(first) * len(second) * len(amounts), limits.SCREENED_MIXTURES, "mixtures", "Shorten the lists.")
-    made = (mixture(pair, ratio) for pair in product(first, second) for ratio in amounts)
-    materials = list(filter(_is_des, dict.fromkeys(made)))
-    if not materials:
-        raise InputError("No acceptor and donor in the lists make a deep eutectic solvent.")
-    liquids = Liquids.of(materials)
-    return Candidates(
-        lambda property, T, P: routing.estimates(Query.of_liquids(liquids, T, P), property, {}),
-        lambda rows: ([materials[i].name for i in rows], [materials[i].smiles for i in rows]),
-        np.array([material.molar_mass for material in materials]),
-    )
+        if property not in self._curves:
+            self._curves[property] = model.curves_of(self._liquids)
+        found = (slope if of_slope else estimate)(model, self._curves[property], each, temperatures, pressures)
+        if not property.scalar:
+            keep_to_liquid(found, property, temperatures, each, self.transitions)
+        return found
 
 
-def element_symbols(elements: Iterable[str]) -> set[str]:
-    """Symbols, from symbols or names.
+class Eutectics(Candidates):
+    """Every acceptor with every donor at every molar ratio."""
 
-    >>> sorted(element_symbols(["fluorine", "cl"]))
-    ['Cl', 'F']
-    """
-    table = Chem.GetPeriodicTable()
-    symbols = {z: table.GetElementSymbol(z) for z in range(1, 104)}
-    known = {word.lower(): symbol for z, symbol in symbols.items() for word in (symbol, table.GetElementName(z))}
-    try:
-        return {known[element.strip().lower()] for element in _listed(elements, [])}
-    except KeyError as error:
-        raise InputError(f"{error} is not an element. Give symbols or names, such as F or chlorine.") from error
+    def __init__(self, acceptors: Names, donors: Names, ratios: Iterable[Any] | None, without: set[str]) -> None:
+        first, second = (
+            lists.distinct(names, usual, role, without, _named, lambda part: [ion for ion, _ in part.species])
+            for names, usual, role in ((acceptors, lists.ACCEPTORS, "acceptor"), (donors, lists.DONORS, "donor"))
+        )
+        amounts = np.array(list(map(lists.molar_ratio, lists.listed(ratios, lists.RATIOS))))
+        limits.check(
+            len(first) * len(second) * len(amounts), limits.SCREENED_MIXTURES, "mixtures", "Shorten the lists."
+        )
+        parts = in_order(dict.fromkeys([*first, *second]))
+        place = {part: number for number, part in enumerate(parts)}
+        # A compound may be in both lists, so each pair is put in order and each of its compositions kept once.
+        rows = np.array(list(product(map(place.get, first), map(place.get, second))))
+        rows = rows[rows[:, 0] != rows[:, 1]]
+        if not len(rows):
+            raise InputError("No acceptor and donor in the lists make a mixture.")
+        share = amounts[:, 0] / amounts.sum(axis=1)
+        share = np.where(rows[:, :1] < rows[:, 1:], share, 1 - share)
+        pairs, system = np.unique(rows.min(axis=1) * len(parts) + rows.max(axis=1), return_inverse=True)
+        kept = np.sort(np.unique((system[:, None] + share).round(9), return_index=True)[1])
+        systems = [System((parts[pair // len(parts)], parts[pair % len(parts)])) for pair in pairs.tolist()]
+        x = np.column_stack([share.ravel()[kept], 1 - share.ravel()[kept]])
+        self._liquids = Liquids(systems, system[kept // len(amounts)], x)
+        self.molar_mass, self._transitions = self._liquids.molar_mass, transitions_of(self._liquids, {})
 
+    def transitions(self, property: Property) -> Estimates:
+        return self._transitions(property)
 
-def _listed(given: Iterable[Any] | None, usual: list[str]) -> list[Any]:
-    return usual if given is None else [given] if isinstance(given, str) else list(given)
+    def labels(self, rows: Indices) -> tuple[Sequence[str], Sequence[str]]:
+        systems, (shares, share) = self._liquids.systems, np.unique(self._liquids.x[rows, 0], return_inverse=True)
+        ratios = np.array([systems[0].at([x, 1 - x]).smiles.rpartition(" ")[2] for x in shares.tolist()], object)
+        used, system = np.unique(self._liquids.system[rows], return_inverse=True)
+        names, smiles = (np.array([f"{getattr(systems[j], key)} " for j in used], object) for key in ("name", "smiles"))
+        return names[system] + ratios[share], smiles[system] + ratios[share]
 
-
-def _distinct(
-    names: Iterable[str] | None,
-    usual: list[str],
-    role: str,
-    without: set[str],
-    read: Callable[[str], Part],
-    species: Callable[[Part], list[Species]],
-) -> dict[Part, str]:
-    """Each different ion or compound that has none of the unwanted elements, with the first name given for it."""
-    found: dict[Part, str] = {}
-    for name in _listed(names, usual):
-        part = read(name)
-        if not any(ion.elements & without for ion in species(part)):
-            found.setdefault(part, name)
-    if not found:
-        raise InputError(f"No {role} is left to search. Check the list, and the elements to go without.")
-    return found
-
-
-def _ratio(ratio: Any) -> list[float]:
-    try:
-        amounts = [float(part) for part in (ratio.split(":") if isinstance(ratio, str) else ratio)]
-    except (TypeError, ValueError):
-        amounts = []
-    if len(amounts) != 2 or not all(0 < amount < math.inf for amount in amounts):
-        raise InputError(f"{ratio!r} is not a molar ratio of acceptor to donor. Write it as 1:2.")
-    return amounts
+    def _estimates(self, property: Property, T: float, P: float, solute: str, of_slope: bool) -> Estimates:
+        query = Query.of_liquids(self._liquids, T, P, solute)
+        return routing.estimates(query, property, {}, of_slope) if of_slope else in_liquid(query, property, {})
 
 
-def _is_des(material: Material) -> bool:
-    try:
-        check_liquid(material)
-    except MaterialError:
-        return False
-    return material.kind == "des"
+def _named(text: str) -> Component:
+    return named_component(resolve_component(text))

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from propcast.errors import InputError
 from propcast.liquids.conditions import refusals
+from propcast.liquids.derived import DERIVED, Quantity, find_quantity, properties_of, solute_count
+from propcast.liquids.dissolved import example, solutes_for
 from propcast.physics.curves import P_AMBIENT, T_ROOM
-from propcast.properties import Property, find_property
 from propcast.tables.ranges import parse_pressures, parse_temperatures
 from propcast.units import convert, find_unit, parse_unit
 
@@ -20,31 +22,33 @@ _CONDITION = re.compile(
     re.IGNORECASE,
 )
 _UPPER = ("<", "<=", "≤", "under", "below")
-PLAUSIBLE_PER_MASS = (400, 5000)
+# The solute stands in brackets after the quantity, or before it: "henry_constant(CO2)", "CO2/N2 selectivity".
+_OF_SOLUTE = re.compile(r"(?P<name>[a-z_ -]+?) ?(?:\((?P<after>.+)\)| of (?P<of>.+))", re.IGNORECASE)
+_SYNONYMS = {"solubility": "gas_solubility", "capacity": "gas_solubility", "henry": "henry_constant"}
 
 
 @dataclass(frozen=True)
 class Requirement:
-    """A property at T (K) and P (MPa) must be below `bound` if `upper`, and else above it.
+    """A quantity at T (K) and P (MPa) must be below `bound` if `upper`, and else above it, in the quantity's unit.
 
-    The bound is in `unit`: the property's own, or its unit `per_mass`.
+    `solute` is as it was typed, or None.
     """
 
-    property: Property
+    quantity: Quantity
     upper: bool
     bound: float
     T: float = T_ROOM
     P: float = P_AMBIENT
-    per_mass: bool = False
+    solute: str | None = None
 
     @property
     def name(self) -> str:
-        """What a sheet calls the quantity."""
-        return "specific_" * self.per_mass + self.property.name
+        """What a screen's columns call the quantity."""
+        return self.quantity.name + (f"_{self.solute}" if self.solute else "")
 
     @property
-    def unit(self) -> str:
-        return str(self.property.per_mass) if self.per_mass else self.property.unit
+    def scalar(self) -> bool:
+        return properties_of(self.quantity)[0].scalar
 
 
 def parse_requirements(conditions: Iterable[str] | str) -> list[Requirement]:
@@ -64,29 +68,47 @@ def parse_requirement(text: str) -> Requirement:
     match = _CONDITION.fullmatch(" ".join(str(text).replace("−", "-").split())[:200])
     if not match:
         raise InputError(f'{text!r} is not a condition. Write it like "viscosity<50@25C" or "melting_point<0C".')
-    property, per_mass = _property(match["name"], match["unit"])
-    unit, number = str(property.per_mass) if per_mass else property.unit, match["bound"].replace(",", ".")
-    if unit == "K":
+    quantity, solute = _subject(match["name"])
+    quantity, number = _in_unit(quantity, match["unit"]), match["bound"].replace(",", ".")
+    solutes_for(solute, properties_of(quantity))
+    if (unit := quantity.unit) == "K":
         bound = _one(parse_temperatures(number + match["unit"]), "temperature")
     else:
         bound = float(convert(float(number), match["unit"] or unit, unit))
-    lowest, highest = PLAUSIBLE_PER_MASS if per_mass else property.plausible
+    lowest, highest = quantity.plausible
     if not lowest <= bound <= highest:
         raise InputError(
-            f"No liquid has a {property.label} near {bound:g} {unit}. Give the limit in {unit}, "
+            f"No liquid has a {quantity.label} near {bound:g} {unit}. Give the limit in {unit}, "
             "or write its unit after it."
         )
-    T, P = (T_ROOM, P_AMBIENT) if property.scalar else _state(match["state"] or "")
-    return Requirement(property, match["relation"].lower() in _UPPER, bound, T, P, per_mass)
+    T, P = (T_ROOM, P_AMBIENT) if properties_of(quantity)[0].scalar else _state(match["state"] or "")
+    return Requirement(quantity, match["relation"].lower() in _UPPER, bound, T, P, solute)
 
 
-def _property(name: str, unit: str) -> tuple[Property, bool]:
-    """The property meant, and whether its name or its unit asks for it per mass."""
-    plain = re.sub(r"^specific[ _-]", "", name, flags=re.IGNORECASE)
-    found, typed = find_property(plain), find_unit(unit)
-    if found.per_mass and (plain != name or (typed and typed.fits(parse_unit(found.per_mass)))):
-        return found, True
-    return find_property(name), False
+def _subject(text: str) -> tuple[Quantity, str | None]:
+    """The quantity that a condition is on, and its solute if it names one."""
+    readings: list[tuple[str, str | None]] = [(text, None)]
+    if match := _OF_SOLUTE.fullmatch(text):
+        readings.append((match["name"], match["after"] or match["of"]))
+    readings += [(text[space.end() :], text[: space.start()]) for space in re.finditer(" ", text)]
+    for name, solute in readings:
+        with suppress(InputError):
+            quantity = find_quantity(_SYNONYMS.get(name.lower(), name))
+            if solute_count(quantity) and not solute:
+                name = f"{quantity.name}({example(properties_of(quantity)[0])})"
+                break
+            if bool(solute_count(quantity)) == bool(solute):
+                return quantity, solute
+    else:
+        return find_quantity(text), None
+    raise InputError(f"The {quantity.label} is of a solute. Write it as in {name}.")
+
+
+def _in_unit(quantity: Quantity, unit: str) -> Quantity:
+    """The quantity; or its form per mass, if that is what the unit fits."""
+    typed = find_unit(unit)
+    others = [other for other in DERIVED.values() if list(other.powers) == [quantity] and other.mass_power == -1]
+    return next((other for other in others if typed and typed.fits(parse_unit(other.unit))), quantity)
 
 
 def _state(text: str) -> tuple[float, float]:

@@ -1,23 +1,22 @@
 """Rank candidate liquids by their chance of meeting conditions."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from propcast.arrays import Floats
 from propcast.errors import InputError
-from propcast.liquids.screening import candidates
+from propcast.liquids.answers import as_prediction
+from propcast.liquids.estimates import IN_MEASURED_RANGE
+from propcast.liquids.screening.candidates import Candidates, Eutectics, Names, Salts
+from propcast.liquids.screening.lists import element_symbols
 from propcast.liquids.screening.requirements import Requirement, parse_requirements
-from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.prediction import COVERAGE, MEASURED
 from propcast.properties import MELTING_POINT
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Names = Iterable[str] | None
 
 
 def screen(
@@ -47,27 +46,26 @@ def screen(
     if top is not None and top < 1:
         raise InputError(f"top must be 1 or more; found {top}.")
     kind = _kind(kind, [cations, anions], [acceptors, donors, ratios])
-    avoided = candidates.element_symbols(without)
+    avoided = element_symbols(without)
     if kind == "il":
-        search = candidates.salts(cations, anions, avoided)
+        search: Candidates = Salts(cations, anions, avoided)
     else:
-        search = candidates.mixtures(acceptors, donors, ratios, avoided)
+        search = Eutectics(acceptors, donors, ratios, avoided)
 
     count = len(search.molar_mass)
     chance, columns = np.ones(count), dict[str, Any]()
     measured, note = np.full(count, "", object), np.full(count, "", object)
-    if temperatures := [asked.T for asked in requirements if not asked.property.scalar]:
-        melting = search.estimates(MELTING_POINT, T_ROOM, P_AMBIENT)
-        note[melting.log_value > np.log(min(temperatures))] = "may be solid"
+    coldest = np.full(count, np.inf)  # the lowest T asked at which it was not measured as a liquid
 
     for name in dict.fromkeys(asked.name for asked in requirements):
         own = [asked for asked in requirements if asked.name == name]
         bounds, is_measured = [], np.ones(count, bool)
         for (T, P), suffix in _states(own).items():
-            found = search.estimates(own[0].property, T, P)
-            value = found.log_value + (np.log(1000 / search.molar_mass) if own[0].per_mass else 0)
-            result = replace(found, log_value=value).prediction(name, own[0].unit, (count,), {})
+            found = search.of(own[0].quantity, T, P, own[0].solute)
+            value, result = found.log_value, as_prediction(found, own[0].quantity, (count,), {})
             bounds += [(a, (np.log(a.bound) - value) / found.half_width) for a in own if (a.T, a.P) == (T, P)]
+            if not own[0].scalar:
+                coldest[(found.flags & IN_MEASURED_RANGE == 0) & (coldest > T)] = T
             parts = {"pred": result.value, "low": result.low, "high": result.high}
             parts |= {"unit": np.full(count, result.unit, object), "status": result.status}
             columns |= {f"{name}{suffix}_{part}": column for part, column in parts.items()}
@@ -75,6 +73,14 @@ def screen(
             note[np.isnan(value)] = found.note[np.isnan(value)]
         chance *= _chance(bounds)
         measured[is_measured] += np.where(measured[is_measured] == "", "", ", ") + name.replace("_", " ")
+
+    if np.isfinite(coldest).any():
+        melting = search.transitions(MELTING_POINT)
+        margin = np.nan_to_num((np.log(coldest) - melting.log_value) / melting.half_width, nan=np.inf)
+        note[(margin < 0) & (note == "")] = "may be solid"
+        # Most pairs of solids are no eutectic solvent at all, so for a mixture, being liquid is a condition of its own.
+        if kind != "il" and not any(asked.quantity == MELTING_POINT for asked in requirements):
+            chance *= _below(margin)
 
     rows = np.argsort(-chance, kind="stable")[:top]
     names, structures = search.labels(rows)
@@ -102,12 +108,18 @@ def _kind(kind: str | None, of_salts: list[Names], of_mixtures: list[Names]) -> 
 def _chance(bounds: list[tuple[Requirement, Floats]]) -> Floats:
     """The chance of meeting all bounds on one property, each given in half widths above the value.
 
-    A curve errs the same way at every temperature, so the tightest bound on each side decides. The error is taken as
-    logistic, which has heavier tails than the normal distribution, as held-out errors do.
+    A curve errs the same way at every temperature, so the tightest bound on each side decides.
     """
-    steepness = np.arctanh(COVERAGE)
-    below = [(asked.upper, (1 + np.tanh(steepness * margin)) / 2) for asked, margin in bounds]
+    below = [(asked.upper, _below(margin)) for asked, margin in bounds]
     ones = np.ones_like(below[0][1])
     upper = np.min([ones, *(chance for is_upper, chance in below if is_upper)], axis=0)
     lower = np.max([0 * ones, *(chance for is_upper, chance in below if not is_upper)], axis=0)
     return np.maximum(upper - lower, 0)
+
+
+def _below(margin: Floats) -> Floats:
+    """The chance that the truth is below a bound so many half widths above the value.
+
+    The error is taken as logistic, which has heavier tails than the normal distribution, as held-out errors do.
+    """
+    return (1 + np.tanh(np.arctanh(COVERAGE) * margin)) / 2

@@ -1,0 +1,72 @@
+"""The solute that a question names: one molecule, or two for a selectivity."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from propcast.arrays import Texts
+from propcast.errors import Hint, InputError, MaterialError
+from propcast.materials.solutes import resolve_solute
+from propcast.properties import Property
+
+
+def solute_smiles(text: str, properties: Sequence[Property]) -> str:
+    """A solute's SMILES; or for "first/second", those of both with a space between them.
+
+    >>> from propcast.properties import ACTIVITY_COEFFICIENT, SELECTIVITY
+    >>> solute_smiles("CO2/N2", [SELECTIVITY]), solute_smiles("CO", [ACTIVITY_COEFFICIENT])
+    ('O=C=O N#N', 'CO')
+    """
+    gas = any(property.of_gas for property in properties)
+    try:
+        return resolve_solute(text, gas).smiles
+    except MaterialError:
+        for cut in [place for place, mark in enumerate(text) if mark == "/"] if isinstance(text, str) else []:
+            with suppress(MaterialError):
+                return " ".join(resolve_solute(part, gas).smiles for part in (text[:cut], text[cut + 1 :]))
+        if isinstance(text, str) and text.count("/") == 1:  # name the one that is not known
+            return " ".join(resolve_solute(part, gas).smiles for part in text.split("/"))
+        raise
+
+
+def solutes_for(solute: Any, properties: Sequence[Property]) -> Texts:
+    """The same for an array of names, or "" for None. Properties of a solute need one, and only they take one."""
+    needing = [property for property in properties if property.with_solute]
+    if solute is None:
+        if needing:
+            raise InputError(f"The {needing[0].label} is of a solute.", Hint("Name it", "solute", example(needing[0])))
+        return np.array("", object)
+    if properties and not needing:
+        raise InputError(
+            f"The {properties[0].label} takes no solute. For a liquid that holds another, write them as a mixture."
+        )
+    names = np.asarray(solute, object)
+    structures = {name: solute_smiles(name, needing) for name in dict.fromkeys(map(_hashable, names.flat))}
+    return np.array([structures[name] for name in names.flat], object).reshape(names.shape)
+
+
+def miscounted(solutes: Texts, property: Property) -> Texts:
+    """For each point, "" if it names as many solutes as the property takes, and else why it is refused."""
+    wanted = property.solute_law.solutes if property.solute_law else 0
+    reason = (
+        f"The {property.label} is of {'two solutes' if wanted == 2 else 'one solute'}, such as {example(property)}."
+    )
+    verdicts = {solute: "" if len(solute.split()) == wanted else reason for solute in set(solutes.tolist())}
+    return np.frompyfunc(verdicts.get, 1, 1)(solutes) if any(verdicts.values()) else np.full(len(solutes), "", object)
+
+
+def example(property: Property) -> str:
+    """A solute to show in a message."""
+    return (
+        "CO2/N2"
+        if property.solute_law and property.solute_law.solutes == 2
+        else "CO2"
+        if property.of_gas
+        else "benzene"
+    )
+
+
+def _hashable(name: Any) -> Any:
+    return name if isinstance(name, str) else repr(name)
