@@ -7,8 +7,10 @@ from propcast.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from propcast.errors import InputError as InputError
+    from propcast.fuels.predict import combustion as combustion
     from propcast.fuels.predict import hhv as hhv
     from propcast.fuels.predict import lhv as lhv
+    from propcast.fuels.sheet import blend as blend
     from propcast.liquids.curve import curve as curve
     from propcast.liquids.dilution import dilute as dilute
     from propcast.liquids.predict import predict as predict
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "InputError": "errors",
     "Prediction": "prediction",
+    "blend": "fuels.sheet",
+    "combustion": "fuels.predict",
     "compare": "rebuild.comparison",
     "critical_properties": "materials.critical",
     "curve": "liquids.curve",

@@ -105,7 +105,8 @@ class CompositionCurve:
         )
 
     def __call__(self, T: Any = T_ROOM, P: Any = P_AMBIENT, *, x: Any = None, w: Any = None) -> Any:
-        measure, share = ("w", w) if x is None else ("x", x) if w is None else ("", None)
+        measure = "w" if x is None else "x" if w is None else ""
+        share: Any = w if x is None else x if w is None else None
         if isinstance(share, (list, tuple)) and len(share) == 2 and isinstance(share[0], _NUMBER):
             share = share[1] / total if (total := share[0] + share[1]) > 0 else None
         plain = isinstance(share, _NUMBER) and isinstance(T, _NUMBER) and isinstance(P, _NUMBER)

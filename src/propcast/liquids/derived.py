@@ -11,6 +11,7 @@ from propcast.properties import (
     DENSITY,
     GAS_SOLUBILITY,
     HEAT_CAPACITY,
+    PROPERTIES,
     SPEED_OF_SOUND,
     THERMAL_CONDUCTIVITY,
     VISCOSITY,
@@ -83,6 +84,11 @@ DERIVED = {quantity.name: quantity for quantity in (
     ),
 )}
 # fmt: on
+
+
+def all_quantities() -> list[Quantity]:
+    """Every property, then all that follows from them."""
+    return [*PROPERTIES.values(), *DERIVED.values()]
 
 
 def find_quantity(name: str) -> Quantity:

@@ -33,7 +33,12 @@ class Estimates:
     @classmethod
     def refused(cls, reasons: Texts) -> "Estimates":
         """No value at any point."""
-        return cls(*np.full((2, len(reasons)), np.nan), np.zeros(len(reasons), np.intp), reasons.copy())
+        return cls(
+            np.full(len(reasons), np.nan),
+            np.full(len(reasons), np.nan),
+            np.zeros(len(reasons), np.intp),
+            reasons.copy(),
+        )
 
     def __getitem__(self, points: Indices) -> "Estimates":
         return Estimates(*(column[points] for column in vars(self).values()))

@@ -168,7 +168,7 @@ class Query:
         return len(self.liquid)
 
 
-_Read = tuple[Liquids, Indices, Mask, Texts, dict[str, Any], InputError | None]
+_Read = tuple[Liquids, Indices, Texts, dict[str, Any], InputError | None]
 
 
 def _of_names(material: Any) -> _Read:

@@ -114,7 +114,7 @@ def _salts(
     model, held = shipped("il", property.name), group.held
     salt = held.slots[held.which, 0][at]
     present = np.bincount(salt) > 0
-    curves = curves_for(model, [pure(held.components[j]) for j in np.flatnonzero(present)], given)
+    curves = curves_for(model, [pure(held.components[j]) for j in np.flatnonzero(present).tolist()], given)
     return (slope if of_slope else estimate)(model, curves, (np.cumsum(present) - 1)[salt], T, P)
 
 

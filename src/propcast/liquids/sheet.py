@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from propcast.errors import InputError
 from propcast.liquids.answers import answers
 from propcast.liquids.conditions import refusals
-from propcast.liquids.derived import DERIVED, Quantity, find_quantity, properties_of, solute_count
+from propcast.liquids.derived import Quantity, all_quantities, find_quantity, properties_of, solute_count
 from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.given import Given
 from propcast.liquids.groups import groups_of
@@ -64,7 +64,7 @@ def _all_covered(query: Query, given: Given) -> list[Quantity]:
     solutes, groups = len(query.solute[0].split()) if len(query) else 0, groups_of(query.liquids)
     return [
         quantity
-        for quantity in [*PROPERTIES.values(), *DERIVED.values()]
+        for quantity in all_quantities()
         if solute_count(quantity) == solutes
         and (quantity.name in given or all(covers(g, part) for g in groups for part in properties_of(quantity)))
     ]

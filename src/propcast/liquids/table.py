@@ -5,7 +5,7 @@ from typing import Any
 
 from propcast import limits
 from propcast.liquids.answers import answers
-from propcast.liquids.derived import DERIVED, Quantity, find_quantity, properties_of, solute_count
+from propcast.liquids.derived import Quantity, all_quantities, find_quantity, properties_of, solute_count
 from propcast.liquids.query import Query
 from propcast.liquids.reading.conditions import SOLUTE
 from propcast.liquids.reading.rows import ROLES as ROLES
@@ -35,7 +35,7 @@ def predict_table(
         asked: list[Quantity] = list(dict.fromkeys(map(find_quantity, properties or [model.property.name])))
     else:
         has_solute = solute or chosen_column(table, SOLUTE) or candidates(table, SOLUTE)
-        quantities = [*PROPERTIES.values(), *(found for found in DERIVED.values() if solute_count(found))]
+        quantities = all_quantities() if has_solute else list(PROPERTIES.values())
         asked = [found for found in quantities if solute_count(found) == bool(has_solute)]
     limits.check(len(table) * len(asked), limits.TABLE_PREDICTIONS, "values to predict", "Ask for fewer properties.")
     rows = liquid_rows(table, [part for found in asked for part in properties_of(found)], T, P, solute)

@@ -2,6 +2,7 @@ import pytest
 
 from propcast.errors import TableError
 from propcast.liquids.reading.conditions import row_pressures, row_solutes, row_temperatures
+from propcast.properties import ACTIVITY_COEFFICIENT
 from propcast.tables.reader import read_table
 
 
@@ -39,6 +40,8 @@ def test_a_column_of_units_holds_row_by_row():
 
 
 def test_a_solute_is_read_by_name_or_structure():
-    smiles, reasons = row_solutes(read_table({"solute": ["benzene", "C1=CC=CC=C1", "-", "benzeen"]}))
+    smiles, reasons = row_solutes(
+        read_table({"solute": ["benzene", "C1=CC=CC=C1", "-", "benzeen"]}), [ACTIVITY_COEFFICIENT]
+    )
     assert smiles.tolist() == ["c1ccccc1", "c1ccccc1", "", ""]
     assert [bool(reason) for reason in reasons] == [False, False, False, True]

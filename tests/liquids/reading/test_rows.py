@@ -1,4 +1,3 @@
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -6,7 +5,7 @@ from hypothesis import strategies as st
 
 from propcast.errors import InputError, TableError
 from propcast.liquids.reading.rows import liquid_rows
-from propcast.properties import MELTING_POINT, VISCOSITY
+from propcast.properties import GAS_SOLUBILITY, MELTING_POINT, VISCOSITY
 from propcast.tables.reader import read_table
 
 SALTS = ["[C4mim][BF4]", "[C4mim][BF4]"]
@@ -94,7 +93,7 @@ def test_conditions_are_not_sought_for_a_property_that_has_none():
 
 
 def test_a_solute_and_its_measured_amount_are_no_part_of_the_liquid():
-    of_a_solute = replace(VISCOSITY, name="uptake", with_solute=True)
+    of_a_solute = GAS_SOLUBILITY
     found = rows({"solute": ["benzene", "toluene"], "x_benzene": [0.1, 0.2], "x": [0.1, 0.2]}, of_a_solute)
     assert found.state.solute.tolist() == ["c1ccccc1", "Cc1ccccc1"] and found.state.x.tolist() == [[1], [1]]
     with pytest.raises(TableError, match="names no solute"):

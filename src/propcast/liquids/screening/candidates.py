@@ -116,8 +116,10 @@ class Eutectics(Candidates):
 
     def __init__(self, acceptors: Names, donors: Names, ratios: Iterable[Any] | None, without: set[str]) -> None:
         first, second = (
-            lists.distinct(names, usual, role, without, _named, lambda part: [ion for ion, _ in part.species])
-            for names, usual, role in ((acceptors, lists.ACCEPTORS, "acceptor"), (donors, lists.DONORS, "donor"))
+            lists.distinct(
+                names, lists.formers(role), role, without, _named, lambda part: [ion for ion, _ in part.species]
+            )
+            for names, role in ((acceptors, "acceptor"), (donors, "donor"))
         )
         amounts = np.array(list(map(lists.molar_ratio, lists.listed(ratios, lists.RATIOS))))
         limits.check(

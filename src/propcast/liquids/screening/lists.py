@@ -1,5 +1,6 @@
 """The ions, compounds and ratios that a screen combines: the user's lists, or the built-in ones."""
 
+import json
 import math
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
@@ -8,6 +9,7 @@ from rdkit import Chem
 
 from propcast.errors import InputError
 from propcast.materials.structure import Species
+from propcast.model_file import SHIPPED
 
 CATIONS = [
     *(f"C{n}mim" for n in (1, 2, 3, 4, 5, 6, 7, 8, 10, 12)),
@@ -24,19 +26,15 @@ ANIONS = [
     *("HSO4", "MeSO4", "EtSO4", "MeSO3", "tosylate", "octyl sulfate", "dimethyl phosphate", "diethyl phosphate"),
     *("formate", "acetate", "propanoate", "hexanoate", "octanoate", "lactate", "glycinate", "alaninate", "prolinate"),
 ]
-ACCEPTORS = [
-    *("choline chloride", "betaine", "tetraethylammonium chloride", "tetrapropylammonium bromide"),
-    *("tetrabutylammonium chloride", "tetrabutylammonium bromide", "benzyltrimethylammonium chloride"),
-    *("methyltriphenylphosphonium bromide", "methyltrioctylammonium chloride", "menthol", "thymol", "lidocaine"),
-]
-DONORS = [
-    *("urea", "acetamide", "ethylene glycol", "diethylene glycol", "triethylene glycol", "1,2-propanediol"),
-    *("1,4-butanediol", "glycerol", "xylitol", "glucose", "phenol", "ethanolamine", "acetic acid", "lactic acid"),
-    *("levulinic acid", "malonic acid", "malic acid", "octanoic acid", "decanoic acid", "dodecanoic acid"),
-]
 RATIOS = ["2:1", "1:1", "1:2", "1:3", "1:4"]
+FORMERS_FILE = "eutectic-formers.json"
 
 Part = TypeVar("Part")
+
+
+def formers(role: str) -> list[str]:
+    """The names of the "acceptor" or "donor" compounds that are common in the public data on eutectic solvents."""
+    return json.loads((SHIPPED / FORMERS_FILE).read_bytes())[role]
 
 
 def element_symbols(elements: Iterable[str]) -> set[str]:

@@ -35,6 +35,7 @@ def screen(
 
     `kind` "il" searches cations × anions, and "des" acceptors × donors × molar ratios; a list left out is the
     built-in one. `without` names elements to avoid. `measured` lists the properties measured at the conditions asked.
+    The frame's `attrs["asked"]` has the condition behind each group of columns.
 
     >>> found = screen(["viscosity<50@25C", "melting_point<0C"], cations=["C2mim", "C12mim"], anions=["DCA", "Cl"])
     >>> found.material[0], found.measured[0]
@@ -53,6 +54,7 @@ def screen(
         search = Eutectics(acceptors, donors, ratios, avoided)
 
     count = len(search.molar_mass)
+    asked_as: dict[str, Requirement] = {}
     chance, columns = np.ones(count), dict[str, Any]()
     measured, note = np.full(count, "", object), np.full(count, "", object)
     coldest = np.full(count, np.inf)  # the lowest T asked at which it was not measured as a liquid
@@ -69,6 +71,7 @@ def screen(
             parts = {"pred": result.value, "low": result.low, "high": result.high}
             parts |= {"unit": np.full(count, result.unit, object), "status": result.status}
             columns |= {f"{name}{suffix}_{part}": column for part, column in parts.items()}
+            asked_as[name + suffix] = next(asked for asked in own if (asked.T, asked.P) == (T, P))
             is_measured &= result.status == MEASURED
             note[np.isnan(value)] = found.note[np.isnan(value)]
         chance *= _chance(bounds)
@@ -85,7 +88,9 @@ def screen(
     rows = np.argsort(-chance, kind="stable")[:top]
     names, structures = search.labels(rows)
     ranked = {name: column[rows] for name, column in {"chance": chance, "measured": measured, **columns}.items()}
-    return pd.DataFrame({"material": names, **ranked, "resolved_smiles": structures, "note": note[rows]})
+    ranking = pd.DataFrame({"material": names, **ranked, "resolved_smiles": structures, "note": note[rows]})
+    ranking.attrs["asked"] = asked_as
+    return ranking
 
 
 def _states(requirements: list[Requirement]) -> dict[tuple[float, float], str]:
