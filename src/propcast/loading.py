@@ -10,6 +10,8 @@ from propcast.saving import FilePath
 _RESTORERS = {
     "liquid": "liquids.saved",
     "mixture": "liquids.mixtures.storage",
+    "liquidus": "liquids.phases.melting",
+    "splits": "liquids.phases.miscibility",
     "fuel": "fuels.model",
     "table": "training.model",
 }

@@ -129,3 +129,19 @@ def test_an_id_like_a_number_comes_back_unchanged(run):
     table = f"id,material,T\n1.10,{SALT},300.10\n2.20,{SALT},310.00"
     records = json.loads(run("predict", "--table", "-", "--property", "density", "--json", input=table).stdout)
     assert [(record["id"], record["T"]) for record in records] == [("1.10", 300.1), ("2.20", 310)]
+
+
+def test_a_sweep_has_each_share_at_each_temperature(run, tmp_path):
+    words = ["[C2mim][OAc] + water", "-w", "0,10%", "-T", "25,50C", "--property", "viscosity"]
+    records = json.loads(run("predict", *words, "--json", "--plot", "sweep.svg").stdout)
+    assert [(record["w(water)"], record["T"]) for record in records] == [
+        (0, 298.15),
+        (0.1, 298.15),
+        (0, 323.15),
+        (0.1, 323.15),
+    ]
+    assert records[0]["value"] == pytest.approx(propcast.predict("[C2mim][OAc]").value)
+    assert records[3]["value"] == pytest.approx(
+        propcast.predict("[C2mim][OAc] + 10 wt% water", T=323.15).value, rel=1e-4
+    )
+    assert "Mass fraction of water" in (tmp_path / "sweep.svg").read_text(encoding="utf-8")

@@ -53,10 +53,13 @@ def test_conditions_beyond_the_data_widen_the_interval_and_are_named():
 @given(st.integers(1, 16), st.sampled_from(["Cl", "NTf2", "OAc", "BF4", "HSO4"]), st.sampled_from(["C{}mim", "Pyr1{}"]))
 def test_viscosity_falls_with_temperature_and_rises_with_pressure(length, anion, family):
     name = f"[{family.format(length if 'mim' in family else length % 9 + 1)}][{anion}]"
-    result = predict(name, T=np.linspace(150, 700, 56)[:, None], P=[0.1, 50, 300])
-    assert (np.diff(result.value, axis=0) < 0).all()
-    assert (np.diff(result.value, axis=1) > 0).all()
-    assert ((result.low < result.value) & (result.value < result.high) & np.isfinite(result.high)).all()
+    result = predict(name, T=np.linspace(150, 700, 56)[:, None], P=[0.1, 50, 300], errors="note")
+    liquid = (result.status != "").all(axis=1)
+    assert liquid[15:24].all() and not liquid[0]
+    value, low, high = (column[liquid] for column in (result.value, result.low, result.high))
+    assert (np.diff(value, axis=0) < 0).all()
+    assert (np.diff(value, axis=1) > 0).all()
+    assert ((low < value) & (value < high) & np.isfinite(high)).all()
 
 
 @pytest.mark.parametrize("dry", ["reline", "ethaline", "ChCl:glucose 2:1", "betaine:lactic acid 1:2", NEW_DES])

@@ -9,13 +9,15 @@ import numpy as np
 from propcast.arrays import Mask
 from propcast.errors import InputError
 from propcast.liquids.conditions import HIGHEST_PRESSURE, HOTTEST
+from propcast.liquids.engine.conditioning import curves_given
+from propcast.liquids.engine.estimate import has_slope
 from propcast.liquids.engine.storage import shipped
 from propcast.liquids.given import Given, given
 from propcast.liquids.groups import given_of, groups_of
 from propcast.liquids.mixtures.functions import FixedCurve, along
 from propcast.liquids.predict import predict
 from propcast.liquids.query import Query, liquid_or_blend
-from propcast.liquids.routing import curves_for, surface_for
+from propcast.liquids.routing import surface_for
 from propcast.materials.blend import Blend
 from propcast.materials.material import Material, pure
 from propcast.materials.speciation import is_plain
@@ -82,9 +84,9 @@ class SaltCurve:
 
     def __init__(self, salt: Material, property: Property, measured: Given) -> None:
         model = shipped("il", property.name)
-        curves = curves_for(model, [salt], measured)
+        curves = curves_given(model, [salt], measured)
         parameters, (coldest, hottest) = curves.parameters[0].tolist(), curves.measured[0, :, 0].tolist()
-        is_measured = hottest - coldest > 5
+        is_measured = has_slope(curves)[0]
         self.log_value: Callable[[float, float], float] = model.form.function(parameters, math)
         self.status = MEASURED if is_measured else EXTRAPOLATED if curves.novelty[0] else PREDICTED
         self.T_range = (coldest, hottest) if is_measured else tuple(model.domain[:, 0].tolist())

@@ -6,9 +6,8 @@ from propcast.arrays import Floats, Indices
 from propcast.errors import InputError, MaterialError
 from propcast.liquids.conditions import refusals
 from propcast.liquids.dissolved import miscounted
-from propcast.liquids.engine.conditioning import with_measured
-from propcast.liquids.engine.curves import Curves
-from propcast.liquids.engine.estimate import estimate
+from propcast.liquids.engine.conditioning import curves_given
+from propcast.liquids.engine.estimate import estimate, slope
 from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.engine.storage import has_shipped, shipped
 from propcast.liquids.estimates import Estimates
@@ -19,7 +18,7 @@ from propcast.liquids.mixtures import storage as mixture_storage
 from propcast.liquids.mixtures.conditioning import surface_with
 from propcast.liquids.mixtures.surface import Surface
 from propcast.liquids.query import Query
-from propcast.materials.material import Material, pure
+from propcast.materials.material import pure
 from propcast.materials.system import System
 from propcast.physics.curves import T_ROOM
 from propcast.properties import KIND_NAMES, MELTING_POINT, Property
@@ -64,17 +63,9 @@ def own_estimates(query: Query, property: Property, given: Given, model: LiquidM
         if given and len(used) > 1:
             raise InputError("Your own model takes measurements of one composition at a time.")
         same = {name: rows[rows.materials == materials[used[0]]] for name, rows in given.items()}
-        curves = curves_for(model, [materials[j] for j in used], {n: rows for n, rows in same.items() if len(rows)})
+        curves = curves_given(model, [materials[j] for j in used], {n: rows for n, rows in same.items() if len(rows)})
         found[points] = estimate(model, curves, which, T[points], query.P[points])
     return found
-
-
-def curves_for(model: LiquidModel, materials: list[Material], given: Given) -> Curves:
-    """The materials' curves, after any measurements of the user's."""
-    curves = model.curves(materials)
-    if model.property.name not in given or curves.refusal[0]:
-        return curves
-    return with_measured(model, curves, given[model.property.name])
 
 
 def surface_for(property: Property, system: System, given: Given) -> Surface:
@@ -114,7 +105,7 @@ def _salts(
     model, held = shipped("il", property.name), group.held
     salt = held.slots[held.which, 0][at]
     present = np.bincount(salt) > 0
-    curves = curves_for(model, [pure(held.components[j]) for j in np.flatnonzero(present).tolist()], given)
+    curves = curves_given(model, [pure(held.components[j]) for j in np.flatnonzero(present).tolist()], given)
     return (slope if of_slope else estimate)(model, curves, (np.cumsum(present) - 1)[salt], T, P)
 
 
@@ -125,7 +116,7 @@ def _mixtures(
     if property == MELTING_POINT:
         model = shipped("des", property.name)
         used, which = np.unique(at, return_inverse=True)
-        curves = curves_for(model, [held.system(group.held.which[j]).at(group.held.x[j]) for j in used], given)
+        curves = curves_given(model, [held.system(group.held.which[j]).at(group.held.x[j]) for j in used], given)
         return estimate(model, curves, which, T, P)
     if given or len(held.slots) == 1:
         surface, which = surface_for(property, held.system(held.which[0]), given), None
@@ -141,15 +132,3 @@ def _mixtures(
         f"{USELESS_SPAN}. One measurement of your own would narrow it."
     )
     return found
-
-
-def slope(model: LiquidModel, curves: Curves, liquid: Indices, T: Floats, P: Floats) -> Estimates:
-    """ln |∂ ln y/∂T|."""
-    found = estimate(model, curves, liquid, T, P)
-    (colder, by_colder), (warmer, by_warmer) = (
-        model.form.gradient(curves.parameters[liquid], T + step, P, curves.water[liquid]) for step in (-0.5, 0.5)
-    )
-    value, gradient = np.where(colder > warmer, colder - warmer, np.nan), by_colder - by_warmer
-    variance = np.einsum("ni,nij,nj->n", gradient, curves.covariance[liquid], gradient)
-    flags = np.where((np.ptp(curves.measured[:, :, 0], axis=1) > 5)[liquid] | (found.flags & 1 == 0), found.flags, 0)
-    return Estimates(np.log(value), 1.645 * np.sqrt(variance) / value, flags, found.note)

@@ -12,7 +12,7 @@ from propcast.materials.salts import WATER
 from propcast.properties import DENSITY, VISCOSITY
 from propcast.saving import whole_file
 
-FEWEST_PARTNERS = 5
+FEWEST_PARTNERS = 4
 
 
 def rebuild(folder: Path) -> None:
@@ -33,7 +33,7 @@ def rebuild(folder: Path) -> None:
         part
         for part in common
         if part.is_organic_salt
-        or (not part.is_salt and sum(not other.is_salt for other in partners[part]) >= FEWEST_PARTNERS)
+        or (not part.is_salt and sum(not other.is_salt for other in partners[part]) > FEWEST_PARTNERS)
     ]
     lists = {
         role: [named_component(part).name for part in parts]

@@ -16,13 +16,12 @@ from propcast.liquids.answers import estimates_of, in_liquid
 from propcast.liquids.derived import Quantity, properties_of
 from propcast.liquids.dissolved import miscounted, solutes_for
 from propcast.liquids.engine.curves import Curves
-from propcast.liquids.engine.estimate import estimate
+from propcast.liquids.engine.estimate import estimate, slope
 from propcast.liquids.engine.inputs import Compositions
 from propcast.liquids.engine.storage import shipped
 from propcast.liquids.estimates import Estimates
 from propcast.liquids.liquid_range import keep_to_liquid, transitions_of
 from propcast.liquids.query import Liquids, Query
-from propcast.liquids.routing import slope
 from propcast.liquids.screening import lists
 from propcast.materials.material import Component, in_order
 from propcast.materials.names.naming import ion_name, named_component

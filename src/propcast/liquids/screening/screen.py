@@ -79,7 +79,7 @@ def screen(
 
     if np.isfinite(coldest).any():
         melting = search.transitions(MELTING_POINT)
-        margin = np.nan_to_num((np.log(coldest) - melting.log_value) / melting.half_width, nan=np.inf)
+        margin = np.fmin((np.log(coldest) - melting.log_value) / melting.half_width, np.inf)
         note[(margin < 0) & (note == "")] = "may be solid"
         # Most pairs of solids are no eutectic solvent at all, so for a mixture, being liquid is a condition of its own.
         if kind != "il" and not any(asked.quantity == MELTING_POINT for asked in requirements):
