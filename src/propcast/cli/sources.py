@@ -79,7 +79,7 @@ def _overview(material: "Material", solute: str | None, found: list["Source"]) -
         rows.append([name, *counts, sum(source.points for source in papers), span(min(T), max(T)) if T else ""])
     lines = [material.name, columns(["property", "sources", "used", "points", "T (K)"], rows) if rows else ""]
     listed = {source.property for source in found}
-    if missing := [each.name for each, _ in asked_for(None, solute) if each.name not in listed]:
+    if missing := {each.name: None for each, _ in asked_for(None, solute) if each.name not in listed}:
         lines.append(textwrap.fill(f"Not measured: {', '.join(missing)}.", _WIDTH))
     return "\n\n".join(
         filter(None, [*lines, "Add --property NAME for its papers, or for the nearest measured liquids."])
@@ -87,10 +87,11 @@ def _overview(material: "Material", solute: str | None, found: list["Source"]) -
 
 
 def _papers(material: "Material", property: str, solute: str | None, found: list["Source"]) -> str:
+    from propcast.liquids.derived import find_quantity
     from propcast.liquids.sources.lookup import describe
-    from propcast.properties import find_property
 
-    lines = [f"{material.name}: {find_property(property).label}"]
+    asked = find_quantity(property)
+    lines = [f"{material.name}: {asked.label}"]
     for number, source in enumerate(found, start=1):
         lines.append(
             textwrap.fill(
@@ -101,18 +102,19 @@ def _papers(material: "Material", property: str, solute: str | None, found: list
                 break_on_hyphens=False,
             )
         )
-        lines.append(textwrap.fill(describe(source), _WIDTH, initial_indent=" " * 5, subsequent_indent=" " * 5))
+        facts = f"{source.property}: " * (source.property != asked.name) + describe(source)
+        lines.append(textwrap.fill(facts, _WIDTH, initial_indent=" " * 5, subsequent_indent=" " * 5))
     if not any(source.used for source in found):
         lines.append(_neighbours(material, property, solute))
     return "\n".join(lines)
 
 
 def _neighbours(material: "Material", property: str, solute: str | None) -> str:
+    from propcast.liquids.sources.lookup import asked_for
     from propcast.liquids.sources.neighbours import neighbours
-    from propcast.properties import find_property
     from propcast.report.palette import labelled
 
-    near = neighbours(material, property, solute)
+    near, (shown, _) = neighbours(material, property, solute), asked_for(property, solute)[0]
     rows = [
         [each.name, f"{each.similarity:.2f}", each.papers, f"{each.T:g}" if each.T else "", each.value or ""]
         for each in near
@@ -122,7 +124,7 @@ def _neighbours(material: "Material", property: str, solute: str | None) -> str:
         "similarity",
         "sources",
         "T (K)" if near and near[0].T else "",
-        labelled("value", find_property(property).unit),
+        labelled(shown.label, shown.unit),
     ]
     return (
         "\nNo measurement of it is in use."

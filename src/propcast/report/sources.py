@@ -46,7 +46,7 @@ class _Liquid(NamedTuple):
 
 def sources_figure(material: str | Material, property: str, solute: str | None = None) -> Figure:
     """One property of a liquid: our curve and band with the papers' points, over every point's deviation from it."""
-    material, [(asked, dissolved)] = liquid(material), asked_for(property, solute)
+    material, (asked, dissolved) = liquid(material), asked_for(property, solute)[0]
     if asked.with_solute and not dissolved:
         raise InputError(f"A plot of the {asked.label} is for one solute.", Hint("Name it", "solute", "CO2"))
     held = material.canonical()

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from propcast.errors import Hint, InputError
+from propcast.errors import InputError
+from propcast.liquids.derived import find_quantity, properties_of
+from propcast.liquids.dissolved import solute_smiles
 from propcast.liquids.query import liquid
 from propcast.liquids.sources import catalogue
 from propcast.liquids.sources.catalogue import Entry, system_key
 from propcast.liquids.sources.papers import as_bibtex
 from propcast.materials.material import Material, component
 from propcast.materials.names.naming import named_component
-from propcast.materials.solutes import resolve_solute
-from propcast.properties import PROPERTIES, Property, find_property
+from propcast.properties import PROPERTIES, Property
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -64,16 +65,19 @@ def find_sources(material: str | Material, property: str | None = None, solute: 
 
 
 def asked_for(property: str | None, solute: str | None) -> list[tuple[Property, str]]:
-    """The properties that are meant, each with the SMILES of the solute, if one is named."""
-    properties = list(PROPERTIES.values()) if property is None else [find_property(property)]
+    """The properties that a question rests on, its own first, each with the SMILES of a solute if one is named.
+
+    A derived quantity rests on its parts, and any property of a gas on the gas's isotherms and Henry constants alike.
+    """
+    properties = list(PROPERTIES.values() if property is None else properties_of(find_quantity(property)))
+    if any(each.of_gas for each in properties):
+        properties = list(dict.fromkeys([*properties, *(each for each in PROPERTIES.values() if each.of_gas)]))
+    properties = [each for each in properties if not each.solute_law or each.solute_law.solutes == 1]
     if solute is None:
         return [(each, "") for each in properties]
-    if property is not None and not properties[0].with_solute:
-        others = " or ".join(each.name for each in PROPERTIES.values() if each.with_solute)
-        raise InputError(f"The {properties[0].label} has no solute.", Hint(f"Ask for {others}", "property"))
-    return [
-        (each, resolve_solute(solute, gas=bool(each.form.with_P)).smiles) for each in properties if each.with_solute
-    ]
+    if not (of_solutes := [each for each in properties if each.with_solute]):
+        raise InputError(f"The {properties[0].label} has no solute.")
+    return [(each, smiles) for each in of_solutes for smiles in solute_smiles(solute, [each]).split()]
 
 
 def bibtex(found: Any) -> str:

@@ -42,7 +42,7 @@ def neighbours(material: str | Material, property: str, solute: str | None = Non
     Each ion or molecule is matched with the most similar one in the other liquid, by the Tanimoto similarity of their
     counts of atoms and small fragments (Morgan, radius 1), and these matches are averaged both ways.
     """
-    held, [(asked, dissolved)] = liquid(material).canonical(), asked_for(property, solute)
+    held, (asked, dissolved) = liquid(material).canonical(), asked_for(property, solute)[0]
     own, size = system_key(held.components), len(held.components)
     keys = [key for key in catalogue.systems(asked, dissolved) if key != own and (PLUS in key) == (size > 1)]
     similarity = {key: _similarity(own, key) for key in keys}

@@ -7,8 +7,8 @@ import numpy as np
 
 from propcast.arrays import Floats, Indices
 from propcast.liquids.measurements import Measurements
-from propcast.liquids.predict import answer
 from propcast.liquids.query import Query
+from propcast.liquids.routing import estimates
 from propcast.liquids.sources.catalogue import Entry, system_key
 from propcast.liquids.sources.citations import is_doi
 from propcast.materials.canonical import canonical
@@ -37,9 +37,10 @@ def by_system(measured: Measurements) -> Iterator[tuple[list[Component], Indices
 
 
 def predicted(property: Property, systems: list[System], system: Indices, state: State) -> Prediction:
-    """The shipped models' values, with NaN at any point that they refuse."""
+    """The shipped models' values, even for a glass or a split liquid; NaN at any point that they refuse."""
     state = State(np.nan_to_num(state.T, nan=T_ROOM), state.P, state.x, state.solute)
-    return answer(Query.of_rows(systems, system, state, np.full(len(state), "", object)), property)
+    query = Query.of_rows(systems, system, state, np.full(len(state), "", object))
+    return estimates(query, property, {}).prediction(property.name, property.unit, query.shape, {})
 
 
 def summarised(measured: Measurements, wanted: Callable[[list[Component]], bool] = bool) -> dict[str, list[Entry]]:
