@@ -67,7 +67,3 @@ def given_with(measured: Any, material: Any, query: Query, asked: Sequence[Prope
     return given(
         measured, material, asked[0] if len(asked) == 1 else None, solutes.pop() if len(solutes) == 1 else None
     )
-
-
-def answer(query: Query, property: Property) -> Prediction:  # until the catalogue of sources calls `answers`
-    return answers(query, [property], {})[0]
