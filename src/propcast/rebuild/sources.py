@@ -1,6 +1,5 @@
 """Write the catalogue of sources from the public data and the shipped models."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from propcast.datasets import thermoml
@@ -9,13 +8,14 @@ from propcast.liquids.sources import catalogue
 from propcast.liquids.sources.papers import Paper
 from propcast.liquids.sources.summary import summarised
 from propcast.materials.material import Component
-from propcast.properties import Property
+from propcast.properties import Property, find_property
 
 
-def rebuild(properties: Iterable[Property], folder: Path = catalogue.FOLDER) -> None:
-    """List the sources of these properties anew. It follows any refit, since it holds deviations from the models."""
-    for property in properties:
-        catalogue.save_entries(folder, property, _entries(property, True) | _entries(property, False))
+def rebuild(folder: Path, name: str) -> None:
+    """List a property's sources under `folder`. This follows any refit, since it holds deviations from the models."""
+    property, folder = find_property(name), folder / catalogue.FOLDER.name
+    if entries := _entries(property, pure_salts=True) | _entries(property, pure_salts=False):
+        catalogue.save_entries(folder, property, entries)
     papers = thermoml.papers()[list(Paper._fields[1:-1])]
     catalogue.save_papers(folder, map(Paper._make, papers.assign(note="").itertuples()))
 
