@@ -25,7 +25,7 @@ def cut(data, systems, rows_each, ambient=True):
     frame = frame[~frame["doubtful"]].assign(system=frame["material"].str.replace(r" [\d.:]+$", "", regex=True))
     chosen = frame["system"].drop_duplicates().sort_values().sample(systems, random_state=0)
     rows = frame[frame["system"].isin(chosen)].sample(frac=1, random_state=0).groupby("system").head(rows_each)
-    rows = rows[rows["material"].map(material_of).notna()]
+    rows = rows[[getattr(material_of(text), "kind", "") == data.split("-")[0] for text in rows["material"]]]
     return rows.sort_values(["material", "T"])
 
 

@@ -16,6 +16,8 @@ from propcast.learn.registry import METHODS, configured, make
 from propcast.learn.rows import Rows
 from propcast.learn.validation import fit_rows, fold_predictions, held_out
 
+BLENDED_ROWS = 300
+
 
 def blend(
     predictions: ArrayLike, y: ArrayLike, positive: bool = True, sample_weight: Floats | None = None
@@ -102,13 +104,19 @@ class CommitteeRegressor(ScaledRegressor):
         names = {method.estimator: name for name, method in METHODS.items()}
         self.member_names_ = [names.get(type(member).__name__, type(member).__name__) for member in members]
         self.members_ = [fit_rows(rows.X, rows.y, groups, (m, np.arange(count)), rows.weights) for m in members]
+        tested = np.arange(count)
         if self.folds is None or count < 3:
             predictions = [member.predict(rows.X) for member in self.members_]
         else:
             folds = make_folds(count, groups, self.folds, self.random_state)
+            if self.n_anchors_:  # each row stands alone, so a few hundred of them settle a handful of weights
+                folds = folds[: -(-BLENDED_ROWS // len(folds[0][1]))]
+                tested = np.concatenate([test for _, test in folds])
             by_fold = fold_predictions(members, rows.X, rows.y, folds, groups, weights=rows.weights)
-            predictions = [held_out(predicted, folds) for predicted in by_fold]
-        self.weights_, self._bias = blend(np.transpose(predictions), rows.y, self.positive, rows.weights)
+            predictions = [held_out(predicted, folds)[tested] for predicted in by_fold]
+        self.weights_, self._bias = blend(
+            np.transpose(predictions), rows.y[tested], self.positive, rows.weights[tested]
+        )
         predictors = [m.predictor_ if isinstance(m, ScaledRegressor) else m.predict for m in self.members_]
         return Blend(predictors, self.weights_, self._bias)
 

@@ -19,7 +19,8 @@ from propcast.learn.rows import Rows
 
 # One or two held-out groups stop training almost at random, so single rows are held out instead.
 FEWEST_VALIDATION_GROUPS = 3
-EVIDENCE_PATIENCE = 40
+# Epochs to wait for the evidence to rise by this much for each row; fewer in a large network, which meets no plateaus.
+EVIDENCE_GAIN, EVIDENCE_PATIENCE, LARGE_PATIENCE, LARGE_WEIGHTS = 0.003, 40, 12, 400
 # The first weight decay, and the epochs to keep it for.
 WEAK_PRIOR, STRONG_PRIOR = (0.01, 8), (3.0, 2)
 
@@ -199,13 +200,22 @@ class BayesianRegularizedRegressor(Perceptron):
         # A weak prior can fit the noise of a small table, and a strong one can take a wavy signal for noise.
         small = self.tol and len(rows.y) < 10 * len(weights)
         priors = [WEAK_PRIOR, STRONG_PRIOR] if small else [WEAK_PRIOR]
+        if small and min(len(rows.y), len(weights)) > LARGE_WEIGHTS:
+            priors = [STRONG_PRIOR]
         return min(
             (self._run_from(EvidenceDescent(error_on(rows), weights, *p)) for p in priors), key=attrgetter("rank")
         )
 
     def _run_from(self, descent: EvidenceDescent) -> Run:
+        patience = LARGE_PATIENCE if len(descent.weights) > LARGE_WEIGHTS else EVIDENCE_PATIENCE
+        gained = descent.best
+
         def stalled() -> bool:
-            return bool(self.tol) and descent.epochs > descent.best.epoch + EVIDENCE_PATIENCE
+            nonlocal gained
+            best = descent.best
+            if best.evidence > gained.evidence + EVIDENCE_GAIN * descent.error.rows or best.stride != gained.stride:
+                gained = best
+            return bool(self.tol) and descent.epochs > gained.epoch + patience
 
         losses = self._descend(descent, self.max_iter, stalled)
         descent.settle()

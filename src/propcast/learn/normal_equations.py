@@ -19,6 +19,8 @@ SAMPLED_FROM_WEIGHTS = 120
 SHORTFALL, ROUNDS = 0.05, 12
 # In single precision JᵀJ is uncertain by about this share of its trace, and a shift must be larger to make it definite.
 ROUNDING = 2e-8
+# Rounding J Jᵀ also rounds the gradient, which is not worth it where the matrix is small anyway.
+SINGLE_FROM_ROWS = 300
 
 
 class Posterior(NamedTuple):
@@ -33,35 +35,57 @@ class Posterior(NamedTuple):
 
 
 class Equations:
-    """The equations about the weights of the last `move`. `matrix` is JᵀJ or J Jᵀ, which share their eigenvalues."""
+    """The equations about the weights of the last `move`. `matrix` is JᵀJ or J Jᵀ, which share their eigenvalues.
+
+    It is formed in `single` precision until a shift becomes too small for that.
+    """
 
     linear: Linearisation
     matrix: Floats
-    stride, single = 1, False
+    stride = 1
 
-    def __init__(self, error: SquaredError) -> None:
-        self.error = error
+    def __init__(self, error: SquaredError, single: bool) -> None:
+        self.error, self.single = error, single
 
-    def move(self, weights: Floats) -> None:
+    def _form(self) -> Floats:
         raise NotImplementedError
 
-    def solve(self, shift: float, decay: float) -> Floats | None:
-        """δ, or None if rounding has made the matrix indefinite."""
+    def _solve(self, shift: float, decay: float) -> Floats | None:
         raise NotImplementedError
 
     def _doubt(self, root: Floats, decay: float) -> Callable[[Jacobian], Floats]:
         raise NotImplementedError
 
+    def move(self, weights: Floats) -> None:
+        self.linear = Linearisation(self.error, weights, self.single)
+        self.matrix = self._form()
+        self._rounding = ROUNDING * float(self.matrix.trace()) if self.single else 0.0
+
+    def solve(self, shift: float, decay: float) -> Floats | None:
+        """δ, or None if rounding has made the matrix indefinite."""
+        change = self._solve(shift, decay)
+        return self._solve(shift, decay) if change is None and self._sharpen() else change
+
     def posterior(self, decay: float) -> Posterior | None:
         if (factor := self._factorise(decay)) is None:
-            return None
+            return self.posterior(decay) if self._sharpen() else None
         root = _lapack("trtri", factor)(factor, lower=True, overwrite_c=True)[0]
         flat = root.ravel(order="K")
         occam = float(np.log(root.diagonal().astype(float) ** 2 * decay).sum())
         return Posterior(max(len(root) - decay * float(flat @ flat), 1e-6), occam, self._doubt(root, decay))
 
+    def _sharpen(self) -> bool:
+        """Go over to double precision for good. False if that was done before."""
+        if not self.single:
+            return False
+        self.single = False
+        self.move(self.linear.weights)
+        return True
+
     def _factorise(self, shift: float) -> Floats | None:
         """The lower Cholesky factor of matrix + shift · I."""
+        if not shift >= self._rounding:
+            return None
         matrix = self.matrix.copy()
         matrix.reshape(-1)[:: len(matrix) + 1] += shift
         factor, failed = _lapack("potrf", matrix)(matrix.T, lower=True, overwrite_a=True)
@@ -70,46 +94,30 @@ class Equations:
 
 class WeightSpace(Equations):
     """Forming JᵀJ is nearly all of the cost. So when rows far outnumber weights it is formed from every `stride`-th
-    row, and serves to precondition conjugate gradients on the system of all rows. It is formed in single
-    precision until the shift becomes too small for that.
+    row, and serves to precondition conjugate gradients on the system of all rows.
     """
 
     def __init__(self, error: SquaredError) -> None:
-        super().__init__(error)
-        size, self.single = error.architecture.size, True
+        super().__init__(error, single=True)
+        size = error.architecture.size
         # A larger sample costs more to multiply and saves rounds; the sum is least near the root of rows / weights.
         self.stride = round((error.rows / size) ** 0.6) if size >= SAMPLED_FROM_WEIGHTS else 1
 
-    def move(self, weights: Floats) -> None:
-        self.linear = Linearisation(self.error, weights, self.single)
-        self.matrix = self.linear.curvature(self.stride)
-        self._rounding = ROUNDING * float(self.matrix.trace()) if self.single else 0.0
+    def _form(self) -> Floats:
+        return self.linear.curvature(self.stride)
 
-    def solve(self, shift: float, decay: float) -> Floats | None:
-        # Conjugate gradients make up for a preconditioner that is shifted further than the system.
-        exact = self.stride == 1 and shift >= self._rounding
-        factor = self._factorise(max(shift, self._rounding)) if shift * ROUNDS >= self._rounding else None
-        if factor is not None:
-            downhill = self.linear.downhill(decay)
-            change = _solved(factor, downhill) if exact else self._iterate(factor, shift, downhill)
-            if change is not None:
+    def _solve(self, shift: float, decay: float) -> Floats | None:
+        # Conjugate gradients also make up for a preconditioner that is shifted somewhat further than the system.
+        downhill, raised = self.linear.downhill(decay), min(max(shift, self._rounding), ROUNDS * shift)
+        while (factor := self._factorise(raised)) is not None:
+            if self.stride == 1 and raised == shift:
+                return _solved(factor, downhill)
+            change = self._iterate(factor, shift, downhill)
+            if change is not None or raised != shift:
                 return change
-        if self.single and (factor is None or shift < self._rounding or self.stride == 1):
-            self.single = False
-        elif factor is None:
-            return None
-        else:
             self.stride //= 2
-        self.move(self.linear.weights)
-        return self.solve(shift, decay)
-
-    def posterior(self, decay: float) -> Posterior | None:
-        found = super().posterior(decay) if decay >= self._rounding else None
-        if found is None and self.single:
-            self.single = False
-            self.move(self.linear.weights)
-            return super().posterior(decay)
-        return found
+            self.matrix = self._form()
+        return None
 
     def _iterate(self, factor: Floats, shift: float, downhill: Floats) -> Floats | None:
         """Preconditioned conjugate gradients. None if they are too slow."""
@@ -134,16 +142,16 @@ class RowSpace(Equations):
     """By Woodbury's identity, δ = Jᵀ (J Jᵀ + shift · I)⁻¹ (e + s J w) − s w, with s = decay / shift."""
 
     def __init__(self, error: SquaredError) -> None:
-        super().__init__(error)
-        inputs = np.hstack([signal for signal, _, _ in error.blocks])
-        self._input_products = inputs.T @ inputs
+        super().__init__(error, single=error.rows >= SINGLE_FROM_ROWS)
+        self._input_products = np.empty(0, int)
 
-    def move(self, weights: Floats) -> None:
-        self.linear = Linearisation(self.error, weights)
+    def _form(self) -> Floats:
         self._errors, self._jacobian = self.linear.whole()
-        self.matrix = self._jacobian.products(self._jacobian, self._input_products)
+        if self._input_products.dtype != (inputs := self._jacobian.signals[0]).dtype:
+            self._input_products = inputs.T @ inputs
+        return self._jacobian.products(self._jacobian, self._input_products)
 
-    def solve(self, shift: float, decay: float) -> Floats | None:
+    def _solve(self, shift: float, decay: float) -> Floats | None:
         if (factor := self._factorise(shift)) is None:
             return None
         pull = decay / shift * self.linear.weights

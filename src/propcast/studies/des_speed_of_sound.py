@@ -18,7 +18,8 @@ from propcast.learn.parallel import Workers
 from propcast.learn.registry import available, make
 from propcast.learn.validation import fit_rows
 from propcast.liquids.engine.storage import shipped
-from propcast.properties import SPEED_OF_SOUND
+from propcast.liquids.mixtures import storage as mixtures
+from propcast.properties import DENSITY, SPEED_OF_SOUND, SURFACE_TENSION
 from propcast.report import plots, sections
 from propcast.report.document import Figure, Report, Section, Table
 from propcast.studies import descriptors, sound_correlations
@@ -85,8 +86,8 @@ def run(quick: bool = False, workers: Workers | None = None) -> Report:
         sections.leverage_section(X, y, everything["Network"], rows=descriptors.with_units(frame[["DES", "T", "lab"]])),
         sections.importance_section(X, y, by_rows.models["Network"], unit=UNIT, names=INPUTS),
     ]
-    borrowed = [shipped(kind, name) for kind in ("il", "des") for name in ("surface_tension", "density")]
-    credits = dict.fromkeys(chain(dataset.credits, *(model.header["credits"] for model in borrowed)))
+    borrowed = [m for p in (SURFACE_TENSION, DENSITY) for m in (shipped("il", p.name), mixtures.shipped(p))]
+    credits = dict.fromkeys(chain(dataset.credits, *(model.header.get("credits", ()) for model in borrowed)))
     return Report("Speed of sound of deep eutectic solvents", summary, parts, list(credits))
 
 
@@ -118,7 +119,7 @@ def _results(frame: pd.DataFrame, by_rows: Fits, by_des: Fits, correlated: dict[
         rows[f"{name}, test rows"] = (test, by_rows.error(name, y), by_des.error(name, y))
     rows |= {name: (PAPER_CORRELATIONS[name], aard(y, u), aard(y[ten], u[ten])) for name, u in correlated.items()}
     rows[f"{METHOD}, test rows"] = (None, _own_error(frame, by_rows.fold), _own_error(frame, by_des.fold))
-    score, on_shipped = shipped_score("des", SPEED_OF_SOUND)
+    score, on_shipped = shipped_score(mixtures.shipped(SPEED_OF_SOUND).header)
     rows[SHIPPED] = (None, None, score)
     remarks = [
         f"There are {len(y)} points on {frame['DES'].nunique()} binary DESs, from one lab for each; the paper has 415 "

@@ -13,6 +13,7 @@ from propcast.learn.folds import Fold, make_folds, split
 from propcast.learn.metrics import aard
 from propcast.learn.parallel import Workers
 from propcast.learn.validation import fit_rows, held_out
+from propcast.liquids.engine.storage import shipped
 from propcast.liquids.predict import predict
 from propcast.materials.groups import substructure_counts
 from propcast.physics.viscosity import GENERAL_INPUTS, eyring, fit_general_correlation, general_correlation
@@ -23,7 +24,7 @@ from propcast.studies import descriptors, viscosity_liquids
 from propcast.studies.labs import disagrees
 from propcast.studies.own_model import METHOD, SHIPPED, own_predictions, shipped_score
 from propcast.studies.results import Row, results_section, set_names, split_scores, verdict
-from propcast.studies.viscosity_models import Committee, eyring_factors, members
+from propcast.studies.viscosity_models import Committee, eyring_factors, for_new_liquids, members
 
 UNIT = "mPa·s"
 LABEL = f"Viscosity ({UNIT})"
@@ -57,10 +58,7 @@ class Fits:
 def run(quick: bool = False, workers: Workers | None = None) -> Report:
     """Fit the paper's models by its protocol, with and without the labs that disagree, and on held-out liquids."""
     dataset = viscosity_liquids.measurements()
-    frame = dataset.frame.assign(apart=disagrees(dataset.frame, 0.1))
-    if quick:
-        frame = frame.sample(frac=1, random_state=0).groupby(["liquid", frame["P"] == TREND_MPA]).head(12)
-    frame = frame.join(descriptors.per_row(frame, descriptors.critical)).reset_index(drop=True)
+    frame = described(dataset.frame, quick)
     density = predict(frame["material"].to_numpy(), "density", frame["T"].to_numpy(), frame["P"].to_numpy())
     frame["V"] = 1000 * frame["M"] / density.value
     agreed = frame[~frame["apart"]].reset_index(drop=True)
@@ -80,12 +78,12 @@ def run(quick: bool = False, workers: Workers | None = None) -> Report:
         f"On random test rows the Model II committee has an AARD of {ours['II, committee']:.2f} %, against the paper's "
         f"3.12 %: that {verdict(ours['II, committee'], PAPER['II, committee'])}, once series over 10 % from the other "
         f"labs are set aside ({with_all['II, committee']:.2f} % with all kept). On liquids that it has not seen, "
-        f"the same committee is off by {unseen['II, committee']:.0f} %."
+        f"a committee of the same learners is off by {unseen['II, committee']:.0f} %."
     )
     parts = [
         _results(frame, ours, unseen, with_all, quick),
         Section("Liquids", [Table(viscosity_liquids.summary(agreed), "The liquids (the paper's Table 1).")]),
-        sections.data_section(descriptors.with_units(_inputs(agreed, "II")).assign(**{LABEL: y})),
+        sections.data_section(descriptors.with_units(model_inputs(agreed, "II")).assign(**{LABEL: y})),
         _equations(y, main, by_rows),
         *(section for model in main.committees for section in _learners(agreed, model, main, by_rows)),
         *_domain(agreed, main),
@@ -95,7 +93,15 @@ def run(quick: bool = False, workers: Workers | None = None) -> Report:
     )
 
 
-def _inputs(frame: pd.DataFrame, model: str) -> pd.DataFrame:
+def described(frame: pd.DataFrame, quick: bool = False) -> pd.DataFrame:
+    """The measurements with their critical properties, and whether their series lies `apart` from the other labs."""
+    frame = frame.assign(apart=disagrees(frame, 0.1))
+    if quick:
+        frame = frame.sample(frac=1, random_state=0).groupby(["liquid", frame["P"] == TREND_MPA]).head(12)
+    return frame.join(descriptors.per_row(frame, descriptors.critical)).reset_index(drop=True)
+
+
+def model_inputs(frame: pd.DataFrame, model: str) -> pd.DataFrame:
     if model == "II":
         return frame[list(GENERAL_INPUTS)]
     # The paper does not say how it encodes structure. Counts that are the same or repeat another tell nothing.
@@ -105,9 +111,9 @@ def _inputs(frame: pd.DataFrame, model: str) -> pd.DataFrame:
 
 def _fit(task: tuple[pd.DataFrame, Fold, Effort, bool]) -> Fits:
     frame, (train, _), effort, by_liquid = task
-    y, groups = frame["value"].to_numpy(), frame["liquid"].to_numpy() if by_liquid else None
-    inputs = {model: _inputs(frame, model).to_numpy() for model in ("II", "III")}
-    positive = _inputs(frame.assign(omega=frame["omega"].mask(frame["omega"] <= 0, LEAST_OMEGA)), "II").to_numpy()
+    y, liquids = frame["value"].to_numpy(), frame["liquid"].to_numpy()
+    inputs = {model: model_inputs(frame, model).to_numpy() for model in ("II", "III")}
+    positive = model_inputs(frame.assign(omega=frame["omega"].mask(frame["omega"] <= 0, LEAST_OMEGA)), "II").to_numpy()
     constants = fit_general_correlation(positive[train], y[train], effort.starts)
     factors = eyring_factors(frame, train)
     predictions = {
@@ -116,10 +122,14 @@ def _fit(task: tuple[pd.DataFrame, Fold, Effort, bool]) -> Fits:
     }
     committees = {}
     for model, X in inputs.items():
-        unfitted = members(model, effort.epochs, effort.bat_generations)
-        fitted = {name: fit_rows(X, y, groups, (member, train)) for name, member in unfitted.items()}
-        committees[model] = Committee.of(fitted, X[train], y[train])
-        predictions |= {f"{model}, {name}": each.predict(X) for name, each in committees[model].models.items()}
+        unfitted = members(model, effort.epochs, effort.bat_generations, seed=0)
+        if by_liquid:
+            found = for_new_liquids(unfitted, X, y, liquids, train)
+        else:
+            fitted = {name: fit_rows(X, y, None, (member, train)) for name, member in unfitted.items()}
+            committees[model] = Committee.of(fitted, X[train], y[train])
+            found = {name: each.predict(X) for name, each in committees[model].models.items()}
+        predictions |= {f"{model}, {name}": predicted for name, predicted in found.items()}
     predictions[METHOD] = own_predictions(VISCOSITY, frame, train)
     return Fits(constants, factors, committees, predictions)
 
@@ -134,7 +144,7 @@ def _results(
     frame: pd.DataFrame, ours: dict[str, float], unseen: dict[str, float], with_all: dict[str, float], quick: bool
 ) -> Section:
     rows: dict[str, Row] = {name: (PAPER.get(name), ours[name], unseen[name]) for name in ours}
-    score, on_shipped = shipped_score("il", VISCOSITY)
+    score, on_shipped = shipped_score(shipped("il", VISCOSITY.name).header)
     rows[SHIPPED] = (None, None, score)
     missed = [name for name in PAPER if verdict(ours[name], PAPER[name]) != "reproduces"]
     apart = frame[frame["apart"]]
@@ -142,7 +152,8 @@ def _results(
         f"Of {len(frame):,} points on {frame['liquid'].nunique()} of the paper's 44 liquids, {len(apart):,} in "
         f"{apart['series'].nunique()} series lie over 10 % from the other labs and are set aside. The paper's protocol "
         "tests on a random fifth of the rows, so every test liquid is a training liquid too. The last column predicts "
-        "each liquid from folds without it; Eyring's λ is then the median of the other liquids.",
+        "each liquid from folds without it. The learners are then fitted with propcast's anchors and bounds, the "
+        "committee blends out-of-fold predictions, and Eyring's λ is the median of the other liquids.",
         f"More than a tenth above the paper's error, and so not reproduced: {'; '.join(missed) or 'none'}.",
         on_shipped,
     ]
@@ -170,7 +181,7 @@ def _equations(y: Floats, fits: Fits, fold: Fold) -> Section:
 
 
 def _learners(frame: pd.DataFrame, model: str, fits: Fits, fold: Fold) -> list[Section]:
-    y, committee, inputs, test = frame["value"].to_numpy(), fits.committees[model], _inputs(frame, model), fold[1]
+    y, committee, inputs, test = frame["value"].to_numpy(), fits.committees[model], model_inputs(frame, model), fold[1]
     predictions = {name: fits.predictions[f"{model}, {name}"] for name in committee.models}
     liquid = frame[frame["liquid"] == TREND_LIQUID]
     losses = diagnostics.loss_curves({name: committee.members[name] for name in ("LM", "BR")})
@@ -211,10 +222,10 @@ def _learners(frame: pd.DataFrame, model: str, fits: Fits, fold: Fold) -> list[S
 
 
 def _domain(frame: pd.DataFrame, fits: Fits) -> list[Section]:
-    X, predicted = descriptors.with_units(_inputs(frame, "II")), fits.predictions["II, committee"]
+    X, predicted = descriptors.with_units(model_inputs(frame, "II")), fits.predictions["II, committee"]
     rows = descriptors.with_units(frame[["liquid", "T", "P", "lab"]])
     draw = partial(plots.bars, series=diagnostics.relevancy_factors(X, predicted), label="Relevancy factor r")
-    caption = "Relevancy factors of the Model II committee. In the paper, P and ω are positive and the rest negative."
+    caption = "Relevancy factors of the Model II committee, on η itself. In the paper, only P and ω are positive."
     return [
         sections.leverage_section(X, frame["value"], predicted, rows=rows),
         Section("Inputs that matter", [Figure("relevancy", caption, draw)]),

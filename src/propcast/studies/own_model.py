@@ -1,11 +1,13 @@
 """propcast's own method and its shipped model, to stand beside a paper's."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from propcast.arrays import Floats, Indices
 from propcast.liquids.engine.fit import fit_measurements
-from propcast.liquids.engine.storage import shipped
 from propcast.liquids.measurements import Measurements
 from propcast.liquids.predict import predict
 from propcast.prediction import REFUSED
@@ -22,9 +24,8 @@ def own_predictions(property: Property, frame: pd.DataFrame, train: Indices) -> 
     return np.where(found.status == REFUSED, frame["value"].iloc[train].median(), found.value)
 
 
-def shipped_score(kind: str, property: Property) -> tuple[float, str]:
+def shipped_score(header: Mapping[str, Any]) -> tuple[float, str]:
     """The shipped model's held-out AARD in %, and a remark on how it differs from a study's scores."""
-    header = shipped(kind, property.name).header
     scores = header["scores"]
     return scores["AARD %"], (
         f"{METHOD} is fitted to the same rows as the paper's models; a liquid that it refuses, for an element it has "

@@ -22,7 +22,7 @@ DECAYS = [0.0, 1e-8, 1e-7, 1e-6]
 
 def _network(quick: bool) -> Any:
     effort = {"max_iter": 30} if quick else {"max_iter": 1000, "n_restarts": 3}
-    return make("lm", hidden_layer_sizes=(16,), scaling="minmax", validation_fraction=0, **effort)
+    return make("lm", hidden_layer_sizes=(16,), scaling="minmax", validation_fraction=0, bound=None, **effort)
 
 
 def tuned_network(training: pd.DataFrame, quick: bool, workers: Workers) -> Any:

@@ -1,30 +1,43 @@
 """The models of the viscosity paper, each fitted to some rows and asked about others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from propcast.arrays import Floats, Indices
+from propcast.arrays import Floats, Indices, Texts
 from propcast.learn.committee import blend
 from propcast.learn.registry import make
+from propcast.learn.validation import fit_rows
 from propcast.physics.viscosity import fit_eyring
 
 # The paper's hidden layers, all tanh, for its Levenberg–Marquardt and its Bayesian-regularised network.
 LAYERS = {"II": ((11, 11, 9), (13, 11, 9)), "III": ((12, 11, 9), (11, 11, 9))}
 
 
-def members(model: str, epochs: int, bat_generations: int) -> dict[str, Any]:
+def members(model: str, epochs: int, bat_generations: int, seed: int) -> dict[str, Any]:
     """The four learners of Model "II" or "III". All fit ln η."""
-    lm, br = LAYERS[model]
+    (lm, br), shared = LAYERS[model], {"log_target": True, "random_state": seed}
     return {
-        "tree": make("tree", log_target=True),
-        "LSSVM-bat": make("lssvm", n_iter=bat_generations, log_target=True),
-        "LM": make("lm", hidden_layer_sizes=lm, max_iter=epochs, log_target=True),
-        "BR": make("br", hidden_layer_sizes=br, max_iter=epochs, log_target=True),
+        "tree": make("tree", **shared),
+        "LSSVM-bat": make("lssvm", n_iter=bat_generations, bound=None, **shared),
+        "LM": make("lm", hidden_layer_sizes=lm, max_iter=epochs, bound=None, **shared),
+        "BR": make("br", hidden_layer_sizes=br, max_iter=epochs, bound=None, **shared),
     }
+
+
+def for_new_liquids(
+    learners: dict[str, Any], X: Floats, y: Floats, liquids: Texts, train: Indices
+) -> dict[str, Floats]:
+    """Every row by each learner and by their committee, fitted to the `train` rows as `propcast train` fits groups."""
+    seed = learners["tree"].random_state
+    unfitted = make("committee", members=list(learners.values()), log_target=True, random_state=seed)
+    committee = fit_rows(X, y, liquids, (unfitted, train))
+    pairs = zip(learners, committee.members_, strict=True)
+    alone = {name: replace(committee.predictor_, core=member.predictor_)(X) for name, member in pairs}
+    return alone | {"committee": committee.predict(X)}
 
 
 @dataclass(frozen=True)

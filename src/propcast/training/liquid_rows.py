@@ -33,9 +33,10 @@ def liquid_rows(problem: Problem) -> LiquidRows:
     declared, materials = find_property(problem.measured.property), list(map(material_of, problem.names))
     if None in materials:
         raise InputError(f"It needs every name to be understood, and {problem.names[materials.index(None)]!r} is not.")
-    kinds = {material.kind for material in materials if material}
-    if len(kinds) > 1 or not kinds <= set(KIND_NAMES):
-        raise InputError("It needs either pure salts or mixtures in every row.")
+    kinds = {material.kind: name for material, name in zip(materials, problem.names, strict=True) if material}
+    if len(kinds) > 1 or not set(kinds) <= set(KIND_NAMES):
+        found = " and ".join(map(repr, kinds.values()))
+        raise InputError(f"It needs either pure salts or mixtures in every row, and found {found}.")
     if len({material.components for material in materials if material}) < FEWEST_SYSTEMS:
         raise InputError(f"It needs {FEWEST_SYSTEMS} salts, or {FEWEST_SYSTEMS} sets of components.")
     unit = problem.unit or declared.unit
