@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from propcast.learn.jacobian import Architecture, SquaredError
-from propcast.learn.marquardt import Descent
+from propcast.learn.marquardt import Descent, Schedule
 
 
 @pytest.mark.parametrize("rare_inputs", [False, True])
@@ -24,3 +24,11 @@ def test_a_step_from_sampled_rows_gains_nearly_what_the_exact_one_does(rare_inpu
         return 2 * gradient @ step - step @ system @ step
 
     assert promised(descent.equations.solve(0.01, 0)) > 0.9 * promised(np.linalg.solve(system, gradient))
+
+
+def test_matlabs_schedule_moves_the_damping_by_factors_of_ten():
+    X = np.linspace(-3, 3, 50)[:, None]
+    error = SquaredError(Architecture(1, [3], ["tanh"]), X, np.sin(2 * X[:, 0]), np.ones(50))
+    descent = Descent(error, np.random.default_rng(0).normal(size=10), schedule=Schedule(1e-3, 0.1, 10))
+    powers = [np.log10(descent.damping) for _ in range(12) if descent.step()]
+    assert len(set(np.round(powers))) > 1 and powers == pytest.approx(np.round(powers))

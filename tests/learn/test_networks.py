@@ -104,3 +104,10 @@ def test_predictive_deviation_covers_new_points_and_grows_outside_the_data():
     assert model.noise_std_ == pytest.approx(2, rel=0.1)
     assert model.predict([[6.0]], return_std=True)[1] > 2 * deviation.mean()
     assert 4 < model.effective_parameters_ < 20
+
+
+def test_the_loss_curve_ends_at_the_network_that_is_kept():
+    X, y = wave(100, 0.3)
+    model = LevenbergMarquardtRegressor().fit(X, y)
+    assert model.n_iter_ < len(model.validation_curve_)
+    assert model.loss_curve_[-1] == pytest.approx(rmse(y, model.predict(X)) ** 2 / y.var())

@@ -74,3 +74,13 @@ def test_bad_rows_are_noted_and_the_others_answered(model):
     assert list(result.status) == ["predicted", "", "", ""]
     assert np.isnan([result.value[1:], result.low[1:], result.high[1:]]).all()
     assert all(word in note for word, note in zip(["'lots'", "empty", "too far"], result.note[1:], strict=True))
+
+
+@pytest.mark.parametrize(("T", "C"), [({"T (K)": 320}, "C (wt %)"), ({"Temperature (°C)": 46.85}, "C")])
+def test_units_that_training_lacked_are_understood(T, C):
+    kelvin, carbon = np.random.default_rng(0).uniform([290, 40], [350, 60], (30, 2)).T
+    table = {"T": kelvin, "C": carbon, "y": kelvin + 3 * carbon}
+    model = propcast.train(table, "y", settings={"hidden_layer_sizes": (), "tol": 0}, folds=2).model
+    assert model.predict(pd.DataFrame([T | {C: 50}])).value == pytest.approx([470])
+    with pytest.raises(TableError, match="cannot be converted"):
+        model.predict(pd.DataFrame([T | {"C (ppm)": 500_000}]))

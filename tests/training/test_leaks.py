@@ -35,3 +35,11 @@ def test_other_quantities_stay_inputs(header):
 
 def test_an_input_that_mirrors_the_target_is_pointed_out():
     assert "'flow rate' follows the target" in read_with("flow rate", lambda viscosity: 1 / viscosity).warnings[0]
+
+
+@pytest.mark.parametrize("inputs", ["copy", "T,copy", "T,ln η"])
+def test_a_copy_that_was_chosen_by_hand_gets_a_warning(inputs):
+    table = propcast.example_table()
+    table = table.assign(**{"copy": 2 * table.iloc[:, -1], "ln η": np.log(table.iloc[:, -1]).round(0)})
+    with pytest.warns(UserWarning, match="the scores mean nothing"):
+        assert "the scores mean nothing" in repr(propcast.train(table, "viscosity (mPa s)", "tree", inputs=inputs))

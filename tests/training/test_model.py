@@ -2,6 +2,7 @@
 
 import io
 import json
+import pickle
 import subprocess
 import sys
 import zipfile
@@ -109,3 +110,16 @@ def test_any_changed_byte_gives_the_right_answer_or_an_error(tmp_path, place, fl
     except propcast.InputError:
         return
     np.testing.assert_array_equal(model.predict(TABLE).value, propcast.load(original).predict(TABLE).value)
+
+
+def test_a_model_of_format_1_is_saved_again_without_a_change(tmp_path):
+    then = json.loads((SAVED / "des-format1.json").read_text())
+    propcast.load(SAVED / "des-format1.propcast").save(tmp_path / "again.propcast")
+    now = propcast.load(tmp_path / "again.propcast").predict(then["table"])
+    assert list(now.status) == then["status"] and list(now.high) == pytest.approx(then["high"])
+
+
+def test_results_and_models_pickle_after_predicting():
+    result = propcast.compare(TABLE, "viscosity", ["br", "tree"], folds=2)
+    expected = result.model.predict(TABLE).value
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(result)).model.predict(TABLE).value, expected)

@@ -10,7 +10,7 @@ from propcast.training.results import Comparison, Result, Training, Tuning
 from propcast.version import __version__
 
 _FEATURES = {
-    "groups": "counts of {count} substructures of the kind of Joback and Reid [@Joback1987]",
+    "groups": "counts of {count} Joback-type substructures [@Joback1987]",
     "critical": "the molar mass and the critical properties by group contribution [@Valderrama2007]",
 }
 _SCALINGS = {
@@ -65,7 +65,7 @@ def _learner(method: str, fit: Any, validated: bool) -> str:
     if method == "committee":
         pairs = zip(fit.member_names_, fit.members_, strict=True)
         members = [_learner(name, member, False) if name in METHODS else name for name, member in pairs]
-        fitted_to = "training predictions" if fit.folds is None else f"out-of-fold predictions ({fit.folds} folds)"
+        fitted_to = "training predictions" if fit.folds is None else "out-of-fold predictions"
         listed = "; ".join(f"({place}) {member}" for place, member in enumerate(members, 1))
         weights = _listed([number(float(weight), 3) for weight in fit.weights_])
         return (

@@ -10,6 +10,7 @@ from propcast.report.document import Figure, Report, Table
 from propcast.report.figures import COLUMN_INCHES, PRINT_DOTS_PER_INCH, drawn, render
 from propcast.tables.writer import table_bytes
 from propcast.training import typesetting
+from propcast.training.export.spreadsheet import text_sheet
 
 File = tuple[str, bytes]
 
@@ -34,11 +35,11 @@ def report_files(report: Report, width: str = "single") -> Iterator[File]:
 
 def _workbook(tables: list[Table]) -> bytes:
     """A sheet for each table, with its caption above it and every row at full precision."""
-    content, as_text = io.BytesIO(), {"options": {"strings_to_formulas": False, "strings_to_urls": False}}
-    with pd.ExcelWriter(content, engine="xlsxwriter", engine_kwargs=as_text) as book:
+    content = io.BytesIO()
+    with pd.ExcelWriter(content, engine="xlsxwriter") as writer:
         for number, table in enumerate(tables, 1):
-            table.whole.to_excel(book, sheet_name=f"Table {number}", startrow=2, index=False)
-            sheet = book.sheets[f"Table {number}"]
+            sheet = text_sheet(writer.book, f"Table {number}")
+            table.whole.to_excel(writer, sheet_name=sheet.name, startrow=2, index=False)
             sheet.autofit()
             sheet.write_string(0, 0, table.caption)
     return content.getvalue()

@@ -141,6 +141,7 @@ def importance_section(
             f"{prefix}relevancy",
             f"Relevancy factor: how the {fitted} follows each input across the rows. The sign gives the direction.",
             partial(plots.bars, series=relevancy, label="Relevancy factor r"),
+            relevancy.rename_axis("input").to_frame(),
         ),
         Figure(
             f"{prefix}permutation",

@@ -10,28 +10,21 @@ import numpy as np
 import pandas as pd
 
 import propcast
+from propcast.learn.registry import make
 from propcast.model_file import FORMAT_VERSION
 
-SMALL = {
-    "lm": {"hidden_layer_sizes": (3, 2), "activation": ("tanh", "logistic")},
-    "br": {"hidden_layer_sizes": (3,)},
-    "lssvm": {},
-    "tree": {},
-    "catboost": {"iterations": 10, "depth": 2},
-    "mlp": {"hidden_layer_sizes": (4,), "solver": "lbfgs"},
-    "committee": {"members": ("br", "lssvm", "tree"), "folds": 2},
-}
-
 if __name__ == "__main__":
-    example = propcast.example_table()
-    names = [f"[C{chain}mim][{anion}]" for chain in (2, 4, 6, 8) for anion in ("BF4", "NTf2")]
-    salts = pd.DataFrame({"material": np.repeat(names, 3), "T (K)": [300, 320, 340] * 8, "y": np.arange(24.0)})
-    asked, asked_salts = example.iloc[[3, 75, 200]], pd.DataFrame({"material": ["[C5mim][BF4]"], "T (K)": [310]})
+    example, small = propcast.example_table(), {"hidden_layer_sizes": (3,)}
+    members = [make("br", **small), "lssvm", make("tree", max_depth=3)]
+    asked = example.iloc[[3, 3, 3, 75, 200]].assign(**{"P (MPa)": [0.1, 50, 0.1, 0.1, 0.1]})
+    asked.iloc[2, 0], asked.iloc[4, 1] = "an isomer", 2000
+    names = [f"[C{chain}mim][{anion}]" for chain in (2, 4, 6, 8) for anion in ("BF4", "NTf2")] + ["ChCl:sorbitol 1:1"]
+    salts = pd.DataFrame({"material": np.repeat(names, 3), "T (K)": [300, 320, 340] * 9, "y": np.arange(27.0)})
+    others = ["[C5mim][BF4]", "BMIM-BF4", "[C4mim][PF6]", "ChCl:sorbitol 1:1", "ChCl:mannitol 1:1"]
     cases = {
-        m: (propcast.train(example[:70], "viscosity", m, settings=s, log_target=True), asked) for m, s in SMALL.items()
+        "committee": (propcast.train(example[:70], "viscosity", "committee", settings={"members": members}), asked),
+        "groups": (propcast.train(salts, "y", "br", settings=small), pd.DataFrame({"material": others, "T (K)": 310})),
     }
-    for features in ("groups", "critical"):
-        cases[features] = propcast.train(salts, "y", "br", settings=SMALL["br"], features=features), asked_salts
     for name, (training, table) in cases.items():
         path = Path(__file__).with_name(f"{name}-format{FORMAT_VERSION}.propcast")
         training.save(path)

@@ -25,7 +25,7 @@ def bars(ax: Axes, series: pd.Series, label: str, spread: ArrayLike | None = Non
     )
     ax.set_yticks(range(order.size), [plain(name, 32) for name in series.index[order]])
     ax.use_sticky_edges = not (values < 0).any()
-    ax.margins(x=0.25)
+    ax.margins(x=0.35 if (values < 0).any() else 0.25)
     padding = 0.6 + max(0, 4 - order.size) / 2
     ax.set_ylim(order.size - 1 + padding, -padding)
     ax.axvline(0, **GUIDE)
@@ -37,8 +37,9 @@ def pearson_matrix(ax: Axes, matrix: pd.DataFrame) -> None:
     """Correlations as a heat map, with their values where they fit."""
     mesh = ax.pcolormesh(matrix, cmap="RdBu_r", vmin=-1, vmax=1, edgecolors="white", linewidth=0.5)
     names, centres = [plain(name, 22) for name in matrix], np.arange(len(matrix)) + 0.5
-    size = lettering(min(9, 170 / len(names)))
-    ax.set_xticks(centres, names, rotation=40, ha="right", rotation_mode="anchor", fontsize=size)
+    size = lettering(min(9, 160 / len(names)))
+    slant = 40 if len(names) <= 12 else 90
+    ax.set_xticks(centres, names, rotation=slant, ha="right", va="center", rotation_mode="anchor", fontsize=size)
     ax.set_yticks(centres, names, fontsize=size)
     ax.invert_yaxis()
     ax.spines[:].set_visible(False)

@@ -27,7 +27,7 @@ def workbook(equations: Equations) -> bytes:
     Each member's numbers are on a sheet of their own. A lone network also has its table of weights, as the first sheet.
     """
     content = io.BytesIO()
-    with Workbook(content, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}) as book:
+    with Workbook(content, {"in_memory": True}) as book:
         if [type(member.core) for member in equations.members] == [Network]:
             table = weights_table(equations)
             limits.check(len(table), MOST_ROWS, "rows of weights for a workbook", "Export them as .csv.")
@@ -36,12 +36,19 @@ def workbook(equations: Equations) -> bytes:
     return content.getvalue()
 
 
+def text_sheet(book: Any, name: str) -> Any:
+    """A new sheet on which text stays text, even where it looks like a formula or a link."""
+    sheet = book.add_worksheet(name)
+    sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+    return sheet
+
+
 class _Numbers:
     """A sheet of constants, in blocks one below the other."""
 
     def __init__(self, book: Any, name: str) -> None:
         self.sheet, self.name, self.next_row, self.bold = (
-            book.add_worksheet(name),
+            text_sheet(book, name),
             name,
             0,
             book.add_format({"bold": 1}),
@@ -66,7 +73,7 @@ class _Working:
     """The row of formulas. Each is stored with its value, which a program shows until it has calculated."""
 
     def __init__(self, book: Any, equations: Equations) -> None:
-        self.sheet, self.bold = book.add_worksheet("Predict"), book.add_format({"bold": True, "text_wrap": True})
+        self.sheet, self.bold = text_sheet(book, "Predict"), book.add_format({"bold": True, "text_wrap": True})
         lines = [*equations.description, "Type over the shaded inputs. For more points, copy the whole row down."]
         self.sheet.write_column(0, 0, lines)
         self.row, self.column = len(lines) + 2, len(equations.inputs) + 1
