@@ -11,7 +11,6 @@ from sklearn.utils.validation import has_fit_parameter
 
 from propcast.arrays import Floats, Indices
 from propcast.learn.folds import Fold, group_codes
-from propcast.learn.folds import make_folds as make_folds
 from propcast.learn.parallel import Workers
 
 

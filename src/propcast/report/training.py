@@ -100,7 +100,7 @@ def _scores_section(best: Training, wording: Wording) -> Section:
     scores = pd.DataFrame(best.scores).T.rename_axis("rows")
     parts: sections.Parts = [
         f"{phrases.protocol(best)} {phrases.interval(best)}",
-        f"Inputs: {', '.join(input_frame(problem))}.",
+        f"Inputs{'' if best.method in METHODS else ' of the other methods'}: {', '.join(input_frame(problem))}.",
         *map(wording, problem.notes),
         Table(scores, sections.scores_caption(problem.unit)),
     ]
