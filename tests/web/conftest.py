@@ -1,3 +1,4 @@
+import html
 import re
 import subprocess
 import sys
@@ -16,6 +17,17 @@ def client():
 
 
 @pytest.fixture(scope="session")
+def link():
+    """The address of the first link on a page whose text or label starts with some words."""
+
+    def find(answer, words):
+        found = re.search(rf'<a\b[^>]*?href="([^"]*)"[^>]*?(?:>|aria-label="){re.escape(words)}', answer.text)
+        return html.unescape(found[1]).partition("#")[0]
+
+    return find
+
+
+@pytest.fixture(scope="session")
 def server():
     """The address of a real `propcast serve`."""
     command = [sys.executable, "-m", "propcast", "serve", "--port", "0", "--no-browser"]
@@ -26,7 +38,7 @@ def server():
             process.terminate()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser(chromium):
     from playwright.sync_api import sync_playwright
 

@@ -47,13 +47,14 @@ def test_a_liquid_by_keyboard_alone(page):
     page.keyboard.type("ethal")
     expect(page.locator("#suggestions option[value=ethaline]")).to_be_attached()
     page.keyboard.type("ine")
-    page.keyboard.press("Tab")
+    for _ in range(4):
+        page.keyboard.press("Tab")
     page.keyboard.type("40C")
     with page.expect_navigation():
         page.keyboard.press("Enter")
     expected = propcast.predict("ethaline", "density", T=313.15)
     assert shown(page, "Density") == pytest.approx(np.array([expected.value, expected.low, expected.high]), rel=1e-3)
-    assert page.locator(".structure img").evaluate_all("all => all.map(image => image.naturalWidth)") == [300, 300]
+    assert page.locator(".structure img").evaluate_all("all => all.map(image => image.naturalWidth > 0)") == [True] * 3
     bookmark = page.url
     page.goto("/fuel")
     page.goto(bookmark)
@@ -68,15 +69,22 @@ def test_overlay_measure_and_export(page, tmp_path):
     page.get_by_label("Overlay another liquid").fill("[EMIM][TFSI]")
     page.get_by_label("Your measurements").fill("T (°C)\tviscosity (cP)\n25\t140")
     press(page, "Predict")
-    value, new_low, new_high = shown(page, "Viscosity")
+    cell = page.locator(".comparison td").first
+    value, new_low, new_high = (
+        float(cell.locator(".value").inner_text()),
+        *map(float, cell.locator(".interval").inner_text().split(" to ")),
+    )
     assert value == pytest.approx(140, rel=0.05) and new_high / new_low < high / low
     chart = page.locator(".chart", has_text="Viscosity (mPa·s)")
     assert (chart.locator(".band").count(), chart.locator(".point").count()) == (2, 1)
     table = pd.read_csv(saved(page, page.get_by_role("link", name="Plain table").first, tmp_path))
     assert np.exp(np.interp(298.15, table["T (K)"], np.log(table["viscosity_pred"]))) == pytest.approx(140, rel=0.06)
     assert json.loads(saved(page, page.get_by_role("link", name="CoolProp").last, tmp_path).read_bytes())[0]["name"]
+    page.get_by_role("link", name="Sources").click()
     page.locator(".similar .overlay").first.click()
-    expect(page.locator(".liquid")).to_have_count(3)
+    expect(page.locator(".legend li")).to_have_count(3)
+    page.get_by_role("link", name="Remove").first.click()
+    expect(page.get_by_role("status")).to_contain_text("are of 1-methyl-3-nonylimidazolium dicyanamide")
 
 
 def test_an_error_stands_beside_its_field_and_the_input_is_kept(page):
@@ -132,13 +140,15 @@ def test_an_uploaded_workbook_of_fuels(page, tmp_path):
     page.get_by_label("Upload a file").set_input_files(tmp_path / "fuels.xlsx")
     press(page, "Read the table")
     page.get_by_label("Meaning of N").select_option(label="not used")
+    expect(page.get_by_role("status")).to_contain_text("Press Apply")
+    press(page, "Apply")
     table = pd.read_csv(saved(page, page.get_by_text("Download CSV"), tmp_path))
     assert table.loc[0, ["N", "hhv_pred"]].tolist() == pytest.approx(
         [30, float(propcast.hhv(C=49.4, H=6.0).value)], rel=1e-4
     )
 
 
-def test_a_screen_is_ranked_and_sorts(page, tmp_path):
+def test_a_screen_is_ranked_and_plotted(page, tmp_path):
     page.goto("/screen")
     page.get_by_label("Limit").first.fill("50")
     page.get_by_text("Choose the candidates").click()
@@ -146,19 +156,22 @@ def test_a_screen_is_ranked_and_sorts(page, tmp_path):
     page.get_by_label("Anions").fill("DCA\nCl\nNTf2")
     page.get_by_label("Without").fill("F")
     press(page, "Search")
-
-    def column(number):
-        return page.locator(f"tbody td:nth-child({number})").evaluate_all("all => all.map(cell => +cell.dataset.value)")
-
-    assert len(column(2)) == 6 and column(2) == sorted(column(2), reverse=True)
     expect(page.locator("tbody tr").first).to_contain_text("[C2mim][DCA]")
-    for _ in range(2):
-        page.get_by_role("button", name="Viscosity").click()
-    assert column(3) == sorted(column(3), reverse=True) != sorted(column(3))
     assert len(pd.read_csv(saved(page, page.get_by_text("Download CSV"), tmp_path))) == 6
+    page.get_by_role("link", name="Plot").click()
+    expect(page.locator("svg .dot")).to_have_count(6)
     assert fits_a_phone(page)
-    page.locator("tbody a").first.click()
-    expect(page.locator(".sheet")).to_be_visible()
+    page.locator("svg .dot circle").last.click()
+    expect(page.get_by_role("heading", name="1-ethyl-3-methylimidazolium dicyanamide")).to_be_visible()
+
+
+def test_eight_overlays_have_their_curves_in_view_and_no_label_is_cut(page):
+    page.goto("/?units=si&" + "&".join(f"material=[C{n}mim][NTf2]" for n in range(2, 10)))
+    assert page.locator(".chart").first.bounding_box()["y"] < page.viewport_size["height"] - 200
+    assert page.locator(".comparison").evaluate("table => table.offsetWidth <= table.parentElement.offsetWidth")
+    is_cut = "text => (box = text.getBBox()).x < 0 || box.x + box.width > text.ownerSVGElement.viewBox.baseVal.width"
+    assert page.locator(".chart text").evaluate_all(f"all => all.filter({is_cut}).map(text => text.textContent)") == []
+    assert fits_a_phone(page)
 
 
 def test_train_read_the_report_and_predict_with_the_model(page, tmp_path):

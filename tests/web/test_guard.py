@@ -36,7 +36,7 @@ def test_another_site_may_link_to_the_page_but_not_load_it(client, use, status):
 
 
 def test_no_route_reads_a_file_of_the_server(client, tmp_path):
-    (path := tmp_path / "private.csv").write_text("T,viscosity,private\n300,50,1\n")
+    (path := tmp_path / "private.csv").write_text("T,viscosity,inside\n300,50,1\n")
     answers = [
         client.get("/", query_string={"material": "reline", "measured": path}),
         client.get("/screen", query_string={"property": "viscosity", "bound": 50, "cations": path}),
@@ -44,5 +44,6 @@ def test_no_route_reads_a_file_of_the_server(client, tmp_path):
         client.post("/api/predict", json={"material": "reline", "model": str(path)}),
         client.post("/table", data={"pasted": str(path)}, follow_redirects=True),
     ]
-    assert [answer.status_code for answer in answers] == [400] * 5
+    assert [answer.status_code for answer in answers[:4]] == [400] * 4
+    assert "0 of 1 row" in answers[4].text and not any(">inside<" in answer.text for answer in answers)
     assert client.get("/static/../app.py").status_code == 404

@@ -38,7 +38,7 @@ def test_twenty_clients_at_once_get_what_each_gets_alone(server):
             (f"/fuel?C={40 + number}&H=6", None),
             ("/table", rows),
         ]
-        return [fetch(server + path, body).read() for path, body in requests]
+        return [re.sub(rb"/table/[\w-]+", b"", fetch(server + path, body).read()) for path, body in requests]
 
     with ThreadPoolExecutor(20) as clients:
         together = list(clients.map(visit, range(20)))

@@ -1,22 +1,33 @@
-"""The JSON endpoints. They answer with the records that `propcast predict --json` prints."""
+"""The JSON endpoints. They answer with the records that the commands print with --json."""
 
+import math
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 from flask import Blueprint, Response, jsonify, render_template, request
 
 from propcast import limits
+from propcast.arrays import Floats
 from propcast.errors import InputError
-from propcast.fuels.sheet import fuel_sheet
+from propcast.fuels.sheet import blend, fuel_sheet
+from propcast.liquids.dilution import dilute
 from propcast.liquids.predict import predict
 from propcast.liquids.sheet import sheet
-from propcast.physics.curves import P_AMBIENT
+from propcast.liquids.sources.lookup import bibtex, find_sources
+from propcast.liquids.sources.neighbours import neighbours
+from propcast.materials.blend import MEASURES, mixture
+from propcast.materials.resolver import resolve_parts
+from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.prediction import json_text
-from propcast.tables.ranges import parse_pressures, parse_temperatures
+from propcast.tables.ranges import parse_fractions, parse_pressures, parse_temperatures
 
 routes = Blueprint("api", __name__)
 
-LIQUID_FIELDS = ("material", "property", "T", "P", "measured")
+PARSERS = {"T": parse_temperatures, "P": parse_pressures, "x": parse_fractions, "w": parse_fractions}
+METHODS = ["GET", "POST"]
+
+Query = dict[str, Any]
 
 
 @routes.get("/api")
@@ -24,47 +35,134 @@ def about() -> str:
     return render_template("api.html")
 
 
-@routes.route("/api/predict", methods=["GET", "POST"])
+@routes.route("/api/predict", methods=METHODS)
 def liquid() -> Response:
-    query = _query()
-    for field in query.keys() - set(LIQUID_FIELDS):  # a misspelt field would otherwise get the answer for a default
-        raise InputError(f"There is no field {field[:40]!r}. The fields are {', '.join(LIQUID_FIELDS)}.")
-    material, name, measured = query.get("material"), query.get("property"), query.get("measured")
-    materials: list[Any] = material if isinstance(material, list) else [material]
-    if not materials or not all(isinstance(text, str) for text in materials):
-        raise InputError('Give "material": a name or a SMILES, or a list of them.')
-    if measured is not None and not (isinstance(measured, dict) and name):  # the library takes a text for a path
-        raise InputError('Give "measured" as an object such as {"T": [298.15], "value": [84.0]}, with a "property".')
-    T, P = parse_temperatures(_text(query.get("T", 298.15))), parse_pressures(_text(query.get("P", P_AMBIENT)))
-    limits.check(len(materials) * T.size * P.size, limits.RANGE_POINTS, "points in one request", "Send several.")
-    T, P = np.tile(T, P.size), np.repeat(P, T.size)
-    if name:
-        predictions = [predict(np.array(materials, dtype=object)[:, None], name, T, P, measured)]
+    query = _query("material", "property", "T", "P", "x", "w", "solute", "measured")
+    materials, name, measured = _texts(query, "material"), _one_text(query, "property"), _measured(query)
+    if measured and "value" in measured and not name:
+        raise InputError('Give a "property" with "measured", or key the points by their property.')
+    measures = [measure for measure in MEASURES if query.get(measure) is not None]
+    if measures[1:]:
+        raise InputError('Give either "x" or "w".')
+    axes = [_numbers(query, "P", P_AMBIENT), _numbers(query, "T", T_ROOM), *(_numbers(query, m) for m in measures)]
+    count = len(materials) * math.prod(map(len, axes))
+    limits.check(count, limits.RANGE_POINTS, "points in one request", "Send several.")
+    P, T, *shares = (axis.ravel() for axis in np.meshgrid(*axes, indexing="ij"))
+    solute = _one_text(query, "solute")
+    if measured and materials[1:]:
+        raise InputError("Measurements belong to one material. Ask for each material apart, with its own.")
+    if name and not shares:
+        predictions = [predict(np.array(materials, dtype=object)[:, None], name, T, P, measured, solute=solute)]
     else:
-        predictions = [prediction for text in materials for prediction in sheet(text, T, P).values()]
+        liquids = [mixture(resolve_parts(text)).along(*measures, *shares) if shares else text for text in materials]
+        sheets = [sheet(each, T, P, measured, properties=[name] if name else (), solute=solute) for each in liquids]
+        predictions = [prediction for found in sheets for prediction in found.values()]
     return Response(json_text(predictions), mimetype="application/json")
 
 
-@routes.route("/api/hhv", methods=["GET", "POST"])
+@routes.route("/api/sources", methods=METHODS)
+def sources() -> Response:
+    query = _query("material", "property", "solute")
+    material, name, solute = _required(query, "material"), _one_text(query, "property"), _one_text(query, "solute")
+    papers = find_sources(material, name, solute)
+    return jsonify(
+        sources=[paper._asdict() for paper in papers],
+        bibtex=bibtex([paper for paper in papers if paper.used]),
+        neighbours=[other._asdict() for other in neighbours(material, name, solute)] if name else [],
+    )
+
+
+@routes.route("/api/dilute", methods=METHODS)
+def dilution() -> Response:
+    query = _query("material", "conditions", "solvent", "measured")
+    solvent = _one_text(query, "solvent") or "water"
+    found = dilute(_required(query, "material"), _texts(query, "conditions"), solvent, _measured(query))
+    shares = {name: getattr(found, name) for name in ("w", "x", "w_low", "w_high")}
+    return jsonify(
+        material=found.material.name,
+        solvent=found.solvent.name,
+        **{name: None if math.isnan(share) else share for name, share in shares.items()},
+        values=[record for result in found.values for record in result.records()],
+    )
+
+
+@routes.route("/api/hhv", methods=METHODS)
 def fuel() -> Response:
     query = _query()
-    basis, included = query.pop("basis", None), _text(query.pop("moisture_included", "")).lower()
+    if "parts" in query:
+        parts = query.pop("parts")
+        if not isinstance(parts, list) or not all(isinstance(part, dict) for part in parts):
+            raise InputError('Give "parts" as a list of objects, such as [{"fuel": "lignite", "share": 80}, …].')
+        return jsonify(blend(list(map(_as_typed, parts)), **_as_typed(query)).to_dict())
+    analysis = _as_typed(query)
+    basis, included = analysis.pop("basis", None), analysis.pop("moisture_included", "").lower()
     if included not in ("", "true", "false"):
         raise InputError('Give "moisture_included" as true or false, or leave it out.')
-    analysis = {part: _text(content) for part, content in query.items()}
-    return jsonify(fuel_sheet(analysis, _text(basis) or None, included == "true" if included else None).to_dict())
+    return jsonify(fuel_sheet(analysis, basis or None, included == "true" if included else None).to_dict())
 
 
-def _query() -> dict[str, Any]:
-    if request.method != "POST":
-        return {name: texts if texts[1:] else texts[0] for name, texts in request.args.lists()}
-    try:
-        query = request.get_json(force=True, silent=True)
-    except RecursionError:
-        query = None
-    if not isinstance(query, dict):
-        raise InputError('Send one JSON object, such as {"material": "[C4mim][PF6]", "T": 298.15}.')
+def _query(*fields: str) -> Query:
+    """The fields of the address and of a posted object. A misspelt one would get the answer for a default."""
+    query: Query = {name: texts if texts[1:] else texts[0] for name, texts in request.args.lists()}
+    if request.method == "POST":
+        posted = _posted()
+        for name in query.keys() & posted.keys():
+            raise InputError(f"The field {name[:40]!r} is both in the address and in the posted object. Give it once.")
+        query |= posted
+    for name in query.keys() - set(fields or query):
+        raise InputError(f"There is no field {name[:40]!r}. The fields are {', '.join(fields)}.")
     return query
+
+
+def _posted() -> Query:
+    try:
+        posted = request.get_json(force=True, silent=True) if request.get_data() else {}
+    except RecursionError:
+        posted = None
+    if not isinstance(posted, dict):
+        raise InputError('Send one JSON object, such as {"material": "[C4mim][PF6]", "T": 298.15}.')
+    return posted
+
+
+def _texts(query: Query, field: str) -> list[str]:
+    texts: list[Any] = query[field] if isinstance(query.get(field), list) else [query.get(field)]
+    if not texts or not all(isinstance(text, str) for text in texts):
+        raise InputError(f'Give "{field}": a text, or a list of them.')
+    return texts
+
+
+def _one_text(query: Query, field: str) -> str | None:
+    if not isinstance(query.get(field), str | None):
+        raise InputError(f'Give "{field}" as one text.')
+    return query.get(field) or None
+
+
+def _required(query: Query, field: str) -> str:
+    if not (text := _one_text(query, field)):
+        raise InputError(f'Give "{field}": a name or a SMILES.')
+    return text
+
+
+def _measured(query: Query) -> Query | None:
+    if not isinstance(query.get("measured"), dict | None):  # the library takes a text for a path
+        raise InputError('Give "measured" as an object such as {"T": [298.15], "value": [84.0]}.')
+    return query.get("measured")
+
+
+def _numbers(query: Query, field: str, default: float | None = None) -> Floats:
+    """A number is in the field's own unit. A text is read as on the command line, and its unit holds for it alone."""
+    value = query.get(field, default)
+    entries, found, count = value if isinstance(value, list) and value else [value], [], 0
+    for is_text, group in groupby(entries, lambda entry: not isinstance(entry, int | float)):
+        texts = list(map(_text, group))
+        for text in texts if is_text else ["; ".join(texts)]:
+            found.append(PARSERS[field](text))
+            limits.check(count := count + len(found[-1]), limits.RANGE_POINTS, f'values of "{field}"', "Send several.")
+    return np.concatenate(found)
+
+
+def _as_typed(query: Query) -> dict[str, Any]:
+    return {name: _text(value) for name, value in query.items() if value is not None}
 
 
 def _text(value: Any) -> str:

@@ -1,65 +1,63 @@
-"""The Screen page: conditions in, a ranking out."""
+"""The Screen page: conditions in, a ranking out, as a table or as a plot."""
 
-from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
-from flask import Blueprint
+from flask import Blueprint, request
 
-from propcast.liquids.screening.candidates import element_symbols
-from propcast.liquids.screening.requirements import parse_requirement
-from propcast.liquids.screening.screen import screen
-from propcast.properties import PROPERTIES
+from propcast.properties import DENSITY, PROPERTIES, VISCOSITY
+from propcast.report.traces import heading
 from propcast.tables.writer import table_bytes
 from propcast.web.forms import Form, Page, download
+from propcast.web.screen.plot import plot
+from propcast.web.screen.query import CANDIDATES, Query, Row, options, read_query
+from propcast.web.screen.ranking import Ranking, further_properties, ranking
 
 routes = Blueprint("screen", __name__)
 
-CANDIDATES = {"il": ("cations", "anions"), "des": ("acceptors", "donors", "ratios")}
 SHOWN, DOWNLOADED = 100, 10_000
-
-
-class Row(NamedTuple):
-    """One condition, as typed."""
-
-    property: str
-    relation: str = "<"
-    bound: str = ""
-    at: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.property}{self.relation or '<'}{self.bound}" + (f"@{self.at}" if self.at else "")
+FEWEST_ROWS = 3
 
 
 @routes.get("/screen")
 def show() -> Page:
     form, shown = Form(), {}
-    rows, without = _rows(form), form.text("without").replace(",", " ").split()
-    if form.values and not rows:
-        form.errors["bound-0"] = "Give a limit for at least one property."
-    for position, row in enumerate(rows):
-        with form.field(f"bound-{position}"):
-            parse_requirement(str(row))
-    with form.field("without"):
-        element_symbols(without)
-    if rows and not form.errors:
+    query = read_query(form, request.path)
+    if query.rows and not form.errors:
         with form.field("candidates"):
-            top = DOWNLOADED if form.text("download") else SHOWN
-            ranking = screen(list(map(str, rows)), without=without, top=top, **_candidates(form))
+            found = ranking(query, DOWNLOADED if form.text("download") == "all" else SHOWN, _axes(query))
             if form.text("download"):
-                return download(table_bytes(ranking, ".csv"), "screen.csv")
-            labels = [name.removesuffix("_pred") for name in ranking if name.endswith("_pred")]
-            shown = {"ranking": ranking.to_dict("records"), "labels": labels, "downloaded": DOWNLOADED}
-    asked = {row.property for row in rows}
-    spare = [Row(name) for name in PROPERTIES if name not in asked][: 1 if rows else 3] or [Row("viscosity")]
-    own_lists = any(form.text(name) for names in CANDIDATES.values() for name in names)
-    return form.page("screen.html", rows=rows + spare, own_lists=own_lists, properties=PROPERTIES, **shown)
+                return download(table_bytes(found.table, ".csv"), "screen.csv")
+            shown = _shown(query, found)
+    asked = {row.property for row in query.rows}
+    spare = [Row(name) for name in PROPERTIES if name not in asked] or [Row(VISCOSITY.name)]
+    return form.page(
+        "screen.html",
+        rows=query.rows + spare[: max(1, FEWEST_ROWS - len(query.rows))],
+        own_lists=any(form.text(name) for names in CANDIDATES.values() for name in names),
+        properties=options(),
+        address=query.address,
+        **shown,
+    )
 
 
-def _rows(form: Form) -> list[Row]:
-    typed = zip_longest(*map(form.values.getlist, Row._fields), fillvalue="")
-    return [row for row in (Row(*map(str.strip, texts)) for texts in typed) if row.bound]
+def _axes(query: Query) -> tuple[str, ...]:
+    """The properties that the plot may need beyond the conditions' own. One condition alone needs a second axis."""
+    if query.form.text("view") != "plot":
+        return ()
+    asked = {row.property for row in query.rows}
+    second = [name for name in (DENSITY.name, VISCOSITY.name) if name not in asked][: len(asked) == 1]
+    return query.form.text("across"), query.form.text("up", *second)
 
 
-def _candidates(form: Form) -> dict[str, Any]:
-    kind = "des" if form.text("kind") == "des" else "il"
-    return {"kind": kind} | {name: form.lines(name) or None for name in CANDIDATES[kind]}
+def _shown(query: Query, found: Ranking) -> dict[str, Any]:
+    hits = found.hits()
+    shown = {"ranking": found, "hits": hits, "more": DOWNLOADED if len(hits) == SHOWN else 0}
+    if query.form.text("view") == "plot":
+        labels = list(found.columns)
+        across = query.form.choice("across", labels)
+        up = query.form.choice("up", sorted(labels, key=lambda label: label == across))
+        axes = {label: " ".join([column.title, column.state]) for label, column in found.columns.items()}
+        axes |= {name: heading(name) for name in further_properties(found.columns)}
+        shown |= {"plot": plot(hits, found.columns[across], found.columns[up]), "axes": {"across": across, "up": up}}
+        shown |= {"axis_options": axes}
+    return shown

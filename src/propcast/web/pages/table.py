@@ -10,6 +10,8 @@ from flask import Blueprint, redirect, request, url_for
 from propcast.errors import InputError, ModelFileError
 from propcast.fuels import columns as fuel_columns
 from propcast.fuels.bases import BASES
+from propcast.fuels.report import BASIS_SETTINGS
+from propcast.fuels.sheet import CONDITIONS as FUEL_CONDITIONS
 from propcast.fuels.table import predict_fuel_table
 from propcast.liquids import table as liquid_table
 from propcast.loading import load
@@ -23,7 +25,7 @@ from propcast.tables.table import Table
 from propcast.tables.writer import table_bytes
 from propcast.web.corrections import SHOWN_COLUMNS, UNUSED, Corrections
 from propcast.web.forms import Form, Page, download
-from propcast.web.pages.fuel import basis_choice
+from propcast.web.pages.fuel import basis_choice, table_settings
 from propcast.web.preview import preview
 from propcast.web.uploads import Upload, reading_choice, sent_file, sent_table, shelf
 from propcast.web.wording import for_page
@@ -31,6 +33,12 @@ from propcast.web.wording import for_page
 routes = Blueprint("table", __name__)
 
 CONDITIONS = {"T": parse_temperatures, "P": parse_pressures}
+# The field for each setting that an error can hint at.
+FIELDS = {"sheet": "sheet", "decimal": "decimal"}
+FIELDS_OF_KIND = {
+    "fuel": {name: name for name in (*BASIS_SETTINGS, *FUEL_CONDITIONS)} | {"moisture_included": "included"},
+    "liquid": {name: name for name in (*CONDITIONS, "property", "solute")},
+}
 
 Answer = tuple[list[Prediction], dict[str, Any]]
 
@@ -76,7 +84,7 @@ def result(token: str) -> Page:
     kind, table = _kind(form, asked.own), None
     roles = _roles(kind, asked.own)
     shown: dict[str, Any] = {"name": asked.upload.name, "kind": kind, "own": asked.own, "roles": roles, "token": token}
-    with form.field("columns"):
+    with form.field("columns", **FIELDS):
         table = read_table(asked.upload.content, roles=roles, name=asked.upload.name, **reading_choice(form))
     corrections = Corrections.of(form, None if table is None else table.sheet)
     if table is not None:
@@ -88,9 +96,6 @@ def result(token: str) -> Page:
                 content = table_bytes(result_table(table, *answer, for_page), suffix)
                 return download(content, f"{asked.upload.stem} predicted{by}{suffix}")
             shown |= {"summary": summary(table, answer[0]), "preview": preview(table, *answer)}
-    hint = getattr(form.errors.get("columns"), "hint", None)
-    if hint and (hint.setting in ("sheet", "decimal") or (hint.setting, kind) == ("basis", "fuel")):
-        form.errors[hint.setting] = form.errors.pop("columns")
     shown |= {"corrections": corrections, "unused": UNUSED}
     return form.page("table_result.html", properties=PROPERTIES, bases=BASES, **shown)
 
@@ -119,7 +124,7 @@ def _answer(table: Table, kind: str, own: OwnModel | None, corrections: Correcti
     """The predictions and further columns, unless the form gets an error."""
     conditions, answer = _conditions(form), None
     if not form.errors:
-        with form.field("columns"):
+        with form.field("columns", **FIELDS, **FIELDS_OF_KIND.get(kind, {})):
             answer = _predict(table, kind, own.model if own else None, conditions, form)
             check_overrides(table)
             corrections.check_used(table, form)
@@ -140,8 +145,9 @@ def _conditions(form: Form) -> dict[str, float]:
 
 def _predict(table: Table, kind: str, model: Any, conditions: dict[str, float], form: Form) -> Answer:
     if kind == "fuel":
-        return predict_fuel_table(table, *basis_choice(form), lhv=True, model=model)
+        return predict_fuel_table(table, *basis_choice(form), lhv=True, model=model, **table_settings(form))
     if kind == "liquid":
         T, P = conditions.get("T"), conditions.get("P")
-        return liquid_table.predict_table(table, form.texts("property"), model, T=T, P=P), {}
+        solute = form.text("solute") or None
+        return liquid_table.predict_table(table, form.texts("property"), model, T=T, P=P, solute=solute), {}
     return [model.predict(table)], {}

@@ -21,20 +21,20 @@ each("input[data-megabytes]", (input) =>
   }),
 );
 
-// Sort a table by the column whose heading is pressed.
-each("table.sortable th button", (button) =>
-  button.addEventListener("click", () => {
-    const heading = button.closest("th");
-    const body = heading.closest("table").tBodies[0];
-    const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-    const key = (row) => row.cells[heading.cellIndex];
-    const order = (a, b) =>
-      "value" in a.dataset ? (+a.dataset.value || 0) - (+b.dataset.value || 0) : a.textContent.localeCompare(b.textContent);
-    each("th[aria-sort]", (other) => other.removeAttribute("aria-sort"));
-    heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-    body.append(...[...body.rows].sort((a, b) => sign * order(key(a), key(b))));
-  }),
-);
+// A result, with its links and downloads, belongs to the form as it was sent. Say so while the two differ.
+each("form[data-changed]", (form) => {
+  const result = document.querySelector(".result");
+  if (!result) return;
+  const state = () => new URLSearchParams(new FormData(form)).toString();
+  const notice = Object.assign(document.createElement("p"), { className: "caution", role: "status", hidden: true });
+  notice.textContent = `You have changed the form. Press ${form.dataset.changed} to update the results and downloads below.`;
+  form.append(notice);
+  const sent = state();
+  const compare = () => result.classList.toggle("stale", !(notice.hidden = state() === sent));
+  form.addEventListener("input", compare);
+  // The Back button may bring the page back with later edits in it.
+  addEventListener("pageshow", (event) => event.persisted && (form.reset(), compare()));
+});
 
 // Follow a training until it ends.
 each("progress[data-source]", async (bar) => {

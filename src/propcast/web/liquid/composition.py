@@ -1,0 +1,84 @@
+"""The view of every property against composition, and of how much solvent brings a liquid within a limit."""
+
+from typing import Any
+
+import numpy as np
+
+from propcast.arrays import Floats
+from propcast.export.formats import export
+from propcast.liquids.dilution import Dilution, dilute
+from propcast.liquids.measurements import Measurements
+from propcast.liquids.sheet import sheet
+from propcast.materials.blend import Blend, mixture
+from propcast.prediction import Prediction
+from propcast.tables.ranges import parse_fractions
+from propcast.web.liquid import results
+from propcast.web.liquid.names import USUAL_SOLVENT, Liquid, read_solvent
+from propcast.web.liquid.query import Query, one_composition, ranged
+from propcast.web.liquid.results import Axis, File
+
+CURVE_POINTS = 51
+WHOLE_RANGE = "0 to 100 %"
+
+
+def show(query: Query) -> dict[str, Any]:
+    shown: dict[str, Any] = {"whole_range": WHOLE_RANGE}
+    with query.form.field("shares"):
+        shares = _shares(query)
+        sheets = query.each(lambda liquid: _sheet(query, liquid, shares))
+        varied = {_pair(liquid).parts[1].name for liquid, _ in sheets}
+        second = varied.pop() if len(varied) == 1 else "the second part"
+        axis = Axis(f"{second} ({'wt' if query.by_mass else 'mol'}%)", lambda share: 100 * share)
+        charts = results.charts(sheets, query.units, axis, slice(None), lambda *own: _places(query, *own))
+        names = {liquid.position: _pair(liquid).name for liquid, _ in sheets}
+        shown |= {"shown": [liquid for liquid, _ in sheets], "names": names, "charts": charts, "second": second}
+        shown |= {"notes": results.refusals(sheets), "can_add": not query.chosen.solvent and second != USUAL_SOLVENT}
+    if query.form.text("goal"):
+        with query.form.field("goal"):
+            shown["dilutions"] = [(liquid, _dilution(query, liquid)) for liquid in query.liquids]
+    return shown
+
+
+def file(query: Query, to: str) -> File:
+    """The curves as a table, or the mixture for CoolProp over the same shares and the sheet's range of T."""
+    liquid, pair, shares = query.chosen, _pair(query.chosen), _shares(query)
+    if to == "table":
+        return results.table_file(query.units, _sheet(query, liquid, shares), pair.name, "composition")
+    first, second = (part.molar_mass for part in pair.parts)
+    w = shares if query.by_mass else shares * second / (shares * second + (1 - shares) * first)
+    found = export(pair, to, query.span, liquid.measured, query.P, w)
+    return File(found.content, found.file_name)
+
+
+def _pair(liquid: Liquid) -> Blend:
+    return liquid.pair or mixture([one_composition(liquid), read_solvent(USUAL_SOLVENT)])
+
+
+def _measure(query: Query) -> str:
+    return "w" if query.by_mass else "x"
+
+
+def _shares(query: Query) -> Floats:
+    """The fractions of the second part at which the curves are drawn."""
+    ends = ranged(parse_fractions(query.form.text("shares", WHOLE_RANGE)), 1e-6, "0 to 30 %")
+    return np.linspace(ends[0], ends[-1], CURVE_POINTS).round(9)
+
+
+def _sheet(query: Query, liquid: Liquid, shares: Floats) -> dict[str, Prediction]:
+    return sheet(_pair(liquid).along(_measure(query), shares), query.T, query.P, liquid.measured)
+
+
+def _places(query: Query, liquid: Liquid, own: Measurements) -> Floats:
+    near_T = own.property.scalar | np.isclose(own.state.T, query.T, atol=results.SAME_T)
+    near = near_T & np.isclose(own.state.P, query.P, atol=results.SAME_P)
+    return np.where(near, results.shares_of(own, _pair(liquid), _measure(query)), np.nan)
+
+
+def _dilution(query: Query, liquid: Liquid) -> Dilution:
+    """Conditions are separated by semicolons. One that names no state holds at the page's T and P."""
+    first, second = _pair(liquid).parts
+    goals = filter(None, map(str.strip, query.form.text("goal").split(";")))
+    state = f"@{query.T!r} K, {query.P!r} MPa"
+    return dilute(
+        first, [goal if "@" in goal or " at " in goal else goal + state for goal in goals], second, liquid.measured
+    )
