@@ -10,13 +10,13 @@ from flask import Blueprint, redirect, request, url_for
 from propcast.errors import InputError, ModelFileError
 from propcast.fuels import columns as fuel_columns
 from propcast.fuels.bases import BASES
-from propcast.fuels.report import BASIS_SETTINGS
+from propcast.fuels.report import BASIS_SETTINGS, GROUPS
 from propcast.fuels.sheet import CONDITIONS as FUEL_CONDITIONS
 from propcast.fuels.table import predict_fuel_table
 from propcast.liquids import table as liquid_table
+from propcast.liquids.derived import all_quantities
 from propcast.loading import load
 from propcast.prediction import Prediction
-from propcast.properties import PROPERTIES
 from propcast.tables.columns import Role, check_overrides
 from propcast.tables.ranges import parse_pressures, parse_temperatures
 from propcast.tables.reader import read_table
@@ -97,7 +97,9 @@ def result(token: str) -> Page:
                 return download(content, f"{asked.upload.stem} predicted{by}{suffix}")
             shown |= {"summary": summary(table, answer[0]), "preview": preview(table, *answer)}
     shown |= {"corrections": corrections, "unused": UNUSED}
-    return form.page("table_result.html", properties=PROPERTIES, bases=BASES, **shown)
+    properties = {quantity.name: quantity for quantity in all_quantities()}
+    own_bases = any(form.text(name) or name in form.errors for name in GROUPS)
+    return form.page("table_result.html", properties=properties, own_bases=own_bases, bases=BASES, **shown)
 
 
 def _kind(form: Form, own: OwnModel | None) -> str:
