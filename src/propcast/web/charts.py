@@ -86,6 +86,10 @@ class Line(NamedTuple):
     whole: str
     supported: str
 
+    @property
+    def has_doubt(self) -> bool:
+        return self.whole != self.supported
+
 
 class Chart(NamedTuple):
     """Curves, the positions of the user's points, and that of a vertical line at the sheet's own condition, if any."""

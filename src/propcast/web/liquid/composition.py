@@ -1,5 +1,6 @@
 """The view of every property against composition, and of how much solvent brings a liquid within a limit."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,8 +29,8 @@ def show(query: Query) -> dict[str, Any]:
         sheets = query.each(lambda liquid: _sheet(query, liquid, shares))
         varied = {_pair(liquid).parts[1].name for liquid, _ in sheets}
         second = varied.pop() if len(varied) == 1 else "the second part"
-        axis = Axis(f"{second} ({'wt' if query.by_mass else 'mol'}%)", lambda share: 100 * share)
-        charts = results.charts(sheets, query.units, axis, slice(None), lambda *own: _places(query, *own))
+        axis = Axis(f"{second} ({'wt' if query.by_mass else 'mol'}%)", lambda share: 100 * share, _own_share(query))
+        charts = results.charts(sheets, query.units, axis, slice(None), partial(_places, query))
         names = {liquid.position: _pair(liquid).name for liquid, _ in sheets}
         shown |= {"shown": [liquid for liquid, _ in sheets], "names": names, "charts": charts, "second": second}
         shown |= {"notes": results.refusals(sheets), "can_add": not query.chosen.solvent and second != USUAL_SOLVENT}
@@ -68,10 +69,18 @@ def _sheet(query: Query, liquid: Liquid, shares: Floats) -> dict[str, Prediction
     return sheet(_pair(liquid).along(_measure(query), shares), query.T, query.P, liquid.measured)
 
 
+def _own_share(query: Query) -> float | None:
+    """Where the first liquid stands on the axis, if it has amounts."""
+    liquid = query.liquids[0]
+    if isinstance(liquid.subject, Blend):
+        return None
+    return results.shares_of([liquid.subject], _pair(liquid), _measure(query)).item()
+
+
 def _places(query: Query, liquid: Liquid, own: Measurements) -> Floats:
     near_T = own.property.scalar | np.isclose(own.state.T, query.T, atol=results.SAME_T)
     near = near_T & np.isclose(own.state.P, query.P, atol=results.SAME_P)
-    return np.where(near, results.shares_of(own, _pair(liquid), _measure(query)), np.nan)
+    return np.where(near, results.shares_of(own.materials, _pair(liquid), _measure(query)), np.nan)
 
 
 def _dilution(query: Query, liquid: Liquid) -> Dilution:

@@ -7,7 +7,9 @@ of the first liquid.
 
 import zlib
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
+from propcast import limits
 from propcast.liquids.predict import predict
 from propcast.liquids.reading.measurements import measurement_roles, read_measurements
 from propcast.materials.blend import Blend, mixture
@@ -36,6 +38,8 @@ class OwnPoints:
     `stranded` names their liquid if it is not among those shown.
     """
 
+    MOST_CHARACTERS: ClassVar[int] = 20_000  # every link on the page carries them
+
     fields: Fields
     reading: str = ""
     stranded: str = ""
@@ -45,6 +49,10 @@ def apply_measurements(form: Form, liquids: list[Liquid]) -> tuple[list[Liquid],
     """The liquids, one of which gets the measurements: their own, or else the first that holds all its components."""
     text = form.values.get("measured", "")
     if not text.strip():
+        return liquids, OwnPoints({})
+    with form.field("measured"):
+        limits.check(len(text), OwnPoints.MOST_CHARACTERS, "characters", "The propcast command takes more.")
+    if "measured" in form.errors:
         return liquids, OwnPoints({})
     rows, earlier = _checksums(form.lines("measured")), form.text("measured_rows").split("-")
     owners = form.texts("measured_of") if earlier == [""] or set(rows) & set(earlier) else []

@@ -46,7 +46,8 @@ def _axes(query: Query) -> tuple[str, ...]:
         return ()
     asked = {row.property for row in query.rows}
     second = [name for name in (DENSITY.name, VISCOSITY.name) if name not in asked][: len(asked) == 1]
-    return query.form.text("across"), query.form.text("up", *second)
+    across, up = query.form.text("across"), query.form.text("up")
+    return (across, up) if up in options() else (across, *second)
 
 
 def _shown(query: Query, found: Ranking) -> dict[str, Any]:

@@ -74,7 +74,7 @@ def ranking(query: Query, top: int, also: tuple[str, ...] = ()) -> Ranking:
             found.insert(place, f"{label} at T (K)", column.asked.T)
     found.insert(0, "rank", range(1, len(found) + 1))
     sort = query.form.choice("sort", ["chance", "material", *columns])
-    descending = query.form.text("order", "down" if sort == "chance" else "up") == "down"
+    descending = query.form.text("order") == "down" if sort == query.form.text("sort") else True
     key = f"{sort}_pred" if sort in columns else sort
     table = query.units.table(found.sort_values(key, ascending=not descending, kind="stable"))
     sheet = {"T": f"{T!r} K" * (T != T_ROOM), "P": f"{P!r} MPa" * (P != P_AMBIENT), "units": query.form.text("units")}

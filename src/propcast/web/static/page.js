@@ -21,6 +21,14 @@ each("input[data-megabytes]", (input) =>
   }),
 );
 
+// The same for a text that would make the address too long.
+each("textarea[data-characters]", (area) =>
+  area.addEventListener("input", () => {
+    const most = +area.dataset.characters;
+    area.setCustomValidity(area.value.length > most ? `This takes up to ${most.toLocaleString("en")} characters.` : "");
+  }),
+);
+
 // A result, with its links and downloads, belongs to the form as it was sent. Say so while the two differ.
 each("form[data-changed]", (form) => {
   const result = document.querySelector(".result");
@@ -31,7 +39,7 @@ each("form[data-changed]", (form) => {
   form.append(notice);
   const sent = state();
   const compare = () => result.classList.toggle("stale", !(notice.hidden = state() === sent));
-  form.addEventListener("input", compare);
+  addEventListener("input", compare); // some of its fields stand outside it
   // The Back button may bring the page back with later edits in it.
   addEventListener("pageshow", (event) => event.persisted && (form.reset(), compare()));
 });
