@@ -12,6 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
+import numpy as np
+
 import propcast
 from propcast.cli.layout import columns
 from propcast.liquids.table import predict_table
@@ -49,6 +51,13 @@ def cases(home):
     typed = get(home, material=SALT, measured="T (K),viscosity (mPa s)\n298.15,140")
     yield "Liquid, with a measurement", typed, lambda: propcast.sheet(SALT, measured=MEASURED)
     yield "Liquid, two overlaid", get(home, material=[SALT, DES]), lambda: list(map(propcast.sheet, [SALT, DES]))
+    eight = [f"[C{n}mim][NTf2]" for n in range(2, 10)]
+    yield "Liquid, eight overlaid", get(home, material=eight), lambda: list(map(propcast.sheet, eight))
+    wet = propcast.mixture([SALT, "water"]).along("w", np.linspace(0, 1, 51))
+    yield "Liquid, composition", get(home, material=SALT, add="water"), lambda: propcast.sheet(wet)
+    yield "Liquid, phases", get(home, material=DES, view="phases"), lambda: propcast.eutectic("ChCl", "glycerol")
+    yield "Liquid, solutes", get(home, material=SALT, view="solutes"), lambda: propcast.sheet(SALT, solute="CO2")
+    yield "Liquid, sources", get(home, material=eight[2], view="sources"), lambda: propcast.sources(eight[2])
     yield (
         "JSON, one property",
         get(f"{home}api/predict", material=SALT, property="viscosity"),

@@ -14,9 +14,9 @@ server = listen(0)
 threading.Thread(target=server.run, daemon=True).start()
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    page = browser.new_page(viewport={"width": 1180, "height": 800})
+    page = browser.new_page(viewport={"width": 1280, "height": 800})
     page.goto(f"{address(server)}?material=[C9mim][DCA]&T=40 °C")
-    first_row = page.locator(".chart").first.bounding_box()
-    area = {"x": 0, "y": 0, "width": 1180, "height": first_row["y"] + first_row["height"] + 10}
+    third_row = page.locator(".chart").nth(4).bounding_box()
+    area = {"x": 0, "y": 0, "width": 1280, "height": third_row["y"] + third_row["height"]}
     picture = Image.open(io.BytesIO(page.screenshot(full_page=True, clip=area)))
 picture.convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE).save(Path(__file__).with_suffix(".png"), optimize=True)
