@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from propcast.export.formats import FORMATS
+from propcast.fuels.firing import FIGURES
 
 SOUND = {
     "/": {"material": "reline", "T": "", "P": "", "span": "", "measured": "", "download": "", "add": "", "share": "",
@@ -41,6 +42,12 @@ def test_every_similar_liquid_opens(client, material):
         r'<li><a href="([^"]*)"', client.get("/", query_string={"material": material, "view": "sources"}).text
     )
     assert [client.get(html.unescape(link)).status_code for link in links] == [200] * 5
+
+
+def test_every_figure_of_combustion_is_in_one_of_its_groups(client):
+    page = client.get("/fuel?C=72&H=4.6&S=0.9&excess_air=20").text
+    groups = page[page.index('class="combustion"') :].partition("</div>")[0]
+    assert groups.count('scope="row"') == len(FIGURES)
 
 
 @pytest.mark.parametrize("to", FORMATS)
