@@ -11,6 +11,7 @@ from propcast.cli.layout import columns
 
 if TYPE_CHECKING:
     from propcast.liquids.sources.lookup import Source
+    from propcast.liquids.sources.neighbours import Neighbour
     from propcast.materials.material import Material
 
 _WIDTH = 110
@@ -109,21 +110,22 @@ def _papers(material: "Material", property: str, solute: str | None, found: list
     return "\n".join(lines)
 
 
+def _conditions(neighbour: "Neighbour") -> str:
+    return f"{neighbour.T:g} K" + f", {neighbour.P:g} MPa" * (neighbour.P > 0.11) if neighbour.T else ""
+
+
 def _neighbours(material: "Material", property: str, solute: str | None) -> str:
     from propcast.liquids.sources.lookup import asked_for
     from propcast.liquids.sources.neighbours import neighbours
     from propcast.report.palette import labelled
 
     near, (shown, _) = neighbours(material, property, solute), asked_for(property, solute)[0]
-    rows = [
-        [each.name, f"{each.similarity:.2f}", each.papers, f"{each.T:g}" if each.T else "", each.value or ""]
-        for each in near
-    ]
+    rows = [[each.name, f"{each.similarity:.2f}", each.papers, _conditions(each), each.value or ""] for each in near]
     header = [
         "liquid",
         "similarity",
         "sources",
-        "T (K)" if near and near[0].T else "",
+        "at" * (not shown.scalar),
         labelled(shown.label, shown.unit),
     ]
     return (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from propcast.datasets import archive, audit, eutectics, fetch, fuels, ionic_liquids, molecules, tidy
+from propcast.datasets import archive, audit, eutectics, fetch, fuels, ionic_liquids, molecules, solutes, tidy
 from propcast.datasets.cache import cached, code_version
 from propcast.datasets.dataset import Dataset
 from propcast.datasets.sources import SOURCES
@@ -46,6 +46,7 @@ class _Kind(NamedTuple):
         return property not in self.unmeasured and not property.with_solute and bool(self.module.files(property))
 
 
+_SOLUTE = "solute"
 _LIQUIDS = {
     "il": _Kind("ionic liquids", ionic_liquids, ("datasets/ionic_liquids.py",)),
     "des": _Kind(
@@ -61,7 +62,8 @@ _LIQUIDS = {
 def names() -> list[str]:
     """The names of all the sets."""
     liquids = [(prefix, each) for prefix, kind in _LIQUIDS.items() for each in PROPERTIES.values() if kind.has(each)]
-    return [*(_name(prefix, property) for prefix, property in liquids), *fuels.SETS]
+    dissolved = [(_SOLUTE, each) for each in PROPERTIES.values() if each.solute_law and each.solute_law.solutes == 1]
+    return [*(_name(prefix, property) for prefix, property in liquids + dissolved), *fuels.SETS]
 
 
 def load(name: str, download: bool = False) -> Dataset:
@@ -82,7 +84,17 @@ def load(name: str, download: bool = False) -> Dataset:
     if name in fuels.SETS:
         return fuels.SETS[name]()
     prefix, _, label = name.partition("-")
-    kind, property = _LIQUIDS[prefix], find_property(label)
+    return _of_solutes(find_property(label)) if prefix == _SOLUTE else _audited(prefix, find_property(label))
+
+
+def _of_solutes(property: Property) -> Dataset:
+    found = solutes.load()
+    frame = found.frame[found.frame["law"] == getattr(property.solute_law, "name", "")].drop(columns="law")
+    return replace(found, frame=frame.reset_index(drop=True), property_name=property.name)
+
+
+def _audited(prefix: str, property: Property) -> Dataset:
+    kind = _LIQUIDS[prefix]
     consulted = {
         other: [each for each in (prefix, *kind.made_of) if _LIQUIDS[each].has(other)]
         for other in audit.consulted(property)
@@ -99,7 +111,9 @@ def load(name: str, download: bool = False) -> Dataset:
 
     keys = [part for other, prefixes in consulted.items() for each in prefixes for part in _key(_LIQUIDS[each], other)]
     return cached(
-        name, [*_key(kind, property), *keys, repr(property.scatter), code_version("datasets/audit/*.py")], audited
+        _name(prefix, property),
+        [*_key(kind, property), *keys, repr(property.scatter), code_version("datasets/audit/*.py")],
+        audited,
     )
 
 
@@ -124,7 +138,8 @@ def describe(name: str) -> str:
     if name in fuels.SETS:
         return (fuels.SETS[name].__doc__ or "").partition(".")[0]
     kind, _, property = name.partition("-")
-    return f"{find_property(property).label.capitalize()} of {_LIQUIDS[kind].noun}"
+    where = "in salts and DESs" if kind == _SOLUTE else f"of {_LIQUIDS[kind].noun}"
+    return f"{find_property(property).label.capitalize()} {where}"
 
 
 def with_units(name: str, frame: pd.DataFrame) -> pd.DataFrame:

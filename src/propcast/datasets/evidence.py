@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from propcast.datasets import catalogue, mixtures
+from propcast.datasets import catalogue, mixtures, solutes
 from propcast.liquids.measurements import Measurements
 from propcast.materials.material import Component
 from propcast.properties import Property
@@ -14,6 +14,8 @@ def is_pure_salt(components: Sequence[Component]) -> bool:
 
 def evidence(property: Property, pure_salts: bool) -> Measurements | None:
     """The table behind the values of pure salts, or of all other liquids. It may hold rows of the other kind too."""
+    if property.with_solute:
+        return solutes.measurements(property)
     if not pure_salts and property.mixing:
         return mixtures.load(property)
     name = f"{'il' if pure_salts else 'des'}-{property.name.replace('_', '-')}"

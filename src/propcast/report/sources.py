@@ -108,7 +108,7 @@ def _draw_curves(figure: Figure, subject: _Liquid, points: pd.DataFrame) -> None
     named = used["source"].value_counts().index[:MOST_NAMED]
     groups: list[tuple[pd.DataFrame, dict[str, Any]]] = [
         (used[used["source"] == source], {"color": colour(i % 7), "marker": marker(i + 2 * (i // 7)), "label": name})
-        for i, (source, name) in enumerate((source, entry(catalogue.paper(source).label)) for source in named)
+        for i, (source, name) in enumerate((source, entry(catalogue.paper(source).label, 32)) for source in named)
     ]
     others = used[~used["source"].isin(named)]
     groups.append((others, {"color": "#aaaaaa", "marker": ".", "label": f"{others['source'].nunique()} other papers"}))
@@ -123,7 +123,7 @@ def _draw_curves(figure: Figure, subject: _Liquid, points: pd.DataFrame) -> None
         bottom.set_ylim(-reach, reach)
     finish(top, "", _value_label(subject.property), log_y=spans_decades(curve.value, 5))
     finish(bottom, label, "All points: above ours (%)")
-    figure.legend(loc="outside right upper", frameon=False, fontsize=8.5)
+    figure.legend(loc="outside right center", frameon=False, fontsize=8.5)
 
 
 def _section(

@@ -9,6 +9,7 @@ from propcast.liquids.dissolved import solute_smiles
 from propcast.liquids.query import liquid
 from propcast.liquids.sources import catalogue
 from propcast.liquids.sources.catalogue import Entry, system_key
+from propcast.liquids.sources.citations import is_unreferenced
 from propcast.liquids.sources.papers import as_bibtex
 from propcast.materials.material import Material, component
 from propcast.materials.names.naming import named_component
@@ -45,8 +46,8 @@ class Source(NamedTuple):
 def sources(material: str | Material, property: str | None = None, *, solute: str | None = None) -> "pd.DataFrame":
     """The papers behind a property of a liquid, or behind all of them, one a row. It is empty if there are none.
 
-    The columns are those of `Source`. Papers in use come first: those at a mixture's own composition, then those with
-    the most points. The catalogue comes with propcast, so this needs no download.
+    The columns are those of `Source`. Papers in use come first, compilations after them; then those at a mixture's
+    own composition, and those with the most points. It needs no download.
 
     >>> found = sources("[C4mim][PF6]", "viscosity")
     >>> "10.1021/je050147b" in set(found["doi"]), found["used"].any().item()
@@ -77,7 +78,8 @@ def asked_for(property: str | None, solute: str | None) -> list[tuple[Property, 
         return [(each, "") for each in properties]
     if not (of_solutes := [each for each in properties if each.with_solute]):
         raise InputError(f"The {properties[0].label} has no solute.")
-    return [(each, smiles) for each in of_solutes for smiles in solute_smiles(solute, [each]).split()]
+    named = [(each, smiles) for each in of_solutes for smiles in solute_smiles(solute, [each]).split()]
+    return [(each, component(smiles).flat_smiles) for each, smiles in named]
 
 
 def bibtex(found: Any) -> str:
@@ -89,9 +91,9 @@ def bibtex(found: Any) -> str:
 def _sources(material: Material, property: Property, solute: str) -> Iterator[Source]:
     shares = sorted(zip(material.components, material.mole_fractions, strict=True), key=lambda share: share[0].smiles)
 
-    def rank(entry: Entry) -> tuple[bool, bool, int]:
+    def rank(entry: Entry) -> tuple[bool, bool, bool, int]:
         covers = all(low - _SAME_X <= x <= high + _SAME_X for (_, x), (low, high) in zip(shares, entry.x, strict=False))
-        return not entry.used, not covers, -entry.points
+        return not entry.used, is_unreferenced(entry.source), not covers, -entry.points
 
     for entry in sorted(catalogue.entries(property, system_key(material.components)), key=rank):
         if solute in ("", entry.solute):
