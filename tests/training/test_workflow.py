@@ -23,7 +23,7 @@ def test_the_test_score_is_that_of_models_that_never_saw_the_material(table):
 
 
 def test_the_default_nears_the_noise_floor_and_shows_the_gap_to_random_rows(table):
-    scores = propcast.train(table, "viscosity", log_target=True).scores
+    scores = propcast.train(table, "viscosity").scores
     assert scores["test, random rows"]["AARD %"] < scores["test"]["AARD %"] < 9  # a perfect model gets 6.5
 
 

@@ -53,7 +53,7 @@ class Outputs:
         """Refuse before the work what could not be written after it."""
         from propcast.training.export.formats import KINDS, check_export
 
-        kinds = [(self.output, saving.MODEL), (self.report, saving.REPORT)]
+        kinds: list[tuple[str | None, str | None]] = [(self.output, saving.MODEL), (self.report, saving.REPORT)]
         for export in self.exports:
             check_export(method, export)
             kinds.append((export, KINDS.get(Path(export).suffix.lower())))

@@ -113,7 +113,7 @@ def carry_out(
         raise click.UsageError("Say which column to predict with --target.")
     outputs = Outputs.taken_from(options)
     outputs.check(path, options.get("method", ""))
-    columns = {name: options.pop(name) or None for name in _COLUMN_OPTIONS}
+    columns: dict[str, Any] = {name: options.pop(name) or None for name in _COLUMN_OPTIONS}
     table = open_table(path, reading, training_roles(target, columns["group"], *(columns["inputs"] or ())))
     problem = read_problem(table, target, folds=options["folds"], **columns)
     table.remarks += problem.notes

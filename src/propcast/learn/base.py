@@ -43,6 +43,8 @@ class ScaledRegressor(RegressorMixin, BaseEstimator):
     random_state: Any
     guidance: float | str = 0
     bound: float | None = None
+    # Anchors that outweigh the rows only smooth, which some learners do better by leaving out each group themselves.
+    _smooths_over_groups = False
 
     def _check(self, rows: int, inputs: int) -> None:
         raise NotImplementedError
@@ -121,7 +123,7 @@ class ScaledRegressor(RegressorMixin, BaseEstimator):
     def _anchored(self, rows: Rows, guide: Guide | None) -> Rows:
         """The rows and their anchors. The guide has accounted for the groups, so each row now stands alone."""
         self.guidance_, self.n_anchors_ = 0.0, 0
-        if guide is None:
+        if guide is None or (self._smooths_over_groups and self.guidance == "auto" and guide.guidance > 1):
             return rows
         X, y = guide.anchors()
         self.guidance_, self.n_anchors_ = guide.guidance if self.guidance == "auto" else float(self.guidance), len(y)

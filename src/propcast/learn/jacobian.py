@@ -26,7 +26,8 @@ class Jacobian(NamedTuple):
 
     def rounded(self) -> "Jacobian":
         """In single precision, in which products run twice as fast."""
-        return Jacobian(*([factor.astype(np.float32) for factor in factors] for factors in self))
+        parts: list[Any] = [[factor.astype(np.float32) for factor in factors] for factors in self]
+        return Jacobian(*parts)
 
     def transposed(self, rows: slice = slice(None)) -> Floats:
         """Jᵀ itself, as (weights, rows)."""

@@ -10,6 +10,8 @@ from propcast.learn.rows import varying
 
 # The covariances in each process, from one that trusts trends to one that goes back to the mean away from the data.
 PROCESSES = (("linear", "rough", "smooth"), ("linear", "local"), ("local",))
+# One more follows a broad, curved trend. That runs wild unless it explains this much of the groups that are left out.
+TREND, TREND_EXPLAINS = ("linear", "broad"), 0.9
 # A process weighs in with its leave-one-group-out error to this negative power.
 PREFERENCE = 6
 TUNED_GROUPS, TUNING_ROUNDS = 200, 12
@@ -36,6 +38,9 @@ class Levels:
         self._known = self._coordinates(centres)
         kernels = _kernels(self._known, self._known)
         self._processes = [_fit({name: kernels[name] for name in names}, levels, counts) for names in PROCESSES]
+        trend = _fit({name: kernels[name] for name in TREND}, levels, counts)
+        if np.mean(trend.left_out**2) < 1 - TREND_EXPLAINS:
+            self._processes.append(trend)
         errors = np.array([counts @ np.abs(process.left_out) for process in self._processes]) + 1e-12
         self._weights = (errors.min() / errors) ** PREFERENCE
         self._weights /= self._weights.sum()
@@ -57,7 +62,8 @@ class Levels:
 def _kernels(A: Floats, B: Floats) -> dict[str, Floats]:
     squares = squared_distances(A, B)
     smooth = np.exp(-squares)
-    return {"linear": A @ B.T, "rough": np.exp(-np.sqrt(squares) / 2), "smooth": smooth, "local": smooth * smooth}
+    rough, broad = np.exp(-np.sqrt(squares) / 2), np.exp(-squares / 6)
+    return {"linear": A @ B.T, "rough": rough, "broad": broad, "smooth": smooth, "local": smooth * smooth}
 
 
 def _covariance(amplitudes: dict[str, float], kernels: dict[str, Floats]) -> Floats:

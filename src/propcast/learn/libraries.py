@@ -70,8 +70,6 @@ class BoostedRegressor(ScaledRegressor):
         *,
         scaling: str = "standard",
         log_target: bool = False,
-        guidance: float | str = "auto",
-        bound: float | None = BOUND,
         random_state: Any = 0,
     ) -> None:
         self.iterations = iterations
@@ -80,8 +78,6 @@ class BoostedRegressor(ScaledRegressor):
         self.l2_leaf_reg = l2_leaf_reg
         self.scaling = scaling
         self.log_target = log_target
-        self.guidance = guidance
-        self.bound = bound
         self.random_state = random_state
 
     def _check(self, rows: int, inputs: int) -> None:

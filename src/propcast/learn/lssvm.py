@@ -68,6 +68,8 @@ class LSSVMRegressor(ScaledRegressor):
     loss_curve_ : the least cross-validated RMSE of the scaled target after each generation.
     """
 
+    _smooths_over_groups = True
+
     def __init__(
         self,
         sigma2: float | None = None,

@@ -27,7 +27,8 @@ def plotted(ax: Axes) -> pd.DataFrame:
     return frame.set_axis(["series", *labels], axis=1)
 
 
-def _series(ax: Axes) -> Iterator[tuple[str, Any, Any]]:
+def _series(ax: Axes) -> Iterator[tuple[Any, ...]]:
+    """Each series' name, x and y."""
     for line in ax.lines:
         if line.get_gid() != GUIDE["gid"]:
             yield _name(line), *np.asarray(line.get_xydata()).T

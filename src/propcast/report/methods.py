@@ -49,7 +49,7 @@ def _model(training: Training) -> Iterator[str]:
             "on its structure by Gaussian processes [@Rasmussen2006]."
         )
         return
-    yield f"It is {_learner(training.method, fit, training.plan.validation.any())}."
+    yield f"It is {_learner(training.method, fit, bool(training.plan.validation.any()))}."
     if fit.n_anchors_:
         yield (
             f"To regularise it between groups, {fit.n_anchors_} virtual examples [@Niyogi1998] were added in training, "

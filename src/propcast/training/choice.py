@@ -62,7 +62,8 @@ def choose_inputs(
             raise TableError(f"{table.label(target.index)} is the target, so it cannot be an input too.")
         derived = leaks.derives_from(column.header, target.header)
         # One liquid's viscosity follows T just as closely, and owes it nothing.
-        independent = not inputs[1:] and (TEMPERATURE.fits(column.header) or PRESSURE.fits(column.header))
+        condition = TEMPERATURE.fits(column.header) or PRESSURE.fits(column.header)
+        independent = condition or (named is None and not inputs[1:])
         if derived or (not independent and leaks.mirrors(column.numbers.values, target.numbers.values)):
             finding = "is the target in another form" if derived else "follows the target almost exactly"
             cause = (

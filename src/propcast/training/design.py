@@ -68,11 +68,11 @@ class Design:
     def read(self, table: Table) -> Reading:
         """The inputs of every row, in the units of training."""
         values, reasons, doubts = np.empty((len(table), len(self.inputs))), *[no_reasons(len(table))] * 2
-        for place, column in enumerate(self.columns):
-            if numbers := input_numbers(table, column, self.columns):
+        for place, numbers in enumerate(input_numbers(table, self.columns)):
+            if numbers:
                 values[:, place], reasons = numbers.values, first_reason(reasons, numbers.reasons())
             else:
-                values[:, place] = column.low
+                values[:, place] = self.columns[place].low
         as_before = self.material if any(header.text == self.material for header in table.headers) else None
         named = materials = None
         if self.features:

@@ -68,20 +68,19 @@ def by_column(table: Table, index: int, keep: Mask, folds: int) -> Grouping:
 
 def by_itself(names: Names | None, inputs: Inputs, texts: Mapping[str, Texts]) -> Grouping:
     """Whole systems or materials if the table names them; else the rows that its other `texts` or its inputs unite."""
-    rows, unnamed = len(inputs.values), _unnamed(inputs, texts)
-    named = [] if names is None else list(_named(names))
-    for grouping in named:
-        # Labels that hardly repeat are those of samples, several of which may be of one material.
-        of_samples = not (names and names.chemical) and grouping.size > max(rows / 2, unnamed.size)
-        if grouping.size >= FEWEST_GROUPS and not of_samples:
-            return grouping
-    found = [grouping for grouping in (unnamed, *named) if FEWEST_GROUPS <= grouping.size < rows]
+    rows, named = len(inputs.values), [] if names is None else list(_named(names))
+    enough = next((grouping for grouping in named if grouping.size >= FEWEST_GROUPS), None)
+    if enough and names and (names.chemical or enough.size <= rows / 2):
+        return enough
+    # Labels that hardly repeat are those of samples, several of which may be of one material.
+    unnamed = _unnamed(inputs, texts)
     repeats = _alike(inputs.values, "rows with the same inputs", "they repeat one measurement")
-    few = (named and named[-1].size < FEWEST_GROUPS) or inputs.conditions.all()
-    fallback = _ONE_MATERIAL if few else _NOTHING_SHARED
-    if FEWEST_GROUPS <= repeats.size < rows:
-        fallback = repeats._replace(why=fallback.why) if few else repeats
-    return found[0] if found else fallback
+    if (named and not enough) or inputs.conditions.all():
+        repeats, fallback = repeats._replace(why=_ONE_MATERIAL.why), _ONE_MATERIAL
+    else:
+        fallback = _NOTHING_SHARED
+    found = [enough] if enough and enough.size <= unnamed.size else [unnamed, *named]
+    return next((grouping for grouping in (*found, repeats) if FEWEST_GROUPS <= grouping.size < rows), fallback)
 
 
 def _named(names: Names) -> Iterator[Grouping]:

@@ -1,6 +1,7 @@
 """An input of a trained model, and how the same column is found in another table and brought to the same unit."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -51,29 +52,35 @@ class Input:
         return str(role.unit) if lowest <= self.low <= highest else ""
 
 
-def input_numbers(table: Table, entry: Input, inputs: Sequence[Input]) -> Numbers | None:
-    """The column of one of the `inputs`, in its unit. None if it is missing and the model can do without."""
-    roles = [_role(other, inputs) for other in inputs]
-    column = find_column(table, _role(entry, inputs), rivals=roles)
-    if column is None and entry.fitted:
-        raise TableError(
-            f"The model needs the column {entry.text!r}, and {table.name} has only {table.listing()}.",
-            Hint("Add it, or choose it", "columns", f"{entry.name}=HEADER"),
-        )
-    return column and _converted(column, entry)
+def input_numbers(table: Table, inputs: Sequence[Input]) -> Iterator[Numbers | None]:
+    """The column of each input, in its unit. None where one is missing and the model can do without."""
+    names = Counter(name for entry in inputs for name in {entry.name, entry.text})
+    roles = [_role(entry, names) for entry in inputs]
+    for entry, role in zip(inputs, roles, strict=True):
+        as_before = [index for index, header in enumerate(table.headers) if header.text == entry.text and header.name]
+        column = find_column(table, role, as_before or None, roles if table.overrides else ())
+        if column is None and entry.fitted:
+            raise TableError(
+                f"The model needs the column {entry.text!r}, and {table.name} has only {table.listing()}.",
+                Hint("Add it, or choose it", "columns", f"{entry.name}=HEADER"),
+            )
+        yield _converted(column, entry) if column else None
 
 
-def _role(entry: Input, inputs: Sequence[Input]) -> Role:
-    """The header that is most like the one at training fits best. T and t can both be inputs."""
-    taken = {name for other in inputs if other is not entry for name in (other.name, other.text)}
+def _role(entry: Input, names: Counter[str]) -> Role:
+    """The header that is most like the one at training fits best. T and t can both be among the inputs' `names`."""
+
+    def taken(text: str) -> bool:
+        return names[text] > (text in (entry.name, entry.text))
+
     synonyms = entry.condition.keys if entry.condition else [fold(entry.name)]
 
     def unlikeness(header: Header) -> int:
         tiers = (
             header.text == entry.text,
-            header.text not in taken and (header.name, header.qualifier) == (entry.name, entry.qualifier),
-            header.text not in taken and header.name == entry.name,
-            not {header.text, header.name} & taken and header.key in synonyms,
+            not taken(header.text) and (header.name, header.qualifier) == (entry.name, entry.qualifier),
+            not taken(header.text) and header.name == entry.name,
+            not (taken(header.text) or taken(header.name)) and header.key in synonyms,
         )
         return tiers.index(True) if header.name and any(tiers) else -1
 

@@ -54,7 +54,7 @@ class KnownMaterials:
         if problem.groups is None or (smiles is None and by_key.ngroups < 0.9 * len(first)):
             low = high = low[:0]
         elif smiles is None and problem.names is not None:
-            named = np.unique(_keys(values[:, fixed], identities(problem.names[rows])))
+            named = np.unique(_keys(values[:, fixed], identities(problem.names[rows], problem.chemical)))
         ranges = low.to_numpy(float), high.to_numpy(float)
         return cls(IDENTITIES[0], fixed, moving, low.index.to_numpy(np.uint64), *ranges, named)
 
@@ -66,9 +66,13 @@ class KnownMaterials:
         keys = _keys(fixed, None if rows.materials is None else written_as(rows.materials, self.identity))
         at = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
         known = (self.keys[at] == keys) & ((moving >= self.low[at] - slack) & (moving <= self.high[at] + slack)).all(1)
-        if len(self.named) and rows.names is not None and known.any():
-            known[known] = np.isin(_keys(fixed[known], identities(rows.names[known])), self.named)
-        return known
+        if not len(self.named) or rows.names is None:
+            return known
+        unmatched = known.copy()
+        for chemical in (False, True):  # a label is compared far sooner than a name is looked up
+            names = identities(rows.names[unmatched], chemical)
+            unmatched[unmatched] = ~np.isin(_keys(fixed[unmatched], names), self.named)
+        return known & ~unmatched
 
 
 def _keys(values: Floats, texts: Texts | None) -> Keys:

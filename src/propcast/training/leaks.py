@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from propcast.arrays import Floats
-from propcast.liquids.reading.measurements import measurement_roles
+from propcast.liquids.reading.conditions import PRESSURE, TEMPERATURE
+from propcast.liquids.reading.values import value_role
+from propcast.properties import PROPERTIES, Property
+from propcast.tables.columns import Role
 from propcast.tables.headers import Header, fold
 
 # An input that ranks the rows this closely to the target is most likely calculated from it.
@@ -62,12 +66,18 @@ def derives_from(header: Header, target: Header) -> bool:
 
 def mirrors(values: Floats, target: Floats) -> bool:
     """Whether a column rises or falls with the target row by row, as its reciprocal would."""
-    ranks = pd.DataFrame({"values": values, "target": target}).iloc[:: 1 + len(target) // 5000].rank()
-    with np.errstate(invalid="ignore", divide="ignore"):
-        return bool(abs(ranks["values"].corr(ranks["target"])) > ALIKE)
+    pairs = np.array([values, target])[:, :: 1 + len(target) // 5000]
+    pairs = pairs[:, np.isfinite(pairs).all(axis=0)]
+    ranks = [np.searchsorted(np.sort(row), row) for row in pairs]
+    return pairs.size > 4 and bool(np.ptp(ranks, axis=1).all() and abs(np.corrcoef(ranks)[0, 1]) > ALIKE)
 
 
 def _is_called(header: Header, key: str) -> bool:
     """Whether a folded name is the header's own, or another for its quantity, as η is for viscosity."""
-    roles = (role for role in measurement_roles() if role.unit and role.fits(header))
+    roles = _roles_of(header, tuple(PROPERTIES.values()))
     return key == header.key or any(role.fits(Header(key, key, header.unit)) for role in roles)
+
+
+@lru_cache(maxsize=4096)
+def _roles_of(header: Header, properties: tuple[Property, ...]) -> list[Role]:
+    return [role for role in (TEMPERATURE, PRESSURE, *map(value_role, properties)) if role.fits(header)]

@@ -98,9 +98,9 @@ def material_of(text: str) -> Material | None:
         return None
 
 
-def identities(texts: Texts) -> Texts:
-    """For each text, its structure; for one that is not understood, the text without case and punctuation."""
-    return _for_each(texts, lambda text: getattr(material_of(text), "smiles", None) or fold(text))
+def identities(texts: Texts, chemical: bool) -> Texts:
+    """For each text, its structure if it is `chemical` and understood; else the text without case and punctuation."""
+    return _for_each(texts, lambda text: getattr(chemical and material_of(text), "smiles", None) or fold(text))
 
 
 def one_spelling(names: Names) -> Texts:

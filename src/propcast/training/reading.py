@@ -150,7 +150,7 @@ def _in_unit(column: Chosen) -> str:
 
 def _check_target(table: Table, target: Chosen, keep: Mask) -> None:
     if keep.sum() < FEWEST_ROWS:
-        raise TableError(f"{table.name} has {keep.sum()} complete rows. Training and testing need {FEWEST_ROWS}.")
+        raise TableError(f"Training and testing need {FEWEST_ROWS} complete rows, and {table.name} has {keep.sum()}.")
     entry = as_input(table, target, keep)
     if not entry.fitted:
         raise TableError(

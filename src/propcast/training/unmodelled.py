@@ -40,8 +40,8 @@ def unmodelled_conditions(table: Table, watched: Sequence[Input], apart: Collect
     atmosphere. Columns whose keys are in `apart`, as the target's is, are passed over.
     """
     notes = no_reasons(len(table))
-    for entry in watched:
-        if numbers := input_numbers(table, entry, watched):
+    for entry, numbers in zip(watched, input_numbers(table, watched), strict=True):
+        if numbers:
             slack = SLACK * ((entry.high - entry.low) or abs(entry.low))
             outside = (numbers.values < entry.low - slack) | (numbers.values > entry.high + slack)
             span = f"{entry.low:g} to {entry.high:g} {entry.unit}".strip()

@@ -56,7 +56,7 @@ def trained(job: Job, method: str, estimator: Any, plan: Plan | None = None) -> 
 
 def contestants(job: Job, methods: Sequence[str] | None) -> tuple[dict[str, Any], dict[str, str]]:
     """The estimator of each method; with None, of all that can take the problem, and the reason for each other."""
-    estimators, skipped = {}, {}
+    estimators, skipped = {}, dict[str, str]()
     for method in METHODS if methods is None else methods:
         try:
             estimators[method] = job.estimator(method)

@@ -82,14 +82,14 @@ class Trainings:
         self._started: list[tuple[str, str, weakref.ref[Job]]] = []
         self._lock = threading.Lock()
 
-    def start(self, browser: str, keep: Callable[[Job], str], *asked: Any, back: str) -> str:
+    def start(self, browser: str, keep: Callable[[Job], str], asked: tuple[Upload, Any, Any], back: str) -> str:
         """The token of a new job, which `keep` gives it; or that of the same one, if it is running already."""
         with self._lock:
             self._started = [entry for entry in self._started if entry[2]() is not None]
             for _, token, reference in self._started:
                 if (job := reference()) and job.state == "running" and job.asked == asked:
                     return token
-            job = Job(*asked, back=back)
+            job = Job(*asked, back)
             self._started.insert(0, (browser, token := keep(job), weakref.ref(job)))
             return token
 

@@ -63,7 +63,7 @@ def choose(token: str) -> Page:
                 raise InputError("Tick at least one method.")
             asked, back = (upload, reading_choice(form), offer.choices()), address_with(**request.form.to_dict(False))
             trainings: Trainings = current_app.extensions["trainings"]
-            started = trainings.start(g.browser, lambda job: shelf().put(job, JOB_BYTES), *asked, back=back)
+            started = trainings.start(g.browser, lambda job: shelf().put(job, JOB_BYTES), asked, back)
             return redirect(url_for(".follow", token=started), 303)
     refused = "table" in form.errors or request.method == "POST"  # choices that are still being made are no error
     return render_template("train_choose.html", form=form, name=upload.name, offer=offer), 400 if refused else 200
