@@ -36,7 +36,7 @@ def test_the_interval_widens_with_the_distance_outside():
 
 def test_a_new_combination_of_usual_values_is_extrapolated():
     a = np.linspace(0, 1, 50)
-    model = propcast.train({"a": a, "b": a + 0.02 * np.sin(50 * a), "y": a * a}, "y", "tree").model
+    model = propcast.train({"a": a, "b": a + 0.02 * np.sin(50 * a), "y": (a - 0.3) ** 2}, "y", "tree").model
     assert list(model.predict({"a": [0.1, 0.1], "b": [0.1, 0.9]}).status) == ["predicted", "extrapolated"]
 
 

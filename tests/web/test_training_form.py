@@ -47,3 +47,15 @@ def test_a_double_click_starts_one_training_which_only_its_browser_lists(client)
     finally:
         client.post(f"{first}/cancel")
     assert "Cancelled" in client.get("/train").text
+
+
+def test_the_findings_and_the_boxes_follow_a_change_of_target(page):
+    from playwright.sync_api import expect
+
+    page.goto("/train")
+    page.get_by_label("Or paste").fill(SALTS)
+    page.get_by_role("button", name="Read the table").click()
+    page.get_by_label("Column to predict").select_option("#2")
+    expect(page.locator("#found")).to_contain_text("Predict T (K)")
+    expect(page.locator("[name=input]")).to_have_value("#3")
+    expect(page.locator("[value=propcast]")).to_have_count(0)

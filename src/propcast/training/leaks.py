@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-import pandas as pd
 
 from propcast.arrays import Floats
 from propcast.liquids.reading.conditions import PRESSURE, TEMPERATURE
@@ -50,8 +49,8 @@ def is_uncertainty(header: Header, others: Sequence[Header]) -> bool:
 
 def derives_from(header: Header, target: Header) -> bool:
     """Whether a column is the target in another unit or form, its error, or an estimate of it."""
-    relatives = next((names for names in _RELATIVES if any(_is_called(target, name) for name in names)), ())
-    if header.key in relatives and not _is_called(target, header.key):
+    relatives = next((names for names in _RELATIVES if header.key in names), ())
+    if any(_is_called(target, name) for name in relatives) and not _is_called(target, header.key):
         return True
     if _OWN_RESULT.search(header.text) and header.text.startswith(target.name):
         return True

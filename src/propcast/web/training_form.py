@@ -34,6 +34,7 @@ class TrainingForm:
         self.columns = {f"#{index + 1}": header.text or f"#{index + 1}" for index, header in enumerate(table.headers)}
         self.numeric = {key: text for index, (key, text) in enumerate(self.columns.items()) if table.is_numeric(index)}
         self.target = form.text("target", _likely_target(table))
+        self.inputs = {key: text for key, text in self.numeric.items() if key != self.target}
         try:
             self.problem = self._read(table)
         except InputError as error:

@@ -17,9 +17,12 @@ choices.addEventListener("change", async (event) => {
     own.parentElement.append(fresh.getElementById(`${field.id}-error`));
   }
   document.getElementById("found").replaceWith(fresh.getElementById("found"));
-  // Methods may have been ticked meanwhile, so only the offer of propcast's own kind is changed.
-  const [shown, offered] = [document, fresh].map((page) => page.querySelector("[name=method][value=propcast]"));
-  if (shown && !offered) shown.parentElement.remove();
-  if (offered && !shown) choices.querySelector("[name=method]").closest("fieldset").append(offered.parentElement);
+  // Boxes may have been ticked meanwhile, so they are only added or removed: the target's, and propcast's own kind.
+  for (const name of ["input", "method"]) {
+    const [shown, offered] = [document, fresh].map((page) => [...page.querySelectorAll(`#choices [name=${name}]`)]);
+    const lacks = (boxes) => (box) => !boxes.some((other) => other.value === box.value);
+    shown.at(-1)?.parentElement.after(...offered.filter(lacks(shown)).map((box) => box.parentElement));
+    shown.filter(lacks(offered)).forEach((box) => box.parentElement.remove());
+  }
 });
 document.getElementById("check").hidden = true;
