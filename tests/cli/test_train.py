@@ -73,6 +73,12 @@ def test_slips_are_refused_before_any_work(run, words, message):
     assert result.exit_code and message in result.stderr and not result.stdout
 
 
+def test_a_read_only_folder_is_refused_before_any_work(run, tmp_path):
+    (tmp_path / "figures").mkdir(0o555)
+    result = run(*TREE, "--figures", "figures")
+    assert result.exit_code and "read-only" in result.stderr and not result.stdout
+
+
 def test_the_shipped_kind_of_model_learns_a_users_salts(run):
     def viscosity(chain, anion, T):
         return np.exp(-2 + 0.1 * chain + 0.5 * (anion == "BF4") + 750 / (T - 165))

@@ -35,7 +35,7 @@ def _column(entry: dict[str, Any]) -> dict[str, Any]:
     if header.unit and header.unit.quantity != "pure number" and (header.unit.base or not entry["unit"]):
         entry = entry | {"unit": header.unit.symbol, "qualifier": header.qualifier}
     elif header.scale:
-        entry = entry | {"qualifier": header.qualifier}
+        entry = entry | {"unit": "", "qualifier": header.qualifier}
     return _input(entry)
 
 

@@ -43,6 +43,7 @@ def table(caption: str, headers: Sequence[str], rows: Iterable[Sequence[str]], a
 def document(parts: Iterable[str]) -> str:
     """An article of these paragraphs, equations and tables."""
     preamble = [
+        "% The columns of the tables line up after a second run.",
         r"\documentclass{article}",
         r"\usepackage[margin=2cm]{geometry}",
         r"\usepackage{amsmath,booktabs,longtable}",

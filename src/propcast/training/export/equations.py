@@ -53,7 +53,7 @@ class Equations:
         width = model.domain.widths.predicted
         interval = f"a factor of {np.exp(min(width, LARGEST_LOG)):.4g} either way" if scaled.log else f"+/- {width:.4g}"
         description = [
-            f"A model of the kind {model.header['method']!r}, exported by propcast.",
+            f"Exported by propcast, from a model of the method {model.header['method']!r}.",
             f"Within the ranges of training, the 90 % interval for new data is {interval}. Beyond them it is unknown.",
         ]
         target, unit = model.header["property"], model.header["unit"]
