@@ -12,6 +12,7 @@ _RESTORERS = {
     "mixture": "liquids.mixtures.storage",
     "liquidus": "liquids.phases.melting",
     "splits": "liquids.phases.miscibility",
+    "solutes": "liquids.solutes.storage",
     "fuel": "fuels.model",
     "table": "training.model",
 }

@@ -34,12 +34,7 @@ def command(
     found = dilute(material, conditions, solvent, points)
     records = [result.to_records()[0] for result in found.values]
     if as_json:
-        shares = {
-            name: None if math.isnan(share := getattr(found, name)) else share for name in ("w", "x", "w_low", "w_high")
-        }
-        click.echo(
-            json.dumps({"material": found.material.name, "solvent": found.solvent.name, **shares, "values": records})
-        )
+        click.echo(json.dumps(found.to_dict()))
         return
     upper = "and perhaps no amount" if math.isnan(found.w_high) else f"to {100 * found.w_high:.3g} wt%"
     click.echo(f"{found.material.name} + {100 * found.w:.3g} wt% ({100 * found.x:.3g} mol%) {found.solvent.name}")

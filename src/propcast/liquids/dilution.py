@@ -34,6 +34,14 @@ class Dilution:
     w_high: float
     values: list[Prediction]
 
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, fit for JSON: a missing number is None."""
+        shares = {
+            name: None if np.isnan(share := getattr(self, name)) else share for name in ("w", "x", "w_low", "w_high")
+        }
+        values = [record for result in self.values for record in result.records()]
+        return {"material": self.material.name, "solvent": self.solvent.name, **shares, "values": values}
+
     def __repr__(self) -> str:
         return f"<{100 * self.w:.3g} wt% {self.solvent.name} [{100 * self.w_low:.3g}, {100 * self.w_high:.3g}]>"
 

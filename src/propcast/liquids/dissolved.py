@@ -47,16 +47,6 @@ def solutes_for(solute: Any, properties: Sequence[Property]) -> Texts:
     return np.array([structures[name] for name in names.flat], object).reshape(names.shape)
 
 
-def miscounted(solutes: Texts, property: Property) -> Texts:
-    """For each point, "" if it names as many solutes as the property takes, and else why it is refused."""
-    wanted = property.solute_law.solutes if property.solute_law else 0
-    reason = (
-        f"The {property.label} is of {'two solutes' if wanted == 2 else 'one solute'}, such as {example(property)}."
-    )
-    verdicts = {solute: "" if len(solute.split()) == wanted else reason for solute in set(solutes.tolist())}
-    return np.frompyfunc(verdicts.get, 1, 1)(solutes) if any(verdicts.values()) else np.full(len(solutes), "", object)
-
-
 def example(property: Property) -> str:
     """A solute to show in a message."""
     return (

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from propcast.arrays import Floats, Indices
+from propcast.arrays import Floats, Indices, Texts
 from propcast.errors import InputError, MaterialError
 from propcast.liquids.conditions import refusals
-from propcast.liquids.dissolved import miscounted
 from propcast.liquids.engine.conditioning import curves_given
 from propcast.liquids.engine.estimate import estimate, slope
 from propcast.liquids.engine.model import LiquidModel
@@ -19,7 +18,7 @@ from propcast.liquids.mixtures.conditioning import surface_with
 from propcast.liquids.mixtures.surface import Surface
 from propcast.liquids.query import Query
 from propcast.materials.material import pure
-from propcast.materials.system import System
+from propcast.materials.system import Mixtures, System
 from propcast.physics.curves import T_ROOM
 from propcast.properties import KIND_NAMES, MELTING_POINT, Property
 
@@ -35,10 +34,12 @@ def estimates(query: Query, property: Property, given: Given, of_slope: bool = F
         for points in _parts(np.flatnonzero(sound & (place[query.liquid] >= 0)), group, place[query.liquid], given):
             at = place[query.liquid[points]]
             mine = given_of(given, group.held.system(group.held.which[at[0]]))
+            held, state = group.held[at], (T[points], query.P[points])
             try:
-                found[points] = (_salts if group.salts else _mixtures)(
-                    group, at, property, T[points], query.P[points], mine, of_slope
-                )
+                if property.with_solute:
+                    found[points] = _solutes(held, property, *state, query.solute[points], mine)
+                else:
+                    found[points] = (_salts if group.salts else _mixtures)(held, property, *state, mine, of_slope)
             except MaterialError as error:
                 found.note[points] = error.remark
             if property.per_mass and not of_slope:  # a molar quantity is of a mole as it was written
@@ -86,8 +87,6 @@ def _checked(query: Query, property: Property) -> tuple[Estimates, Floats, Indic
     """Every point refused for now, the T at which each is to be asked, and those that can be asked at all."""
     T = np.full(len(query), T_ROOM) if property.scalar else query.T
     found = Estimates.refused(np.where(query.liquid < 0, query.reasons, refusals(T, query.P)))
-    if property.with_solute:
-        found.note = np.where(found.note == "", miscounted(query.solute, property), found.note)
     return found, T, found.note == ""
 
 
@@ -99,25 +98,29 @@ def _parts(points: Indices, group: Group, place: Indices, given: Given) -> list[
     return [points[systems == number] for number in np.unique(systems)]
 
 
-def _salts(
-    group: Group, at: Indices, property: Property, T: Floats, P: Floats, given: Given, of_slope: bool
-) -> Estimates:
-    model, held = shipped("il", property.name), group.held
-    salt = held.slots[held.which, 0][at]
+def _solutes(held: Mixtures, property: Property, T: Floats, P: Floats, solute: Texts, given: Given) -> Estimates:
+    from propcast.liquids.solutes.estimates import estimate
+
+    return estimate(property, held, T, P, solute, given)
+
+
+def _salts(held: Mixtures, property: Property, T: Floats, P: Floats, given: Given, of_slope: bool) -> Estimates:
+    model, salt = shipped("il", property.name), held.slots[held.which, 0]
     present = np.bincount(salt) > 0
     curves = curves_given(model, [pure(held.components[j]) for j in np.flatnonzero(present).tolist()], given)
     return (slope if of_slope else estimate)(model, curves, (np.cumsum(present) - 1)[salt], T, P)
 
 
-def _mixtures(
-    group: Group, at: Indices, property: Property, T: Floats, P: Floats, given: Given, of_slope: bool
-) -> Estimates:
-    held = group.held[at]
+def _mixtures(held: Mixtures, property: Property, T: Floats, P: Floats, given: Given, of_slope: bool) -> Estimates:
     if property == MELTING_POINT:
         model = shipped("des", property.name)
-        used, which = np.unique(at, return_inverse=True)
-        curves = curves_given(model, [held.system(group.held.which[j]).at(group.held.x[j]) for j in used], given)
-        return estimate(model, curves, which, T, P)
+        return estimate(
+            model,
+            model.curves([held.system(j).at(x) for j, x in zip(held.which, held.x, strict=True)]),
+            np.arange(len(T)),
+            T,
+            P,
+        )
     if given or len(held.slots) == 1:
         surface, which = surface_for(property, held.system(held.which[0]), given), None
     else:

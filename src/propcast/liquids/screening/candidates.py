@@ -14,7 +14,7 @@ from propcast.errors import InputError, MaterialError
 from propcast.liquids import routing
 from propcast.liquids.answers import estimates_of, in_liquid
 from propcast.liquids.derived import Quantity, properties_of
-from propcast.liquids.dissolved import miscounted, solutes_for
+from propcast.liquids.dissolved import solutes_for
 from propcast.liquids.engine.curves import Curves
 from propcast.liquids.engine.estimate import estimate, slope
 from propcast.liquids.engine.inputs import Compositions
@@ -23,6 +23,7 @@ from propcast.liquids.estimates import Estimates
 from propcast.liquids.liquid_range import keep_to_liquid, transitions_of
 from propcast.liquids.query import Liquids, Query
 from propcast.liquids.screening import lists
+from propcast.liquids.solutes.estimates import estimate_salts
 from propcast.materials.material import Component, in_order
 from propcast.materials.names.naming import ion_name, named_component
 from propcast.materials.resolver import resolve_component, resolve_ion
@@ -30,7 +31,6 @@ from propcast.materials.system import System
 from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.properties import Property
 
-element_symbols = lists.element_symbols  # until the page imports it from there
 Names = Iterable[str] | None
 MOST_NAMED = 250  # ions typed as structures are given names, unless a ranking has more than this many
 
@@ -42,10 +42,7 @@ class Candidates(ABC):
 
     def of(self, quantity: Quantity, T: float, P: float, solute: str | None) -> Estimates:
         """A quantity of each at one T and P."""
-        dissolved = solutes_for(solute, properties_of(quantity)).reshape(1)
-        if solute and (reason := miscounted(dissolved, properties_of(quantity)[0])[0]):
-            raise InputError(reason)
-        at = partial(self._estimates, T=T, P=P, solute=dissolved[0])
+        at = partial(self._estimates, T=T, P=P, solute=solutes_for(solute, properties_of(quantity)).item())
         return estimates_of(quantity, partial(at, of_slope=False), partial(at, of_slope=True), self.molar_mass)
 
     @abstractmethod
@@ -101,10 +98,13 @@ class Salts(Candidates):
 
     def _estimates(self, property: Property, T: float, P: float, solute: str, of_slope: bool) -> Estimates:
         each, (temperatures, pressures) = np.arange(len(self.molar_mass)), np.full((len(self.molar_mass), 2), [T, P]).T
-        model = shipped("il", property.name)
-        if property not in self._curves:
-            self._curves[property] = model.curves_of(self._liquids)
-        found = (slope if of_slope else estimate)(model, self._curves[property], each, temperatures, pressures)
+        if property.with_solute:
+            found = estimate_salts(property, self._liquids, T, P, solute)
+        else:
+            model = shipped("il", property.name)
+            if property not in self._curves:
+                self._curves[property] = model.curves_of(self._liquids)
+            found = (slope if of_slope else estimate)(model, self._curves[property], each, temperatures, pressures)
         if not property.scalar:
             keep_to_liquid(found, property, temperatures, each, self.transitions)
         return found
