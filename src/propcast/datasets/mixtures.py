@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from propcast.datasets import catalogue, thermoml, tidy
-from propcast.datasets.thermoml import COMPONENTS
+from propcast.datasets.conversions import COMPONENTS, FRACTIONS
+from propcast.datasets.dataset import Dataset
 from propcast.liquids.measurements import Measurements
 from propcast.materials.system import State, System
 from propcast.properties import DENSITY, Property
@@ -24,6 +25,13 @@ def load(property: Property) -> Measurements:
     return _joined(parts)
 
 
+def provenance(property: Property) -> dict[str, object]:
+    """The hashes of the files behind `load`, and their credits."""
+    of_eutectics = catalogue.load(name).hashes if (name := eutectic_set(property)) in catalogue.names() else {}
+    files = Dataset.from_files(pd.DataFrame(), dict.fromkeys([thermoml.FILE, *of_eutectics]), {})
+    return {"data": files.hashes, "credits": files.credits}
+
+
 def eutectic_set(property: Property) -> str:
     return f"des-{property.name.replace('_', '-')}"
 
@@ -36,7 +44,7 @@ def _from_thermoml(property: Property) -> Measurements:
     systems = [System(tuple(filter(None, parts))) for parts in members]
     ionic = np.array([any(part.is_salt for part in found.components) for found in systems])[system]
     T, P, value = (rows[name].to_numpy(float) for name in ("T", "P", "value"))
-    x = rows[["x1", "x2", "x3"]].fillna(0).to_numpy(float)
+    x = rows[FRACTIONS].fillna(0).to_numpy(float)
     kept = usable[system] & np.where(ionic, rows["T"].between(*IONIC_T_RANGE), rows["T"].between(*T_RANGE))
     kept &= (P <= HIGHEST_PRESSURE) & rows["value"].between(*property.plausible).to_numpy() & (x >= 0).all(axis=1)
     series, papers = pd.factorize(rows["doi"])

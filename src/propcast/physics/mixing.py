@@ -11,9 +11,7 @@ import numpy as np
 
 from propcast.arrays import Floats
 
-# How much more than its share of the volume a guest fills of a host's surroundings. Each gives one shape of excess.
-AFFINITIES = (1.0, 3.0, 10.0, 40.0, 300.0)
-SHAPES = len(AFFINITIES) + 1
+SHAPES = 6  # of excess: one for each of five affinities, and one more
 # Ions move as viscosity to this power: the fractional Walden rule.
 WALDEN_EXPONENT = 0.9
 
@@ -22,14 +20,16 @@ WALDEN_EXPONENT = 0.9
 class Mixing:
     """The rule y^power = Σ wᵢ yᵢ^power, or ln y = Σ wᵢ ln yᵢ for a power of 0, with w the fractions `by`.
 
-    `excess` is the usual size in ln y of a mixture's departure from it, and that of a shape falls as its affinity to
-    the power `falloff`: little, if traces matter. For a property that is `carried_by_ions` the rule holds for the
+    `excess` is the usual size in ln y of a mixture's departure from it. Each of the `affinities` says how many
+    times its share of the volume a guest fills of a host's surroundings, and gives one shape of that departure. A
+    shape's size falls as its affinity to the power `falloff`: little, if traces matter. For a property that is `carried_by_ions` the rule holds for the
     Walden product, y times viscosity over the concentration of charge.
     """
 
     by: Literal["mole", "mass", "volume"]
     power: float
     excess: float
+    affinities: tuple[float, float, float, float, float] = (1.0, 2.5, 7.0, 25.0, 150.0)
     falloff: float = 0.6
     carried_by_ions: bool = False
 
@@ -56,7 +56,7 @@ class Mixing:
         which lasts to infinite dilution.
         """
         shapes = np.empty((len(volume), SHAPES, *volume.shape[1:]))
-        for number, affinity in enumerate(AFFINITIES):
+        for number, affinity in enumerate(self.affinities):
             shapes[:, number] = volume * (2 * affinity ** (1 - self.falloff)) / (affinity - (affinity - 1) * volume)
         shapes[:, -1] = charge_share if self.carried_by_ions else 4 * volume * volume * volume
         return shapes
@@ -76,8 +76,8 @@ def walden(viscosity: Any) -> list[Any]:
 ARRHENIUS = Mixing("volume", power=0, excess=0.5)
 ADDITIVE_VOLUMES = Mixing("mass", power=-1, excess=0.01)
 WOOD = Mixing("volume", power=-2, excess=0.03)
-LOG_VOLUME = Mixing("volume", power=0, excess=0.1, falloff=0.2)
+LOG_VOLUME = Mixing("volume", power=0, excess=0.12, affinities=(1, 6, 40, 400, 5000), falloff=0.1)
 KOPP = Mixing("mole", power=1, excess=0.04)
-WALDEN = Mixing("volume", power=0, excess=0.6, falloff=0.4, carried_by_ions=True)
+WALDEN = Mixing("volume", power=0, excess=0.6, affinities=(1, 3, 10, 60, 800), falloff=0.4, carried_by_ions=True)
 FILIPPOV = Mixing("mass", power=0, excess=0.05)
 ARAGO_BIOT = Mixing("volume", power=1, excess=0.003)

@@ -6,19 +6,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.optimize import minimize
 
-from propcast.arrays import Floats, Indices
+from propcast.arrays import Floats, Indices, Mask
 from propcast.learn.conformal import conformal_quantile, coverage, one_vote_each
 from propcast.liquids.estimates import IN_MEASURED_RANGE, Z
-from propcast.liquids.mixtures.conditioning import PUBLIC, conditioned
+from propcast.liquids.mixtures.conditioning import GRADES, PUBLIC, conditioned, grades
 from propcast.liquids.mixtures.evidence import families
-from propcast.liquids.mixtures.model import ERROR_COVARIATES, Described, MixtureModel
+from propcast.liquids.mixtures.model import ERROR_COVARIATES, LARGEST_ERROR, Described, MixtureModel
 from propcast.liquids.mixtures.points import Points
 from propcast.prediction import COVERAGE
 from propcast.properties import Property
 
 SERIES_POINTS, LARGEST_SYSTEM = 12, 3
 SHRINKAGE = 10.0  # on the weights of the covariates, in families
-ENOUGH_SYSTEMS, USUAL_REMAINING = 15, 0.3
+ENOUGH_SYSTEMS = 8
+LARGEST_LAB_ERROR = 6.0  # times the usual scatter
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,9 @@ class Trial:
 
     def variance(self, weights: Floats) -> tuple[Floats, Floats]:
         """The variances, and their gradient by the weights."""
-        parts = self.pairs * np.exp(2 * self.covariates @ weights)
-        return parts.sum(0) + self.rest, 2 * np.einsum("tn,tnc->nc", parts, self.covariates)
+        size = self.covariates @ weights
+        parts = self.pairs * np.exp(2 * np.minimum(size, LARGEST_ERROR))
+        return parts.sum(0) + self.rest, 2 * np.einsum("tn,tnc->nc", parts * (size < LARGEST_ERROR), self.covariates)
 
 
 def trials(model: MixtureModel, described: Described, sizes: Sequence[Points], fold: int) -> list[Trial]:
@@ -89,20 +91,37 @@ def _weights(held_out: list[Trial]) -> Floats:
     return weights
 
 
-def between_labs(model: MixtureModel, described: Described, points: Points) -> tuple[float, dict[str, float]]:
-    """The share of the variance that must remain in a measured range, if another laboratory is to fall inside."""
-    last = np.maximum.reduceat(points.lab, points.starts[:-1])[points.system]
-    shared = np.minimum.reduceat(points.lab, points.starts[:-1])[points.system] < last
-    if len(np.unique(points.system[shared])) < ENOUGH_SYSTEMS:
-        return USUAL_REMAINING, {}
-    others = conditioned(model, described, [points[shared & (points.lab < last)]], PUBLIC, 1.0)
-    tested = points[shared & (points.lab == last)].thinned(SERIES_POINTS)
+def between_labs(
+    model: MixtureModel, described: Described, points: Points
+) -> tuple[tuple[float, ...], dict[str, float]]:
+    """The error in ln y to allow inside a measured range, by grade, if another laboratory is to fall within 90 % of it.
+
+    The last laboratory of each system that has several is held out. A grade with few such systems gets the usual scatter.
+    """
+    errors = np.full(GRADES, model.property.scatter.lab)
+    first, last = (pick.reduceat(points.lab, points.starts[:-1])[points.system] for pick in (np.minimum, np.maximum))
+    if not (first < last).any():
+        return tuple(errors), {}
+    others = conditioned(model, described, [points[points.lab < last]], PUBLIC)
+    tested = points[(first < last) & (points.lab == last)].thinned(SERIES_POINTS)
     surface = others.surfaces_of(described, tested.slots)
-    for remaining in np.geomspace(0.01, 1, 21).tolist():
-        surface.ranges = [replace(measured, remaining=remaining) for measured in surface.ranges]
-        value, half_width, flags = surface.evaluate(tested.x.T, tested.T, tested.P, tested.system)
-        within = flags & IN_MEASURED_RANGE > 0
-        held = coverage((np.abs(value - tested.y) <= half_width)[within], tested.system[within])
-        if held >= 100 * COVERAGE:
-            break
-    return remaining, {"inside when measured (a held-out lab), %": round(held, 1)}
+    ranges, grade, held = surface.ranges, grades(surface)[tested.system], np.zeros(len(tested), bool)
+
+    def inside(error: float) -> Mask:
+        surface.ranges = [replace(measured, misfit=np.hypot(measured.misfit, error)) for measured in ranges]
+        return np.abs(value - tested.y) <= surface.evaluate(tested.x.T, tested.T, tested.P, tested.system)[1]
+
+    value, _, flags = surface.evaluate(tested.x.T, tested.T, tested.P, tested.system)
+    within = flags & IN_MEASURED_RANGE > 0
+    for number in range(GRADES):
+        rows = within & (grade == number)
+        if len(np.unique(tested.system[rows])) >= ENOUGH_SYSTEMS:
+            tried = errors[number] * np.geomspace(0.05, LARGEST_LAB_ERROR, 25)
+            enough = (e for e in tried if coverage(inside(e)[rows], tested.system[rows]) >= 100 * COVERAGE)
+            errors[number] = next(enough, tried[-1])
+        held[rows] = inside(errors[number])[rows]
+    if len(np.unique(tested.system[within])) < ENOUGH_SYSTEMS:
+        return tuple(errors), {}
+    return tuple(errors), {
+        "inside when measured (a held-out lab), %": round(coverage(held[within], tested.system[within]), 1)
+    }

@@ -15,6 +15,8 @@ from propcast.materials.salts import NON_METALS, WATER
 
 Keys = NDArray[np.uint64]
 
+# A component's inputs begin with ln of its sizes, then the roots of its counts per volume.
+SIZE_INPUTS, ADDITIVE_INPUTS = 3, 69
 # Molar volume over McGowan's volume, for a component whose density is unknown.
 MOLECULE_PACKING, SALT_PACKING = 1.2, 0.7
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from propcast.arrays import Floats, Mask
+from propcast.arrays import Floats, Indices, Mask
 from propcast.liquids.given import judged
 from propcast.liquids.measurements import Measurements
 from propcast.liquids.mixtures.components import find
@@ -21,30 +21,49 @@ from propcast.physics.mixing import SHAPES
 
 NEAR_END = 0.9  # volume fraction
 SERIES_POINTS = 400
+GRADES = 3
+TRACE_FALLOFF = 0.4  # so that a laboratory's offset is not taken for a step near the pure end
+STRAY = 4.0  # a user's point so many errors off the fitted surface was set aside
 
 
 @dataclass(frozen=True)
 class Trust:
-    """A coefficient's prior is `leeway` times its usual size. A laboratory's samples are off by the share
-    `lab_bias` of the usual scatter. Only measurements that `move_ends` change a pure liquid, and only those near it.
+    """How measurements are weighed.
+
+    A coefficient's prior is `leeway` times its usual size, or more for a system that is far from its points. A
+    laboratory's samples are off by the share `lab_bias` of the usual scatter. Only measurements that `move_ends` change
+    a pure liquid, and only those near it. Inside a measured range the share `remaining` of the variance stays, beside
+    the `lab_errors` in ln y of each of the `grades`.
     """
 
     leeway: float
     lab_bias: float
     move_ends: bool
+    remaining: float
+    lab_errors: tuple[float, ...] = (0.0,) * GRADES
 
 
-PUBLIC = Trust(leeway=0.6, lab_bias=0.5, move_ends=False)
-USERS = Trust(leeway=1.0, lab_bias=0.05, move_ends=True)
-USERS_REMAINING = 0.002
+PUBLIC = Trust(leeway=0.6, lab_bias=0.5, move_ends=False, remaining=0.01)
+USERS = Trust(leeway=1.0, lab_bias=0.05, move_ends=True, remaining=0.001)
+
+
+def grades(surface: Surface) -> Indices:
+    """How well laboratories agree on each system: 0 for measured solvents, 1 with a salt, 2 with an unmeasured end."""
+    members = surface.members
+    unmeasured = np.isnan(members.measured[0]) & ~np.isnan(members.end_variance)
+    return np.where(unmeasured.any(axis=0), 2, members.charge.any(axis=0))
 
 
 def surface_with(model: MixtureModel, system: System, measured: Measurements | None) -> Surface:
     """A system's surface, after any measurements of the user's at any of its compositions."""
     if measured is None or model.surface(system).refusal[0]:
         return model.surface(system)
-    remark = judged(measured, *expected(model, measured)[:2])
-    return replace(with_measurements(model, measured).surface(system), remark=remark)
+    before = expected(model, measured)[:2]
+    judged(measured, *before)
+    fitted = with_measurements(model, measured)
+    miss = np.abs(expected(fitted, measured)[0] - np.log(measured.value))
+    strays = miss > STRAY * max(1.5 * np.median(miss), model.property.scatter.point)
+    return replace(fitted.surface(system), remark=judged(measured, *before, strays))
 
 
 def expected(model: MixtureModel, measurements: Measurements) -> tuple[Floats, Floats, Floats]:
@@ -65,19 +84,17 @@ def with_measurements(model: MixtureModel, measurements: Measurements) -> Mixtur
     numbers: dict[Component, int] = {}
     sizes = [points.thinned(SERIES_POINTS) for points in points_of(measurements, numbers).values()]
     described = model.describe(model.library.place(list(numbers)))
-    return conditioned(model, described, sizes, USERS, USERS_REMAINING)
+    return conditioned(model, described, sizes, USERS)
 
 
-def conditioned(
-    model: MixtureModel, described: Described, sizes: Sequence[Points], trust: Trust, remaining: float
-) -> MixtureModel:
+def conditioned(model: MixtureModel, described: Described, sizes: Sequence[Points], trust: Trust) -> MixtureModel:
     """The model with one more table of terms, fitted to systems of one size after another, the smallest first.
 
     Larger systems so inherit their pairs. A pair with no points of its own is first moved by the larger systems that
     hold it, as their mean.
     """
     earlier = model.measured
-    model = replace(model, measured=(*earlier, MeasuredTerms.none(SHAPES, remaining)))
+    model = replace(model, measured=(*earlier, MeasuredTerms.none(SHAPES, trust.remaining)))
     for points in sizes:
         size = len(points.x)
         if model.property.needs_ions:
@@ -101,7 +118,9 @@ def _fitted(
     keys = term_keys(described.placed.structures.identity[points.slots.T], terms)
     free = find(keys, table.keys) < 0
     priors = np.tile(trust.leeway * mixing.scales, (len(terms), SHAPES, 1))
+    priors[:, :-1] *= np.power(mixing.affinities, min(mixing.falloff - TRACE_FALLOFF, 0))[:, None]
     priors[[not guests for _, guests in terms], 1:] = 0  # a pure liquid's shift is shared out by volume
+    lab_errors = np.array(trust.lab_errors)[grades(surface)]
     found: list[tuple[Floats, ...]] = []
     for system, rows in enumerate(points.systems()):
         batch = surface.batch(points.x[:, rows], points.system[rows])
@@ -109,19 +128,22 @@ def _fitted(
         used = free[:, system] & [bool(guests) or volume[host].max() > NEAR_END for host, guests in terms]
         if lesser and not used[len(own) :].any():
             continue
+        y = points.y[rows] - points.bias[rows]
+        far = np.median(np.abs(y - batch.log_value(T, P))) / (trust.leeway * mixing.excess)
         fitted = fit_departure(
             model.equations.form,
             batch.parameters,
             batch.composition.design([term for term, kept in zip(terms, used, strict=True) if kept]),
-            priors[used].reshape(-1, 4),
+            priors[used].reshape(-1, 4) * [max(far, 1), 1, 1, 1],
             T,
             P,
-            points.y[rows] - points.bias[rows] - batch.anomaly(T, P),
+            y - batch.anomaly(T, P),
             scatter.point,
             lab_offsets(points.lab[rows], batch.composition.weights, trust.lab_bias * scatter.lab),
         )
         ranges = np.full((used.sum(), MISFIT + 1), np.nan)
         misfit = max(1.5 * float(np.median(np.abs(fitted.residual + points.bias[rows]))), scatter.point)
+        misfit = np.hypot(misfit, lab_errors[system])
         ends = ~np.isnan(surface.members.measured[0, :, system])
         ranges[: len(own)] = np.column_stack([*_span(volume, ends), [[T.min(), T.max(), P.max(), misfit]] * len(own)])
         kept = slice(len(own) if lesser else 0, None)

@@ -7,10 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from propcast.arrays import Floats, Indices
+from propcast.learn.distances import distances
 from propcast.liquids.measurements import Measurements
 from propcast.liquids.mixtures import water
 from propcast.liquids.mixtures.components import Structures
 from propcast.liquids.mixtures.composition import Composition
+from propcast.liquids.mixtures.hypothetical import Hypothetical
 from propcast.liquids.mixtures.library import standardised
 from propcast.liquids.mixtures.points import Points, points_of
 from propcast.liquids.mixtures.pure import PureCurves, molar_volumes, salt_curves, walden_products
@@ -22,6 +24,7 @@ from propcast.properties import DENSITY, VISCOSITY, Property
 
 SERIES_POINTS = 120  # errors within a series are smooth, so more points add nothing
 PURE_SERIES_POINTS = 16
+AXES = 32
 
 
 @dataclass(eq=False)
@@ -31,8 +34,17 @@ class Evidence:
     property: Property
     mixing: Mixing
     pure: PureCurves
+    hypothetical: Hypothetical
     anomaly: Floats
     mixtures: dict[int, Points]
+
+    @cached_property
+    def scale(self) -> Floats:
+        """The centre and the spread of the pure curves' parameters."""
+        known, form = self.pure.curve[self.pure.known], self.property.form
+        if len(known) < 2:
+            return np.array([form.typical[:4], form.spread[:4]])
+        return np.array([np.median(known, axis=0), np.maximum(known.std(axis=0), np.array(form.spread[:4]) / 4)])
 
 
 @dataclass(eq=False)
@@ -68,6 +80,21 @@ class Corpus:
     def inputs(self) -> Floats:
         return standardised(self.structures, self.standard)
 
+    @cached_property
+    def axes(self) -> Floats:
+        """The leading principal axes of the inputs."""
+        return np.linalg.eigh(self.inputs.T @ self.inputs)[1][:, -AXES:]
+
+    @cached_property
+    def position(self) -> Floats:
+        return (self.inputs @ self.axes).astype(np.float16).astype(np.float32)
+
+    def first_guess(self, evidence: Evidence) -> tuple[Floats, Floats]:
+        """Every component's curve and its leeway."""
+        return evidence.hypothetical.first_guess(
+            self.structures, distances(self.position, self.position), evidence.pure
+        )
+
     def composition(self, mixing: Mixing, points: Points) -> Composition:
         slots, structures = points.slots[points.system].T, self.structures
         return Composition.of(mixing, points.x, structures.mass[slots], self.volume[slots], structures.charge[slots])
@@ -101,7 +128,8 @@ class Corpus:
             pure = replace(
                 pure, curve=walden_products(pure.curve, ends[VISCOSITY].curve, structures.charge / self.volume)
             )
-        return Evidence(property, mixing, pure, anomaly, mixtures)
+        hypothetical = Hypothetical.fit(property.form, structures, self.position, pure)
+        return Evidence(property, mixing, pure, hypothetical, anomaly, mixtures)
 
 
 def families(structures: Structures, slots: Indices) -> np.ndarray:

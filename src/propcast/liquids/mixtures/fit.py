@@ -11,16 +11,15 @@ from propcast.liquids.mixtures import calibration
 from propcast.liquids.mixtures.conditioning import PUBLIC, conditioned
 from propcast.liquids.mixtures.evidence import Corpus, Evidence, families, medians
 from propcast.liquids.mixtures.library import Library
-from propcast.liquids.mixtures.model import ERROR_COVARIATES, Calibration, Described, Learned, MixtureModel
+from propcast.liquids.mixtures.model import ERROR_COVARIATES, Calibration, Described, Learned, MixtureModel, elements_of
+from propcast.liquids.mixtures.network import Trained
 from propcast.liquids.mixtures.points import Points
 from propcast.liquids.mixtures.pure import PureCurves
 from propcast.liquids.mixtures.surface import Equations, Reach
 from propcast.liquids.mixtures.terms import LARGEST_MEASURED
-from propcast.liquids.mixtures.training import Recipe, Trained, curve_scale, train
 from propcast.properties import VISCOSITY
 
-FOLDS, AXES = 5, 20
-SLIP = 3.0  # half widths; a series further than this from a network that was fitted to it is not believed
+SLIP = 2.0  # half widths; a series further than this from a network that was fitted to it is not believed
 USUAL_SHARE = 0.97  # of components are no further from their nearest neighbour than the usual distance
 
 Models = dict[str, MixtureModel]
@@ -32,11 +31,6 @@ class Fitted:
 
     models: Models
     held_out: list[Models]
-
-
-def train_networks(corpus: Corpus, recipe: Recipe | None = None, folds: int = FOLDS) -> list[Trained]:
-    """One network for each fold, without it."""
-    return [train(corpus, recipe or Recipe(), fold, folds) for fold in range(folds)]
 
 
 def fit(corpus: Corpus, networks: Sequence[Trained], gases: Sequence[str] = ()) -> Fitted:
@@ -56,8 +50,8 @@ def fit(corpus: Corpus, networks: Sequence[Trained], gases: Sequence[str] = ()) 
         model = models[name]
         described = model.describe(placed)
         sizes = [_believed(model, described, points) for points in evidence.mixtures.values()]
-        remaining, lab_scores = calibration.between_labs(model, described, sizes[0])
-        model.measured = conditioned(model, described, sizes, PUBLIC, remaining).measured
+        lab_errors, lab_scores = calibration.between_labs(model, described, sizes[0])
+        model.measured = conditioned(model, described, sizes, replace(PUBLIC, lab_errors=lab_errors)).measured
         model.header["scores"] = {"split": f"{folds} folds by set of components"} | scores | lab_scores
     return Fitted(models, held_out)
 
@@ -76,17 +70,16 @@ def _assembled(
     corpus: Corpus, networks: Sequence[Trained], gases: Sequence[str], fold: tuple[int, int] | None
 ) -> Models:
     """Models of the networks' mean, before calibration and without measured terms."""
-    axes = np.linalg.eigh(corpus.inputs.T @ corpus.inputs)[1][:, -AXES:]
     library = Library(
         [part.smiles for part in corpus.components],
         corpus.structures.identity,
         corpus.volume,
-        corpus.inputs @ axes,
+        corpus.position,
         corpus.standard,
-        axes,
+        corpus.axes,
         _stacked([trained.shared for trained in networks]),
     )
-    models = {}
+    models, scope = {}, {"elements": sorted(elements_of(*corpus.components)), "gases": sorted(gases)}
     for name, evidence in corpus.evidence.items():
         sizes = list(evidence.mixtures.values())
         known = [points[_folds(corpus, points, fold[1]) != fold[0]] for points in sizes] if fold else sizes
@@ -97,8 +90,12 @@ def _assembled(
         usual_distance = float(np.quantile(np.sqrt(apart.min(axis=1)), USUAL_SHARE))
         T, P = (np.concatenate([getattr(points, variable) for points in sizes]) for variable in "TP")
         domain = np.quantile([T, P], [0.001, 0.999], axis=1).round(1)
-        used = [part for part, kept in zip(corpus.components, fitted | evidence.pure.known, strict=True) if kept]
-        elements = sorted({element for part in used for species, _ in part.species for element in species.elements})
+        used = [
+            part
+            for part, kept in zip(corpus.components, fitted | ~np.isnan(evidence.pure.measured[:, 0]), strict=True)
+            if kept
+        ]
+        elements = sorted(elements_of(*used))
         covered = {
             "liquids": f"{sum(len(points.slots) for points in known):,} systems of {fitted.sum():,} components",
             "T": f"{domain[0, 0]:.0f} to {domain[1, 0]:.0f} K",
@@ -106,7 +103,16 @@ def _assembled(
             "elements": " ".join(elements),
         }
         models[name] = MixtureModel(
-            {"property": name, "liquids": "mixture", "elements": elements, "gases": sorted(gases), "domain": covered},
+            {
+                "property": name,
+                "unit": evidence.property.unit,
+                "liquids": "mixture",
+                "data": {},
+                "credits": [],
+                "domain": covered,
+                "measured_elements": elements,
+            }
+            | scope,
             evidence.property,
             Equations(evidence.property.form, evidence.mixing, Reach(), evidence.anomaly, domain),
             library,
@@ -128,7 +134,7 @@ def _learned(corpus: Corpus, evidence: Evidence, sizes: list[Points], networks: 
     listed = [points.slots for points in sizes if len(points.x) <= LARGEST_MEASURED]
     systems = [np.pad(slots, ((0, 0), (0, LARGEST_MEASURED - slots.shape[1])), constant_values=-1) for slots in listed]
     weights = _stacked([trained.own[name] for trained in networks])
-    return Learned(weights, curve_scale(evidence), inner, pure, seen, np.concatenate(systems))
+    return Learned(weights, evidence.scale, inner, pure, evidence.hypothetical, seen, np.concatenate(systems))
 
 
 def _stacked(networks: list[dict[str, Floats]]) -> dict[str, Floats]:

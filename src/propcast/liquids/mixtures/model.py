@@ -12,6 +12,7 @@ from propcast.arrays import Floats, Indices, Texts
 from propcast.learn.distances import distances
 from propcast.liquids.mixtures.components import Keys, find
 from propcast.liquids.mixtures.composition import Term, pair_terms, terms_of
+from propcast.liquids.mixtures.hypothetical import Hypothetical
 from propcast.liquids.mixtures.library import Library, Placed
 from propcast.liquids.mixtures.network import Network
 from propcast.liquids.mixtures.pure import PureCurves, salt_curves, walden_products
@@ -25,7 +26,7 @@ from propcast.properties import Property
 PAIR_BATCH, REMEMBERED = 512, 256
 MOST_SEARCHED = 9  # in a system of more components, only the pairs are looked up
 ERROR_COVARIATES = 10
-HYPOTHETICAL_ERROR = 0.4  # of a curve that only the network gives, as a share of the spread among pure liquids
+LARGEST_ERROR = 1.0  # ln of a pair's error over the rule's usual excess
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,7 @@ class Learned:
     scale: Floats
     inner: Floats
     pure: PureCurves
+    hypothetical: Hypothetical
     seen: Indices
     systems: Indices
 
@@ -101,11 +103,12 @@ class MixtureModel:
             found for table in self.measured for found in _look_up(table, structures.identity[places], coefficients)
         ]
         variance, novelty = described.end.errors**2, self._novelty(described)
+        no_end = self.property.needs_ions & (structures.charge == 0)
         members = Members(
             *(column[places] for column in (structures.mass, placed.volume, structures.charge, structures.water)),
             inner=described.inner.T[:, places],
             end=described.end.curve.T[:, places],
-            end_variance=variance[places, 0],
+            end_variance=np.where(no_end, np.nan, variance[:, 0])[places],
             inner_variance=(variance[:, 0] / (1 + described.seen))[places],
             slope_variance=(variance[:, 1] / (1 + described.seen))[places],
             measured=described.end.measured.T[:, places],
@@ -120,7 +123,8 @@ class MixtureModel:
             members,
             list(coefficients),
             np.reshape(list(coefficients.values()), (len(coefficients) * SHAPES, 4, len(slots))),
-            (self.equations.mixing.excess * np.exp(covariates @ self.calibration.weights)) ** 2,
+            (self.equations.mixing.excess * np.exp(np.minimum(covariates @ self.calibration.weights, LARGEST_ERROR)))
+            ** 2,
             ranges,
             refusal,
             _first(novelty, slots),
@@ -128,7 +132,7 @@ class MixtureModel:
         )
 
     def describe(self, placed: Placed) -> Described:
-        """A salt's end is its own model's curve, a molecule's is its measured one, and the rest are the network's."""
+        """A salt's end is its own model's curve, a molecule's is its measured one, and the rest are guessed."""
         learned, row, structures = self.learned, placed.row, placed.structures
         end = salt_curves(self.property, placed.components, structures.ionic_liquid)
         if self.viscosity:
@@ -136,13 +140,14 @@ class MixtureModel:
             end.curve = walden_products(end.curve, thick, structures.charge / placed.volume)
         measured = (row >= 0) & learned.pure.known[row]
         end[measured] = learned.pure[row[measured]]
-        hidden = self._network.hidden(placed.inputs)
-        inner = np.where(end.known[:, None], end.curve, self._network.pure_curves(placed.inputs, hidden).mean(0))
+        hidden, apart = self._network.hidden(placed.inputs), distances(placed.position, self.library.position)
+        guess, leeway = learned.hypothetical.first_guess(structures, apart, end)
+        inner = guess + leeway * self._network.shift(hidden, guess).mean(0)
         fitted = (row >= 0) & ~np.isnan(learned.inner[row, 0]) & ~measured
         inner[fitted] = learned.inner[row[fitted]]
         guessed = ~end.known
-        end.curve[guessed], end.errors[guessed] = inner[guessed], HYPOTHETICAL_ERROR * learned.scale[1]
-        distance = distances(placed.position, self._positions).min(axis=1)
+        end.curve[guessed], end.errors[guessed] = inner[guessed], leeway[guessed]
+        distance = apart[:, (learned.seen > 0) | learned.pure.known].min(axis=1)
         return Described(placed, hidden, inner, end, np.where(row < 0, 0, learned.seen[row]), distance)
 
     def pairs(self, described: Described, slots: Indices) -> tuple[Floats, Floats]:
@@ -184,29 +189,32 @@ class MixtureModel:
         scales = self.equations.mixing.scales.astype(np.float32)
         return Network(self.library.weights | self.learned.weights, *self.learned.scale.astype(np.float32), scales)
 
-    @cached_property
-    def _positions(self) -> Floats:
-        return self.library.position[(self.learned.seen > 0) | self.learned.pure.known]
-
     def _novelty(self, described: Described) -> Texts:
         """What is new about each component. One that was seen in mixtures, or measured pure, is not new."""
         novelty, end = described.end.novelty.copy(), described.end
         for i in np.flatnonzero((described.distance > self.calibration.usual_distance) & np.isnan(end.measured[:, 0])):
             novelty[i] = f"{described.placed.components[i].name} is unlike any component in the data"
+        for i, part in enumerate(described.placed.components):
+            if lacking := elements_of(part).difference(self.header["measured_elements"]):
+                novelty[i] = f"no liquid in the {self.property.label} data contains {', '.join(sorted(lacking))}"
         novelty[described.seen > 0] = ""
         return novelty
 
     def _refusals(self, components: Sequence[Component]) -> Texts:
         refusals, known = np.full(len(components), "", object), set(self.header["elements"])
         for i, part in enumerate(components):
-            if unknown := {element for species, _ in part.species for element in species.elements} - known:
+            if unknown := elements_of(part) - known:
                 refusals[i] = (
-                    f"No liquid in the {self.property.label} data contains {', '.join(sorted(unknown))}, so there is "
-                    "nothing to predict from."
+                    f"No liquid in the data on mixtures contains {', '.join(sorted(unknown))}, so there is nothing to "
+                    "predict from."
                 )
             elif part.smiles in self.header["gases"]:
                 refusals[i] = f"{part.name} is a gas at room temperature, and the models of mixtures are of liquids."
         return refusals
+
+
+def elements_of(*components: Component) -> set[str]:
+    return {element for part in components for species, _ in part.species for element in species.elements}
 
 
 def _first(texts: Texts, slots: Indices) -> Texts:

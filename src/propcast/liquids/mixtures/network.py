@@ -1,4 +1,4 @@
-"""The network that gives a component a hypothetical pure curve, and a pair of components their excess.
+"""The network that says how a component behaves in mixtures, and gives a pair of components their excess.
 
 Its inner layers serve all properties, so those with few data borrow from the rest. The same code runs on NumPy arrays
 to predict and on PyTorch tensors to train. Weights with a leading axis hold several networks, whose results then have
@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from propcast.arrays import Floats
 from propcast.physics.mixing import SHAPES
 
 HIDDEN, EMBEDDING, PAIR = 128, 48, 96
@@ -28,12 +29,11 @@ def shared_layers(inputs: int) -> dict[str, tuple[int, int]]:
     }
 
 
-def property_layers(inputs: int) -> dict[str, tuple[int, int]]:
+def property_layers() -> dict[str, tuple[int, int]]:
     """The shape of each matrix that a property has to itself."""
     return {
-        "pure": (HIDDEN, 4),
-        "pure linear": (inputs, 4),
-        "pure bias": (1, 4),
+        "shift": (HIDDEN, 4),
+        "shift curve": (4, 4),
         "host curve": (4, PAIR),
         "guest curve": (4, PAIR),
         "contact bias": (1, PAIR),
@@ -56,10 +56,12 @@ class Network:
         """The first layer, from components' standardised inputs."""
         return _rectified(inputs @ self.weights["input"] + self.weights["input bias"])
 
-    def pure_curves(self, inputs: Any, hidden: Any) -> Any:
-        w = self.weights
-        standard = hidden @ w["pure"] + inputs @ w["pure linear"] + w["pure bias"]
-        return self.centre + self.spread * standard.clip(-FARTHEST, FARTHEST)
+    def shift(self, hidden: Any, curves: Any) -> Any:
+        """How many standard errors components' inner curves lie from these first guesses at them."""
+        return hidden @ self.weights["shift"] + self.standardised(curves) @ self.weights["shift curve"]
+
+    def standardised(self, curves: Any) -> Any:
+        return ((curves - self.centre) / self.spread).clip(-FARTHEST, FARTHEST)
 
     def excess(self, hidden: Any, curves: Any) -> Callable[[Any, Any], Any]:
         """The coefficients by pair, shape and parameter, as a function of the hosts' and the guests' rows.
@@ -69,7 +71,7 @@ class Network:
         """
         w = self.weights
         embedding = hidden @ w["embedding"]
-        standard = ((curves - self.centre) / self.spread).clip(-FARTHEST, FARTHEST)
+        standard = self.standardised(curves)
         as_host = embedding @ w["host"] + standard @ w["host curve"] + w["contact bias"]
         as_guest = embedding @ w["guest"] + standard @ w["guest curve"]
 
@@ -89,6 +91,15 @@ class Network:
 
         alone = last_layer(slice(None), slice(None)) @ w["excess"]
         return coefficients
+
+
+@dataclass(frozen=True)
+class Trained:
+    """One network's weights: those that are shared, and by property its own and every component's inner curve."""
+
+    shared: dict[str, Floats]
+    own: dict[str, dict[str, Floats]]
+    inner: dict[str, Floats]
 
 
 def _rectified(values: Any) -> Any:

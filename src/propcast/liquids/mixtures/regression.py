@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from propcast.arrays import Floats, Indices
+from propcast.learn.student import student_weight
 from propcast.physics.curves import Form
 
 DEGREES_OF_FREEDOM = 4
@@ -40,28 +41,27 @@ def fit_departure(
     """The most probable coefficients c, where point n has the parameters `base[:, n] + c.T @ design[:, n]`.
 
     Each coefficient has a normal prior with the standard deviation `prior[column, parameter]`, and each row of
-    `offsets` adds to ln y with a standard normal weight. Gauss–Newton steps alternate with reweighting (Lange, Little
-    and Taylor, 1989); the errors' scale is the larger of `noise` and what the residuals show.
+    `offsets` adds to ln y with a standard normal weight. Gauss–Newton steps alternate with reweighting. The errors'
+    scale is the larger of `noise` and what the residuals show, once two steps have brought the curve to the points.
     """
     size = prior.size
     nudges = NUDGE * np.eye(5, 4, -1).T[:, :, None]
     columns = np.empty((size + len(offsets), len(y)))
     columns[size:] = offsets
-    whitened, weights = np.zeros(len(columns)), np.full(len(y), (2 * noise) ** -2)
+    whitened = np.zeros(len(columns))
     for step in range(MOST_STEPS):
         parameters = base + (whitened[:size].reshape(prior.shape) * prior).T @ design
         values = form.function(parameters[:, None] + nudges)(T, P)
         columns[:size] = (design[:, None] * prior[:, :, None] * (values[1:] - values[0]) / NUDGE).reshape(size, -1)
         residual = y - values[0] - whitened[size:] @ offsets
-        if step:
-            scale = max(noise, 1.5 * float(np.median(np.abs(residual))))
-            weights = (DEGREES_OF_FREEDOM + 1) / (DEGREES_OF_FREEDOM * scale**2 + residual**2)
+        scale = max(noise, 1.5 * float(np.median(np.abs(residual))))
+        weights = student_weight(residual / scale, DEGREES_OF_FREEDOM) / (scale if step > 1 else noise) ** 2
         weighted = columns * weights
         precision = weighted @ columns.T + np.eye(len(columns))
         change = np.linalg.solve(precision, weighted @ residual - whitened)
         bending = np.abs((change[:size].reshape(prior.shape) * prior).T[1:] @ design).max()
         whitened += change * LONGEST_STEP / max(bending, LONGEST_STEP)
-        if step and np.abs(change @ columns).max() < noise / 2:
+        if step > 1 and np.abs(change @ columns).max() < noise / 2:
             break
     coefficients = whitened[:size].reshape(prior.shape) * prior
     # Several columns are nearly alike, so only the errors of a single one are worth an inverse.

@@ -13,6 +13,7 @@ import numpy as np
 
 from propcast.errors import MaterialError, ModelFileError
 from propcast.liquids.mixtures import water
+from propcast.liquids.mixtures.hypothetical import TREND_TERMS, Hypothetical
 from propcast.liquids.mixtures.library import Library
 from propcast.liquids.mixtures.model import ERROR_COVARIATES, Calibration, Learned, MixtureModel
 from propcast.liquids.mixtures.network import property_layers, shared_layers
@@ -34,7 +35,7 @@ FORM = (
     "with_T", "with_P", "typical", "spread", "vft", "stiffness", "heating", "T_reference", "vft_middle",
     "vft_half_range", "vft_closest",
 )  # fmt: skip
-MIXING = ("by", "power", "excess", "falloff", "carried_by_ions")
+MIXING = ("by", "power", "excess", "affinities", "falloff", "carried_by_ions")
 REACH = ("margins", "halving_steps", "widening_steps", "doubling_step", "slope_errors")
 
 # Each array's type in the file and its shape. A size that is a word must be the same wherever it occurs.
@@ -56,6 +57,11 @@ PURE: Schema = {
     "curve": ("f4", ("components", 4)),
     "errors": ("f2", ("components", 4)),
     "measured": ("f2", ("components", 3)),
+}
+HYPOTHETICAL: Schema = {
+    "trend": ("f8", (TREND_TERMS, 4)),
+    "alpha": ("f4", ("components", 4)),
+    "errors": ("f8", (4,)),
 }
 TERMS: Schema = {
     "keys": ("u8", ("terms",)),
@@ -135,6 +141,7 @@ def _model_parts(model: MixtureModel) -> tuple[dict[str, Any], dict[str, Any]]:
         _packed("learned", learned, LEARNED) | _packed("pure", learned.pure, PURE) | _layers("own", learned.weights)
     )
     arrays |= _packed("equations", equations, EQUATION_ARRAYS) | _packed("calibration", model.calibration, CALIBRATION)
+    arrays |= _packed("hypothetical", learned.hypothetical, HYPOTHETICAL)
     for number, table in enumerate(model.measured):
         arrays |= _packed(f"terms{number}", table, TERMS)
     return header, arrays
@@ -152,8 +159,9 @@ def _model(header: dict[str, Any], arrays: Arrays, library: Library, viscosity: 
     count = len(library.identity)
     curves = {name: part.astype(float) for name, part in _unpacked("pure", arrays, PURE, components=count).items()}
     learned = Learned(
-        weights=_weights("own", arrays, property_layers(len(library.axes))),
+        weights=_weights("own", arrays, property_layers()),
         pure=PureCurves(**curves, novelty=np.full(count, "", object)),
+        hypothetical=Hypothetical(**_unpacked("hypothetical", arrays, HYPOTHETICAL, components=count)),
         **_unpacked("learned", arrays, LEARNED, components=count),
     )
     constants = Form(**_values(header["form"], FORM)), Mixing(**_values(header["mixing"], MIXING))

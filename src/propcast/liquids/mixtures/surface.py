@@ -63,7 +63,7 @@ class Range:
 class Members:
     """Arrays by component and system; `inner` and `end` have the curves' parameters before those.
 
-    The variances are of ln y: of the pure liquid, and of the component's share in a mixture. `measured` is as a
+    The variances are of ln y: of the pure liquid (NaN where y is zero), and of the component's share in a mixture. `measured` is as a
     `Range`'s state, for the pure liquid.
     """
 
@@ -211,7 +211,8 @@ class Batch:
         shapes = self.design.reshape(-1, SHAPES, len(T))[: len(surface.pair_variance)]
         pairs = np.einsum("tsn,tsn->tn", shapes, shapes) * (left * growth)
         mixed = left * (volume * volume * own(members.inner_variance)).sum(0) + misfit
-        rest = mixed * (1 - self.nearness.sum(0)).clip(0) + (self.nearness * own(members.end_variance)).sum(0)
+        at_ends = self.nearness * own(~np.isnan(members.end_variance))
+        rest = mixed * (1 - at_ends.sum(0)).clip(0) + (at_ends * own(np.nan_to_num(members.end_variance))).sum(0)
         flags = IN_MEASURED_RANGE * inside + BEYOND_T * (T_excess > 0) + BEYOND_P * (P_excess > 0)
         if members.novel.any():
             flags += NEW_STRUCTURE * (own(members.novel) & (volume > reach.margins[0] / 4)).any(0)

@@ -12,13 +12,13 @@ from propcast.liquids.mixtures import network as layers
 from propcast.liquids.mixtures import water
 from propcast.liquids.mixtures.composition import pair_terms
 from propcast.liquids.mixtures.evidence import Corpus, Evidence, families
-from propcast.liquids.mixtures.network import Network
+from propcast.liquids.mixtures.network import Network, Trained
 from propcast.liquids.mixtures.points import Points
 from propcast.physics.mixing import walden
 from propcast.properties import VISCOSITY
 
 TORCH = SimpleNamespace(exp=torch.exp, log=torch.log, tanh=torch.tanh, maximum=torch.clamp_min)
-LARGEST_SYSTEM = 4
+FOLDS, LARGEST_SYSTEM = 5, 4
 
 
 @dataclass(frozen=True)
@@ -40,26 +40,15 @@ class Recipe:
     gross_error: float = 2.0
     salt_weight: float = 2.5
     excess_penalty: float = 0.02
-    pure_weight: float = 0.5
+    trace_penalty: float = 0.1
     shift_penalty: float = 1.0
-    hypothetical_share: float = 0.3
+    unmeasured_weight: float = 2.0
+    temper: float = 0.5
 
 
-@dataclass(frozen=True)
-class Trained:
-    """One network's weights: those that are shared, and by property its own and every component's inner curve."""
-
-    shared: dict[str, Floats]
-    own: dict[str, dict[str, Floats]]
-    inner: dict[str, Floats]
-
-
-def curve_scale(evidence: Evidence) -> Floats:
-    """The centre and the spread of the pure curves' parameters."""
-    known, form = evidence.pure.curve[evidence.pure.known], evidence.property.form
-    if len(known) < 2:
-        return np.array([form.typical[:4], form.spread[:4]])
-    return np.array([np.median(known, axis=0), np.maximum(known.std(axis=0), np.array(form.spread[:4]) / 4)])
+def train_networks(corpus: Corpus, recipe: Recipe | None = None, folds: int = FOLDS) -> list[Trained]:
+    """One network for each fold, without it."""
+    return [train(corpus, recipe or Recipe(), fold, folds) for fold in range(folds)]
 
 
 def train(corpus: Corpus, recipe: Recipe, fold: int, folds: int) -> Trained:
@@ -74,7 +63,9 @@ def train(corpus: Corpus, recipe: Recipe, fold: int, folds: int) -> Trained:
     ]
     optimiser = torch.optim.AdamW(groups, recipe.rate, betas=(0.9, 0.99), weight_decay=recipe.decay, fused=True)
     rates = [group["lr"] for group in optimiser.param_groups]
-    chances = np.sqrt([task.weight * (3 if task.evidence.property.logarithmic else 1) for task in tasks.values()])
+    chances = np.power(
+        [task.weight * (3 if task.evidence.property.logarithmic else 1) for task in tasks.values()], recipe.temper
+    )
     for step, name in enumerate(random.choice(list(tasks), recipe.steps, p=chances / chances.sum())):
         for group, rate in zip(optimiser.param_groups, rates, strict=True):
             group["lr"] = rate * min((step + 1) / 100, 1 - step / recipe.steps)
@@ -83,7 +74,7 @@ def train(corpus: Corpus, recipe: Recipe, fold: int, folds: int) -> Trained:
         optimiser.step()
     with torch.no_grad():
         everyone = np.arange(len(inputs))
-        inner = {n: t.curves(everyone, inputs, t.network.hidden(inputs))[0].numpy() for n, t in tasks.items()}
+        inner = {n: t.curves(everyone, t.network.hidden(inputs))[0].numpy() for n, t in tasks.items()}
     return Trained(_arrays(shared), {name: _arrays(task.own) for name, task in tasks.items()}, inner)
 
 
@@ -94,7 +85,14 @@ class _Systems:
         self.slots, self.starts = points.slots, points.starts
         self.terms = pair_terms(len(points.x))
         salt = corpus.structures.ionic_liquid[points.slots].any(axis=1)
-        self.weights = np.where(salt, recipe.salt_weight, 1) * np.minimum(np.diff(self.starts) / 30, 1) ** 0.25
+        unmeasured = np.isnan(evidence.pure.measured[:, 0]) & (
+            corpus.structures.ionic_liquid | (corpus.structures.charge == 0)
+        )
+        unmeasured &= not evidence.property.needs_ions
+        self.weights = np.where(salt, recipe.salt_weight, 1) * np.minimum(np.diff(self.starts) / 30, 1) ** 0.15
+        self.weights *= np.where(unmeasured[points.slots].any(axis=1), recipe.unmeasured_weight, 1) / (
+            len(points.x) - 1
+        )
         self.cumulative = self.weights.cumsum() / self.weights.sum()
         rules = [evidence.mixing, *([VISCOSITY.mixing] if evidence.mixing.carried_by_ions else [])]
         self.columns = []
@@ -114,14 +112,14 @@ class _Systems:
 
 
 class _Task:
-    """One property. A component's inner curve is its own or the network's, moved by `shift` standard errors."""
+    """One property. A component's inner curve is a first guess, moved by the network and by its own `shift`."""
 
     def __init__(
         self, corpus: Corpus, evidence: Evidence, shared: dict[str, Any], recipe: Recipe, fold: int, folds: int
     ) -> None:
         self.evidence, self.recipe, pure = evidence, recipe, evidence.pure
-        self.own = _weights(layers.property_layers(corpus.inputs.shape[1]))
-        centre, spread = curve_scale(evidence)
+        self.own = _weights(layers.property_layers())
+        centre, spread = evidence.scale
         self.network = Network(shared | self.own, _tensor(centre), _tensor(spread), _tensor(evidence.mixing.scales))
         self.sizes = []
         for size, points in evidence.mixtures.items():
@@ -133,45 +131,38 @@ class _Task:
         for systems in self.sizes:
             np.add.at(seen, systems.slots, systems.weights[:, None])
         self.rarity = _tensor(1 / np.maximum(seen, 0.1))
-        known, salt = pure.known[:, None], corpus.structures.charge[:, None] > 0
-        self.measured = np.flatnonzero(pure.known & ~np.isnan(pure.measured[:, 0]))
-        self.known, self.curve = torch.from_numpy(known), _tensor(np.nan_to_num(pure.curve))
-        self.trust = _tensor(np.nan_to_num(1 / (1 + (3 * pure.errors / spread) ** 2)))
-        self.leeway = _tensor(np.where(known, pure.errors * salt, recipe.hypothetical_share * spread))
-        self.shift = torch.zeros(len(known), 4, requires_grad=True)
+        self.known = torch.from_numpy(pure.known[:, None])
+        self.guess, self.leeway = map(_tensor, corpus.first_guess(evidence))
+        self.shift = torch.zeros(len(seen), 4, requires_grad=True)
 
-    def curves(self, components: Indices, inputs: Any, hidden: Any) -> tuple[Any, Any, Any]:
-        """Inner curves, ends, and what the network expects of the pure liquids."""
+    def curves(self, components: Indices, hidden: Any) -> tuple[Any, Any]:
+        """Inner curves and ends."""
         rows = torch.from_numpy(components)
-        expected, known, curve = self.network.pure_curves(inputs, hidden), self.known[rows], self.curve[rows]
-        inner = torch.where(known, curve, expected) + self.leeway[rows] * self.shift[rows]
-        return inner, torch.where(known, curve, inner), expected
+        guess = self.guess[rows]
+        inner = guess + self.leeway[rows] * (self.shift[rows] + self.network.shift(hidden, guess))
+        return inner, torch.where(self.known[rows], guess, inner)
 
     def loss(self, inputs: Any, random: np.random.Generator, viscosity: "_Task | None") -> Any:
         recipe, evidence = self.recipe, self.evidence
         counts = random.multinomial(recipe.systems, [systems.weights.sum() / self.weight for systems in self.sizes])
         drawn = [(s, *s.draw(n, recipe.points, random)) for s, n in zip(self.sizes, counts, strict=True) if n]
-        alone = random.choice(self.measured, recipe.systems // 3 if self.measured.size else 0)
         mixed = np.concatenate([slots.ravel() for _, slots, _ in drawn])
-        components = np.union1d(mixed, alone)
+        components = np.unique(mixed)
         inputs = torch.nn.functional.dropout(inputs[components], recipe.dropout)
         hidden = self.network.hidden(inputs)
         batch = [(systems, components.searchsorted(slots), rows) for systems, slots, rows in drawn]
-        inner, end, expected = self.curves(components, inputs, hidden)
-        parameters, excess = self.mixed(batch, 0, hidden, inner, end)
+        parameters, excess = self.mixed(batch, 0, hidden, *self.curves(components, hidden))
         if evidence.mixing.carried_by_ions and viscosity:
             with torch.no_grad():
-                thick = viscosity.mixed(batch, 1, hidden, *viscosity.curves(components, inputs, hidden)[:2])[0]
+                thick = viscosity.mixed(batch, 1, hidden, *viscosity.curves(components, hidden))[0]
             parameters = parameters + torch.stack(walden(thick))
 
         T, P, y = torch.cat([systems.state[:, rows] for systems, _, rows in batch], 1)
         error = (evidence.property.form.function(parameters, TORCH)(T, P) - y).abs() / evidence.mixing.excess
         loss = torch.log1p(error / recipe.gross_error).mean() * recipe.gross_error / recipe.usual_error
         loss += recipe.excess_penalty * (excess / self.network.scales).square().sum() / recipe.systems
+        loss += recipe.trace_penalty * (excess[:, 3:5] / self.network.scales).abs().sum() / recipe.systems
         loss += recipe.shift_penalty * self.shift[mixed].square().sum(1) @ self.rarity[mixed] / (2 * recipe.systems)
-        if alone.size:
-            miss = (expected[components.searchsorted(alone)] - self.curve[alone]).abs() / self.network.spread
-            loss += recipe.pure_weight * (miss * self.trust[alone] @ _tensor([6, 1, 0.3, 0.3])).mean()
         return loss
 
     def mixed(self, batch: list[Any], rule: int, hidden: Any, inner: Any, end: Any) -> tuple[Any, Any]:
@@ -191,7 +182,7 @@ class _Task:
 
 def _weights(shapes: dict[str, tuple[int, int]]) -> dict[str, Any]:
     """Biases and outputs start at zero, so that training starts from the mixing rule."""
-    silent = ("bias", "pure", "linear", "excess", "tilt")
+    silent = ("bias", "excess", "tilt", "shift", "shift curve")
     return {
         name: (torch.randn(shape) * (0 if name.endswith(silent) else 0.7 / max(shape[0], 16) ** 0.5)).requires_grad_()
         for name, shape in shapes.items()
