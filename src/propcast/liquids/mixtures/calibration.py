@@ -96,7 +96,8 @@ def between_labs(
 ) -> tuple[tuple[float, ...], dict[str, float]]:
     """The error in ln y to allow inside a measured range, by grade, if another laboratory is to fall within 90 % of it.
 
-    The last laboratory of each system that has several is held out. A grade with few such systems gets the usual scatter.
+    The last laboratory of each system that has several is held out. A grade with few such systems gets the
+    usual scatter.
     """
     errors = np.full(GRADES, model.property.scatter.lab)
     first, last = (pick.reduceat(points.lab, points.starts[:-1])[points.system] for pick in (np.minimum, np.maximum))

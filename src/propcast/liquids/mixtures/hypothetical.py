@@ -25,7 +25,7 @@ INORGANIC_LEEWAY = (6, 2, 1, 1)
 
 @dataclass(frozen=True, eq=False)
 class Hypothetical:
-    """By parameter on the last axis: the `trend`, the weight `alpha` of each library component, and the usual `errors`."""
+    """By parameter: the `trend`, the weight `alpha` of each component of the library, and the usual `errors`."""
 
     trend: Floats
     alpha: Floats

@@ -63,8 +63,8 @@ class Range:
 class Members:
     """Arrays by component and system; `inner` and `end` have the curves' parameters before those.
 
-    The variances are of ln y: of the pure liquid (NaN where y is zero), and of the component's share in a mixture. `measured` is as a
-    `Range`'s state, for the pure liquid.
+    The variances are of ln y: of the pure liquid (NaN where y is zero), and of the component's share in a mixture.
+    `measured` is as a `Range`'s state, for the pure liquid.
     """
 
     mass: Floats
