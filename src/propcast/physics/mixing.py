@@ -20,10 +20,10 @@ WALDEN_EXPONENT = 0.9
 class Mixing:
     """The rule y^power = Σ wᵢ yᵢ^power, or ln y = Σ wᵢ ln yᵢ for a power of 0, with w the fractions `by`.
 
-    `excess` is the usual size in ln y of a mixture's departure from it. Each of the `affinities` says how many
-    times its share of the volume a guest fills of a host's surroundings, and gives one shape of that departure. A
-    shape's size falls as its affinity to the power `falloff`: little, if traces matter. For a property that is `carried_by_ions` the rule holds for the
-    Walden product, y times viscosity over the concentration of charge.
+    `excess` is the usual size in ln y of a mixture's departure from it. Each of the `affinities` says how many times
+    its share of the volume a guest fills of a host's surroundings, and gives one shape of that departure. A shape's
+    size falls as its affinity to the power `falloff`: little, if traces matter. For a property that is
+    `carried_by_ions` the rule holds for the Walden product, y times viscosity over the concentration of charge.
     """
 
     by: Literal["mole", "mass", "volume"]
