@@ -15,10 +15,11 @@ from propcast.materials.canonical import canonical
 from propcast.materials.material import Component
 from propcast.materials.system import State, System
 from propcast.physics.curves import T_ROOM
-from propcast.prediction import Prediction
+from propcast.prediction import MEASURED, Prediction
 from propcast.properties import Property
 
 OUTWEIGHED = "outweighed by other evidence"
+_REMOTE = 2  # half widths of our interval
 _COMPARED = 12  # points of each entry, spread over it
 
 
@@ -58,29 +59,30 @@ def summarised(measured: Measurements, wanted: Callable[[list[Component]], bool]
 
     compared = np.unique(np.concatenate([np.zeros(0, int), *samples.values()]))
     ours = predicted(measured.property, list(measured.systems), measured.system[compared], measured.state[compared])
-    offset, half_width = np.full((2, len(measured)), np.nan)
-    offset[compared], half_width[compared] = (
-        np.log(measured.value[compared] / ours.value),
-        np.log(ours.high / ours.value),
-    )
+    offset, half_width = np.log(measured.value[compared] / ours.value), np.log(ours.high / ours.value)
+    remoteness = np.abs(offset) / np.maximum(half_width, 3 * measured.property.scatter.lab)
 
     found = defaultdict(list)
     for (key, solute, source), rows in groups.items():
-        sample = samples[key, solute, source]
+        sample = np.searchsorted(compared, samples[key, solute, source])
         sample = sample[np.isfinite(offset[sample])]
         x = np.array([fractions for _, fractions in members[key, solute, source]])
-        found[key].append(_entry(source, measured[rows], x, offset[sample], half_width[sample]))
+        entry = _entry(source, measured[rows], x, offset[sample])
+        if entry.used and len(sample):
+            # The model of salts leaves an outweighed series out; the others give it little weight.
+            of_salt = not entry.x and not solute
+            if np.median(remoteness[sample]) > _REMOTE or (of_salt and MEASURED not in ours.status[sample]):
+                entry = entry._replace(used=0 if of_salt else entry.used, note=OUTWEIGHED)
+        found[key].append(entry)
     return dict(found)
 
 
-def _entry(source: str, points: Measurements, x: Floats, offset: Floats, half_width: Floats) -> Entry:
+def _entry(source: str, points: Measurements, x: Floats, offset: Floats) -> Entry:
     reasons = Counter(reason for reason in points.set_aside if reason)
     used = len(points) - reasons.total()
     firsts = {sources[0] for sources in points.sources}
     if reasons:
         note = f"{reasons.total()} set aside: " * bool(used) + reasons.most_common(1)[0][0]
-    elif len(offset) and np.median(np.abs(offset) / np.maximum(half_width, 3 * points.property.scatter.lab)) > 2:
-        note = OUTWEIGHED
     elif source not in firsts:
         note = f"the same values as {'doi:' * is_doi(min(firsts))}{min(firsts)}"
     else:
