@@ -118,10 +118,9 @@ def _draw_curves(figure: Figure, subject: _Liquid, points: pd.DataFrame) -> None
         shown = rows[on_curve[rows.index]]
         top.plot(shown[axis], shown["value"], **style)
         bottom.plot(rows[axis], rows["deviation"], **style | {"label": None})
-    reach = 1.15 * used["deviation"].abs().max()
-    if reach > 0:
-        bottom.set_ylim(-reach, reach)
-    finish(top, "", _value_label(subject.property), log_y=spans_decades(curve.value, 5))
+    if (margin := 0.1 * used["deviation"].abs().max()) > 0:  # a point that was set aside may lie far outside
+        bottom.set_ylim(min(used["deviation"].min(), 0) - margin, max(used["deviation"].max(), 0) + margin)
+    finish(top, "", _value_label(subject.property), log_y=axis != "P" and spans_decades(curve.value, 5))
     finish(bottom, label, "All points: above ours (%)")
     figure.legend(loc="outside right center", frameon=False, fontsize=8.5)
 
