@@ -60,6 +60,12 @@ def test_compositions_are_an_axis(client):
     assert [record["value"] for record in client.post("/api/predict", json=query).json] == pytest.approx(expected.value)
 
 
+def test_a_solute_s_properties(client):
+    records = client.get("/api/predict?material=[C6mim][NTf2]&solute=CO2").json
+    [henry] = (record["value"] for record in records if record["property"] == "henry_constant")
+    assert henry == pytest.approx(3.2, rel=0.15)  # MPa, about what laboratories report
+
+
 def test_sources_come_with_their_bibtex_and_neighbours(client):
     answer = client.get("/api/sources?material=[C4mim][PF6]&property=viscosity").json
     assert "10.1021/je050147b" in {paper["doi"] for paper in answer["sources"]}

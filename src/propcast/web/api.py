@@ -76,13 +76,8 @@ def sources() -> Response:
 def dilution() -> Response:
     query = _query("material", "conditions", "solvent", "measured")
     solvent = _one_text(query, "solvent") or "water"
-    found = dilute(_required(query, "material"), _texts(query, "conditions"), solvent, _measured(query))
-    shares = {name: getattr(found, name) for name in ("w", "x", "w_low", "w_high")}
     return jsonify(
-        material=found.material.name,
-        solvent=found.solvent.name,
-        **{name: None if math.isnan(share) else share for name, share in shares.items()},
-        values=[record for result in found.values for record in result.records()],
+        dilute(_required(query, "material"), _texts(query, "conditions"), solvent, _measured(query)).to_dict()
     )
 
 

@@ -150,6 +150,23 @@ def test_a_measurement_is_drawn_at_its_own_composition(client):
     )
 
 
+def test_an_isotherm_starts_at_zero_and_its_file_starts_with_the_values_shown(client, link):
+    answer = page(
+        client, material="[C6mim][NTf2]", view="solutes", T="40C", P="5 bar", pressures="0-10 bar", units="lab"
+    )
+    found = table(client, link(answer, "These values"))
+    expected = propcast.predict("[C6mim][NTf2]", "gas_solubility", T=313.15, P=[0.5, 0, 1], solute="CO2").value
+    assert found["gas_solubility_pred"][[0, 1, 41]].tolist() == pytest.approx(expected) and expected[1] == 0
+    assert f'value">{expected[0]:.3g}' in answer.text and "against Partial pressure (bar)" in answer.text
+
+
+def test_a_vapour_s_isotherm_ends_where_it_condenses_and_a_liquid_with_no_model_says_so(client):
+    answer = page(client, material=["[C6mim][NTf2]", "reline"], view="solutes", solute="benzene")
+    highest = float(re.search(r'placeholder="0 to ([\d.]+) MPa', answer.text)[1])
+    assert highest == pytest.approx(0.0127, rel=0.12)  # benzene's vapour pressure at 25 °C
+    assert "against Partial pressure" in answer.text and 'id="refusal-1-error"' in answer.text
+
+
 def test_the_bibtex_is_of_the_papers_that_are_listed_as_used(client, link):
     answer = page(client, material="[C4mim][PF6]", view="sources", property="speed_of_sound")
     listed = set(re.findall(r'<li>[^<]*<a href="https://doi.org/([^"]*)"', answer.text))

@@ -25,6 +25,10 @@ def downloaded(client, link, answer):
         ({"property": "viscosity", "relation": ">", "bound": "<50"}, ["viscosity<50"]),
         ({"property": "density", "bound": "≥ 1,1 g/cm3", "at": "40 °C, 1,5 bar"}, ["density>1100@313.15K,0.15MPa"]),
         (
+            {"property": "gas_solubility", "solute": "CO2", "bound": ">0,1", "at": "40C, 5 bar"},
+            ["gas_solubility(CO2)>0.1@313.15K,0.5MPa"],
+        ),
+        (
             {
                 "property": ["density", "melting_point", "viscosity"],
                 "bound": ["", "0C", "30"],

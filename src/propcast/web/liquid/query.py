@@ -52,11 +52,11 @@ class Query:
     def by_mass(self) -> bool:
         return self.form.choice("by", SHARE_UNITS) == ""
 
-    def each(self, answer: Callable[[Liquid], Result], beside: str = "") -> list[tuple[Liquid, Result]]:
-        """Every liquid that has an answer, with it. Another's reason goes `beside` a field, or beside its name."""
+    def each(self, answer: Callable[[Liquid], Result], beside: str = "material") -> list[tuple[Liquid, Result]]:
+        """Every liquid that has an answer, with it. Another's reason goes `beside` its name, or a place in the view."""
         answered = []
         for liquid in self.liquids:
-            with self.form.field(beside or f"material-{liquid.position}"):
+            with self.form.field(f"{beside}-{liquid.position}"):
                 answered.append((liquid, answer(liquid)))
         return answered
 

@@ -1,13 +1,16 @@
 """The view of what dissolves in the liquids: a solute's values, its isotherms, and its curves against T."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from propcast.arrays import Floats
+from propcast.errors import InputError
 from propcast.liquids.dissolved import solute_smiles
 from propcast.liquids.measurements import Measurements
+from propcast.liquids.predict import predict
 from propcast.liquids.sheet import sheet
 from propcast.prediction import Prediction
 from propcast.properties import GAS_SOLUBILITY
@@ -19,7 +22,7 @@ from propcast.web.liquid.results import File
 
 EXAMPLES = ("CO2", "H2S", "CH4", "N2", "CO2/N2", "water", "ethanol", "benzene", "benzene/hexane")
 USUAL_HIGHEST_PRESSURE = 2.0  # MPa
-CURVE_POINTS = 41
+CURVE_POINTS, TRIAL_PRESSURES = 41, 200
 
 
 def show(query: Query) -> dict[str, Any]:
@@ -30,7 +33,7 @@ def show(query: Query) -> dict[str, Any]:
         T, P = _points(query)
     if query.form.errors.keys() & {"solute", "pressures"}:
         return shown
-    sheets = query.each(lambda liquid: _sheet(query, liquid, T, P), beside="solute")
+    sheets = query.each(lambda liquid: _sheet(query, liquid, T, P), beside="refusal")
 
     def places(liquid: Liquid, own: Measurements, along_P: bool) -> Floats:
         state = own.state
@@ -48,7 +51,6 @@ def show(query: Query) -> dict[str, Any]:
     P_axis = results.condition_axis("Partial pressure", "MPa", query.units, query.P)
     T_axis = results.condition_axis("T", "K", query.units, query.T)
     return shown | {
-        "left_out": [liquid.name for liquid in query.liquids if liquid not in dict(sheets)],
         "shown": [liquid for liquid, _ in sheets],
         "rows": results.rows(sheets, query.units),
         "charts": results.charts(with_P, query.units, P_axis, isotherm, partial(places, along_P=True))
@@ -67,7 +69,14 @@ def _solute(query: Query) -> str:
 
 
 def _usual_pressures(query: Query) -> str:
-    return f"0 to {query.units.text(max(USUAL_HIGHEST_PRESSURE, query.P), 'MPa')}"
+    """The isotherm's range if none is typed. That of a vapour ends near where it condenses."""
+    trials = np.geomspace(1e-6, 1, TRIAL_PRESSURES) * max(USUAL_HIGHEST_PRESSURE, query.P)
+    with suppress(InputError):
+        liquid = one_composition(query.liquids[0])
+        found = predict(liquid, GAS_SOLUBILITY.name, query.T, trials, solute=_solute(query), errors="note")
+        if (answered := trials[np.isfinite(found.value)]).size:
+            trials = answered
+    return f"0 to {query.units.text(float(f'{trials[-1]:.2g}'), 'MPa')}"
 
 
 def _points(query: Query) -> tuple[Floats, Floats]:
