@@ -1,0 +1,110 @@
+"""propcast eutectic: the phase diagram of two compounds."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from propcast.cli import layout
+from propcast.cli.table_options import check_table_output, measured_option, open_measured, table_options
+from propcast.saving import PICTURE, check_output
+
+if TYPE_CHECKING:
+    from propcast.liquids.phases.diagram import Eutectic, LiquidRange
+
+EXAMPLES = """\b
+Examples:
+  propcast eutectic thymol menthol
+  propcast eutectic ChCl urea -T 40C --plot diagram.png
+  propcast eutectic "lauric acid" lidocaine --measured dsc.csv -o liquidus.csv
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@click.argument("first")
+@click.argument("second")
+@click.option(
+    "-T", "--temperature", "T", metavar="K", help="At which to give the liquid ratios: 298.15, 25C or a list."
+)
+@measured_option
+@click.option("-o", "--output", metavar="FILE", help="Write the liquidus to a .csv, .tsv, .xlsx or .json file.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--plot", metavar="FILE", help="Draw the phase diagram: .png, .svg or .pdf.")
+@table_options
+def command(
+    first: str,
+    second: str,
+    T: str | None,
+    measured: str | None,
+    output: str | None,
+    as_json: bool,
+    plot: str | None,
+    reading: dict[str, Any],
+) -> None:
+    """The eutectic of FIRST and SECOND, and the ratios at which they are liquid."""
+    check_table_output(output, measured)
+    if plot:
+        check_output(plot, [measured, output], PICTURE)
+    from propcast.cli.points import Grid
+    from propcast.liquids.phases.diagram import eutectic
+    from propcast.materials.blend import mixture
+    from propcast.properties import MELTING_POINT
+
+    [points] = open_measured(measured, reading, [mixture([first, second])], [MELTING_POINT.name])
+    point = eutectic(first, second, points or None)
+    ranges = [point.liquid_range(each) for each in Grid.typed(T, None, None, None).T.tolist()]
+    if plot:
+        from propcast.report.image_file import save_figure
+        from propcast.report.phase_diagram import diagram_figure
+
+        save_figure(diagram_figure(point, ranges[0].T), plot)
+        click.echo(f"Wrote {plot}.", err=True)
+    if output:
+        _write(point, ranges, output)
+    if as_json and output != "-":
+        click.echo(json.dumps(point.to_dict(each.T for each in ranges)))
+    elif output != "-":
+        click.echo(_text(point, ranges))
+
+
+def _text(point: "Eutectic", ranges: list["LiquidRange"]) -> str:
+    (first, second), curve = point.blend.labels, point.liquidus.to_records()
+    lowest = [("eutectic", point.x, *point.T.to_records())] if 0 < point.x < 1 else []
+    rows = [
+        [
+            name,
+            f"{x:.3f}",
+            r["value"],
+            f"{layout.number(r['low'])} to {layout.number(r['high'])}",
+            r["status"],
+            r["note"],
+        ]
+        for name, x, r in [*lowest, (first, 1.0, curve[-1]), (second, 0.0, curve[0])]
+    ]
+    if lowest:
+        ratio = f"1:{(1 - point.x) / point.x:.3g}" if point.x < 0.5 else f"{point.x / (1 - point.x):.3g}:1"
+        title = f"The eutectic is at {ratio} by mole, or {100 * point.w:.3g} wt% {first}."
+    else:
+        title = f"No ratio melts noticeably below {first if point.x else second} alone."
+    liquid = [[each.T, _spans(each.ranges), _spans(each.likely), f"{100 * each.probability:.0f} %"] for each in ranges]
+    tables = (
+        layout.columns(["", f"x({first})", "melts at, K", "90 % interval", "status", "note"], rows),
+        layout.columns(["T/K", f"liquid at x({first})", "with 90 % probability", "chance of the best ratio"], liquid),
+    )
+    return "\n\n".join([f"{point.blend.name}\n{title}", *tables])
+
+
+def _spans(ranges: list[tuple[float, float]]) -> str:
+    return ", ".join(f"{low:.2f} to {high:.2f}" for low, high in ranges) or "none"
+
+
+def _write(point: "Eutectic", ranges: list["LiquidRange"], output: str) -> None:
+    import pandas as pd
+
+    from propcast.tables.results import sheet_table
+    from propcast.tables.writer import write_table
+
+    chances = {f"probability of one liquid at {each.T:g} K": point.probability(each.T).round(4) for each in ranges}
+    write_table(sheet_table({point.liquidus.property: point.liquidus}).join(pd.DataFrame(chances)), output)
+    if output != "-":
+        click.echo(f"Wrote {output}.", err=True)
