@@ -106,6 +106,10 @@ class ScaledRegressor(RegressorMixin, BaseEstimator):
         """What the fit found that is worth showing, by label."""
         return {}
 
+    def searched(self) -> dict[str, Any]:
+        """The settings that the fit searched for, with which a fit to most of the same rows can do without that."""
+        return {}
+
     def _inputs(self, X: ArrayLike) -> Floats:
         check_is_fitted(self, "predictor_")
         return validate_data(self, X, dtype=np.float64, reset=False)

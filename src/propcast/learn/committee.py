@@ -112,7 +112,8 @@ class CommitteeRegressor(ScaledRegressor):
             if self.n_anchors_:  # each row stands alone, so a few hundred of them settle a handful of weights
                 folds = folds[: -(-BLENDED_ROWS // len(folds[0][1]))]
                 tested = np.concatenate([test for _, test in folds])
-            by_fold = fold_predictions(members, rows.X, rows.y, folds, groups, weights=rows.weights)
+            settled = [configured(m, m.searched()) if isinstance(m, ScaledRegressor) else m for m in self.members_]
+            by_fold = fold_predictions(settled, rows.X, rows.y, folds, groups, weights=rows.weights)
             predictions = [held_out(predicted, folds)[tested] for predicted in by_fold]
         self.weights_, self._bias = blend(
             np.transpose(predictions), rows.y[tested], self.positive, rows.weights[tested]

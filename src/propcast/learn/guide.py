@@ -25,8 +25,11 @@ WITHIN_SHARE = 0.25
 # Descriptors are followed this share of their range beyond its ends, and are held there.
 REACH = 0.1
 MOST_CELLS, MOST_GROUPS = 1_000_000, 1_500
-ANCHORS_PER_GROUP, FEWEST_ANCHORS, MOST_ANCHORS = 15, 200, 600
+# The anchors grow in number with the groups, and further where the real rows make their cost small.
+ANCHORS_PER_GROUP, FEWEST_ANCHORS, ENOUGH_ANCHORS, ROWS_PER_ANCHOR, MOST_ANCHORS = 15, 200, 600, 3, 1_600
 LEAST_GUIDANCE, MOST_GUIDANCE = 0.1, 20.0
+# Beyond the first of these numbers of rows, a group's rows mostly repeat one another, and the anchors gain on them.
+REPEATING_ROWS = 10, 160
 # With fewer groups the guide knows little, and must not pull a learner off its own rows.
 ENOUGH_GROUPS = 20
 SWAPPED_SHARE, JITTER = 0.3, 0.1
@@ -64,12 +67,16 @@ class Guide:
         and only if the guide explains nearly all else. Otherwise the learner should fit its own rows.
         """
         process, trust = self._process, min(1.0, len(self._counts) / ENOUGH_GROUPS) ** 3
-        return trust * max(LEAST_GUIDANCE, MOST_GUIDANCE * process.own_share**2 * process.explained**4)
+        repetition = np.sqrt(np.clip(self._counts.mean(), *REPEATING_ROWS) / REPEATING_ROWS[0])
+        return trust * max(
+            float(LEAST_GUIDANCE * repetition), MOST_GUIDANCE * process.own_share**2 * process.explained**4
+        )
 
     def anchors(self) -> tuple[Floats, Floats]:
         """Inputs and targets of made-up rows. Each is a real row, moved to descriptors that mix those of others."""
         rows, random = self._rows, self._random
-        count = int(np.clip(ANCHORS_PER_GROUP * len(self._counts), FEWEST_ANCHORS, MOST_ANCHORS))
+        count = int(np.clip(ANCHORS_PER_GROUP * len(self._counts), FEWEST_ANCHORS, ENOUGH_ANCHORS))
+        count = max(count, min(len(rows.y) // ROWS_PER_ANCHOR, MOST_ANCHORS))
         each_group_alike = 1 / (self._counts[rows.groups] * len(self._counts))
         donors, *others = random.choice(len(rows.y), (3, count), p=each_group_alike)
         X, (own, second, third) = rows.X[donors], rows.X[:, self._describes][[donors, *others],]

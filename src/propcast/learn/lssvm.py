@@ -148,8 +148,11 @@ class LSSVMRegressor(ScaledRegressor):
 
         return judge
 
-    def details(self) -> dict[str, float]:
+    def searched(self) -> dict[str, Any]:
         return {"sigma2": self.sigma2_, "gamma": self.gamma_}
+
+    def details(self) -> dict[str, float]:
+        return self.searched()
 
 
 def _refine(judge: Judge, coarse: Candidate) -> Candidate:

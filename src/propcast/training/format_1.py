@@ -32,7 +32,7 @@ def _input(entry: dict[str, Any]) -> dict[str, Any]:
 def _column(entry: dict[str, Any]) -> dict[str, Any]:
     """The numbers were fitted as they stood. So their unit is what the header is now known to say, as "ln(cP)"."""
     header = parse_header(entry["text"])
-    if header.unit and header.unit.quantity != "pure number" and (header.unit.base or not entry["unit"]):
+    if header.unit and header.unit.quantity != "pure number":
         entry = entry | {"unit": header.unit.symbol, "qualifier": header.qualifier}
     elif header.scale:
         entry = entry | {"unit": "", "qualifier": header.qualifier}
