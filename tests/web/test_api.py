@@ -72,6 +72,11 @@ def test_sources_come_with_their_bibtex_and_neighbours(client):
     assert "10.1021/je050147b" in answer["bibtex"] and "hexafluorophosphate" in answer["neighbours"][0]["name"]
 
 
+def test_a_eutectic_lies_below_both_melting_points(client):
+    answer = client.get("/api/eutectic?first=thymol&second=menthol&T=0C&T=25C").json
+    assert answer["T"]["value"] < 300 and [each["T"] for each in answer["liquid"]] == [273.15, 298.15]
+
+
 def test_a_dilution_ends_at_its_limit(client):
     w = client.get("/api/dilute?material=reline&conditions=viscosity<50@40C").json["w"]
     assert propcast.predict(f"reline + {100 * w:f} wt% water", T=313.15).value == pytest.approx(50, rel=0.01)

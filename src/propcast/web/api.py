@@ -12,6 +12,7 @@ from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.fuels.sheet import blend, fuel_sheet
 from propcast.liquids.dilution import dilute
+from propcast.liquids.phases.diagram import eutectic
 from propcast.liquids.predict import predict
 from propcast.liquids.sheet import sheet
 from propcast.liquids.sources.lookup import bibtex, find_sources
@@ -26,6 +27,7 @@ routes = Blueprint("api", __name__)
 
 PARSERS = {"T": parse_temperatures, "P": parse_pressures, "x": parse_fractions, "w": parse_fractions}
 METHODS = ["GET", "POST"]
+MOST_ISOTHERMS = 1_000  # of a phase diagram, each of which tests every ratio for two liquids
 
 Query = dict[str, Any]
 
@@ -79,6 +81,14 @@ def dilution() -> Response:
     return jsonify(
         dilute(_required(query, "material"), _texts(query, "conditions"), solvent, _measured(query)).to_dict()
     )
+
+
+@routes.route("/api/eutectic", methods=METHODS)
+def phases() -> Response:
+    query = _query("first", "second", "T", "measured")
+    limits.check(len(T := _numbers(query, "T", T_ROOM)), MOST_ISOTHERMS, "temperatures", "Send several requests.")
+    point = eutectic(_required(query, "first"), _required(query, "second"), _measured(query))
+    return jsonify(point.to_dict(T.tolist()))
 
 
 @routes.route("/api/hhv", methods=METHODS)

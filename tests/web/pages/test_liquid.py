@@ -125,6 +125,7 @@ def test_a_ninth_or_an_unknown_overlay_leaves_the_others_shown(client):
         ({"material": "reline + water"}, "w(water)", "reline + 20 wt% water"),
         ({"material": SALT, "add": "ethanol", "by": "mol"}, "x(ethanol)", f"{SALT} + 20 mol% ethanol"),
         ({"material": "reline + 5 wt% water", "view": "composition"}, "w(water)", "reline + 20 wt% water"),
+        ({"material": "[Li(G4)][TFSA]", "view": "composition", "by": "mol"}, "x(tetraglyme)", "LiTFSI:tetraglyme 4:1"),
         ({"material": "ethaline", "view": "composition", "by": "mol"}, "x(ethylene glycol)", "ChCl:EG 4:1"),
     ],
 )
@@ -148,6 +149,20 @@ def test_a_measurement_is_drawn_at_its_own_composition(client):
     assert np.interp(float(re.search(r'"point" cx="([\d.]+)', chart)[1]), [left, right], [0, 100]) == pytest.approx(
         25, abs=0.1
     )
+
+
+def test_a_phase_diagram_runs_from_the_first_part_s_melting_point_to_the_second_s(client, link):
+    answer = page(client, material="lauric acid + decanoic acid", view="phases", units="lab", T="25C")
+    curve = table(client, link(answer, "The liquidus")).set_index("x(decanoic acid)")
+    assert curve["melting_point_pred"][[0, 1]].tolist() == pytest.approx([44, 31.5], abs=2)
+    assert f"<b>{100 * curve['melting_point_pred'].idxmin():.0f}&nbsp;mol%</b>" in answer.text
+    low, high = map(float, re.search(r"liquid from <b>([\d.]+) to ([\d.]+)", answer.text).groups())
+    liquid = 100 * curve.index[curve["melting_point_pred"] < 25]
+    assert (low, high) == pytest.approx((liquid.min(), liquid.max()), abs=0.6)
+
+
+def test_a_pure_salt_s_phase_diagram_asks_for_a_second_part(client, link):
+    assert "two liquids</text>" in client.get(link(page(client, material="[C4mim][NTf2]", view="phases"), "water")).text
 
 
 def test_an_isotherm_starts_at_zero_and_its_file_starts_with_the_values_shown(client, link):

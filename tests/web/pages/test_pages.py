@@ -12,6 +12,7 @@ SOUND = {
     "/": {"material": "reline", "T": "", "P": "", "span": "", "measured": "", "download": "", "add": "", "share": "",
           "by": "", "units": "", "view": "", "of": "", "measured_of": ""},
     "/composition": {"view": "composition", "material": "reline", "shares": "", "goal": "", "download": ""},
+    "/phases": {"view": "phases", "material": "reline", "download": ""},
     "/solutes": {"view": "solutes", "material": "[C6mim][NTf2]", "solute": "", "pressures": ""},
     "/sources": {"view": "sources", "material": "reline", "property": "", "download": ""},
     "/fuel": {"C": "50", "H": "6", "moisture": "", "basis": "", "included": ""},

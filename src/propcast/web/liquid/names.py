@@ -65,7 +65,8 @@ class Liquid:
             return mixture([self.base, self.solvent])
         if len(self.components) == 1:
             return None
-        last = [piece for piece in self.subject.title if isinstance(piece, Component)][-1]
+        in_title = [part for piece in self.subject.title for part in self.components if part == piece]
+        last = (in_title or self.components)[-1]
         shares = [x * (part != last) for part, x in zip(self.components, self.subject.mole_fractions, strict=True)]
         return mixture([mixed(self.components, shares), pure(last)])
 
@@ -97,7 +98,7 @@ def read_liquid(position: int, text: str, solvent: Material | None, addition: Ad
     try:
         base = named(read_material(text) if solvent else liquid(text))
     except MissingAmountsError as error:
-        if solvent or len(error.parts) != 2:
+        if solvent or len(error.parts) != 2 or error.parts[0].key == error.parts[1].key:
             raise
         blend = mixture(list(map(named, error.parts)))
         return Liquid(position, text, blend, None, blend)

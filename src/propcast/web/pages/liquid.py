@@ -8,7 +8,7 @@ from propcast import limits
 from propcast.materials.blend import Blend
 from propcast.materials.resolver import suggest
 from propcast.web.forms import Form, Page, download
-from propcast.web.liquid import composition, sheet, solutes, sources
+from propcast.web.liquid import composition, phases, sheet, solutes, sources
 from propcast.web.liquid.names import SHARE_UNITS
 from propcast.web.liquid.query import DEFAULTS, MOST_LIQUIDS, VIEW_FIELDS, read_query
 from propcast.web.structures import structure_svg
@@ -31,6 +31,7 @@ class View(NamedTuple):
 VIEWS = {
     "sheet": View("Sheet", sheet),
     "composition": View("Composition", composition),
+    "phases": View("Phases", phases),
     "solutes": View("Solutes", solutes),
     "sources": View("Sources", sources),
 }
