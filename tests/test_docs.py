@@ -3,12 +3,14 @@
 import doctest
 import re
 import shlex
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)")
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -16,13 +18,19 @@ def blocks(page):
     return re.findall(r"^```(pycon|console)\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
-def wording(output):
-    """The lines without their numbers, whose last digits depend on the processor."""
-    return re.sub(r"-?\d[\d.]*(e[-+]\d+)?", "#", output).replace("…", "...").strip().splitlines()
-
-
 def matches(shown, got):
-    return doctest.OutputChecker().check_output(shown, got, FLAGS)
+    """Whether a line has the words shown, and their numbers but for last digits that vary by processor."""
+    parts = NUMBER.split(" ".join(shown.replace("…", "...").split()))
+    pattern = NUMBER.pattern.join(re.escape(words).replace(r"\.\.\.", ".*") for words in parts[::2])
+    found = re.fullmatch(pattern, " ".join(got.replace("…", "...").split()))
+    pairs = zip(parts[1::2], found.groups(), strict=True) if found else []
+    return bool(found) and all(
+        float(ours) == pytest.approx(float(page), rel=0.02, abs=_last_digit(page)) for page, ours in pairs
+    )
+
+
+def _last_digit(number):
+    return 1.01 * 10.0 ** Decimal(number).as_tuple().exponent if "." in number else 0
 
 
 @pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
@@ -42,7 +50,11 @@ def test_examples_give_what_the_page_shows(page, run, tmp_path, monkeypatch):
                 continue
             result = run(*words)
             assert (program, result.exit_code) == ("propcast", 0), result.output
-            missing = [line for line in wording(shown) if not any(matches(line, got) for got in wording(result.output))]
+            missing = [
+                line
+                for line in shown.strip().splitlines()
+                if not any(matches(line, got) for got in result.output.splitlines())
+            ]
             assert missing == [], result.output
 
 
