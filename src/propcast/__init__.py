@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from propcast.fuels.sheet import blend as blend
     from propcast.liquids.curve import curve as curve
     from propcast.liquids.dilution import dilute as dilute
+    from propcast.liquids.phases.diagram import eutectic as eutectic
     from propcast.liquids.predict import predict as predict
     from propcast.liquids.screening.screen import screen as screen
     from propcast.liquids.sheet import sheet as sheet
@@ -39,6 +40,7 @@ _HOMES = {
     "critical_properties": "materials.critical",
     "curve": "liquids.curve",
     "dilute": "liquids.dilution",
+    "eutectic": "liquids.phases.diagram",
     "example_table": "training.example",
     "hhv": "fuels.predict",
     "lhv": "fuels.predict",

@@ -16,6 +16,7 @@ COMMANDS = {
     "resolve": "Show the structure and critical properties behind a name.",
     "sources": "List the papers behind a liquid's values, or give their BibTeX.",
     "dilute": "How much water or solvent brings a liquid within limits.",
+    "eutectic": "The eutectic and the phase diagram of two compounds.",
     "screen": "Search for liquids that meet your conditions.",
     "export": "Write a liquid's properties for a simulator.",
     "serve": "Open the local web page.",

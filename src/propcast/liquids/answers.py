@@ -8,11 +8,11 @@ import numpy as np
 from propcast.arrays import Floats
 from propcast.liquids.derived import Derived, Quantity, properties_of
 from propcast.liquids.engine.model import LiquidModel
-from propcast.liquids.estimates import Estimates
+from propcast.liquids.estimates import IN_MEASURED_RANGE, Estimates
 from propcast.liquids.given import Given
 from propcast.liquids.liquid_range import keep_to_liquid, remark_on_solids, transitions_of
 from propcast.liquids.query import Query
-from propcast.liquids.routing import estimates, own_estimates
+from propcast.liquids.routing import estimates, own_estimates, splitting
 from propcast.prediction import Prediction
 from propcast.properties import Property
 
@@ -41,11 +41,19 @@ def in_liquid(query: Query, property: Property, given: Given, model: LiquidModel
     if not property.scalar:
         transitions = transitions_of(query.liquids, given)
         if not model:  # a user's model is the judge of its own range
+            _refuse_two_liquids(found, query, spare_measured=property.name in given)
             keep_to_liquid(found, property, query.T, query.liquid, transitions)
         remark_on_solids(found, query.T, query.liquid, transitions, query.liquids.is_pure)
     if property.caveat:
         found.remark(np.flatnonzero(~np.isnan(found.log_value)), property.caveat)
     return found
+
+
+def _refuse_two_liquids(found: Estimates, query: Query, spare_measured: bool) -> None:
+    """A public range may span a gap between two branches, but a user who measured a mixture had one liquid."""
+    points, reasons = splitting(query)
+    refused = ~np.isnan(found.log_value[points]) & ~(spare_measured & (found.flags[points] & IN_MEASURED_RANGE > 0))
+    found.log_value[points[refused]], found.note[points[refused]] = np.nan, reasons[refused]
 
 
 def estimates_of(

@@ -18,38 +18,50 @@ from propcast.materials.system import Mixtures, System
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """Point j of `held` is liquid number `members[j]`, a mole of which holds `moles[j]` of these components."""
+    """Liquid number i is point `place[i]` of `held`, or −1 if it is of another group, as is liquid number −1.
 
-    members: Indices
+    A mole of point j as it was written holds `moles[j]` of these components.
+    """
+
+    place: Indices
     held: Mixtures
     moles: Floats
     salts: bool  # whether each is one pure ionic liquid
 
 
-def groups_of(liquids: Liquids) -> list[Group]:
-    """Every liquid in one group. A mixture at its end, where it is a pure ionic liquid, counts as that salt."""
-    if "groups" not in liquids.memo:
-        systems, x, moles = _held(liquids.systems, liquids.system, liquids.x)
-        system = liquids.system.copy()
-        ends = np.flatnonzero(
-            (np.array([len(s.components) > 1 for s in systems], bool)[system]) & reduce(np.logical_or, (x == 1).T)
-        )
-        cases, case = np.unique(system[ends] * x.shape[1] + x[ends].argmax(axis=1), return_inverse=True)
-        parts = [systems[number // x.shape[1]].components[number % x.shape[1]] for number in cases.tolist()]
-        pure = np.array([part.is_organic_salt for part in parts], bool)[case]
-        system[ends[pure]], x[ends[pure]] = len(systems) + case[pure], np.eye(x.shape[1])[0]
-        systems += [System((part,)) for part in parts]
+def groups_of(liquids: Liquids, keep_ends: bool = False) -> list[Group]:
+    """Every liquid in one group. A mixture at an end where it is a pure ionic liquid counts as that salt.
 
+    With `keep_ends` it stays a mixture, since measurements of the mixture may move its ends too.
+    """
+    if (key := f"groups {keep_ends}") not in liquids.memo:
+        systems, x, moles = _held(liquids.systems, liquids.system, liquids.x)
+        system = liquids.system if keep_ends else _with_ends_as_salts(systems, liquids.system, x)
         # Pure salts come under 0, apart from other liquids of one component.
-        size = np.array([0 if _is_salt(s.components) else len(s.components) for s in systems], int)[system]
-        liquids.memo["groups"] = []
+        size = np.array([0 if _is_salt(one.components) else len(one.components) for one in systems], int)[system]
+        groups = []
         for count in np.flatnonzero(np.bincount(size)).tolist():
             members = np.flatnonzero(size == count)
             present = np.bincount(system[members], minlength=len(systems)) > 0
             chosen = [systems[j] for j in np.flatnonzero(present)]
             held = Mixtures.of(chosen, (np.cumsum(present) - 1)[system[members]], x[members])
-            liquids.memo["groups"].append(Group(members, held, moles[members], salts=not count))
-    return liquids.memo["groups"]
+            place = np.full(len(liquids) + 1, -1)
+            place[members] = np.arange(len(members))
+            groups.append(Group(place, held, moles[members], salts=not count))
+        liquids.memo[key] = groups
+    return liquids.memo[key]
+
+
+def _with_ends_as_salts(systems: list[System], system: Indices, x: Floats) -> Indices:
+    """Each row's system, after adding one to `systems` for each salt that a row holds alone, and changing its `x`."""
+    is_mixed = np.array([len(one.components) > 1 for one in systems], bool)[system]
+    ends, width = np.flatnonzero(is_mixed & reduce(np.logical_or, (x == 1).T)), x.shape[1]
+    cases, case = np.unique(system[ends] * width + x[ends].argmax(axis=1), return_inverse=True)
+    parts = [systems[number // width].components[number % width] for number in cases.tolist()]
+    pure, system = np.array([part.is_organic_salt for part in parts], bool)[case], system.copy()
+    system[ends[pure]], x[ends[pure]] = len(systems) + case[pure], np.eye(width)[0]
+    systems += [System((part,)) for part in parts]
+    return system
 
 
 def given_of(given: Given, system: System) -> Given:

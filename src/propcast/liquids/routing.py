@@ -14,7 +14,6 @@ from propcast.liquids.given import Given
 from propcast.liquids.groups import Group, given_of, groups_of
 from propcast.liquids.mixtures import notes
 from propcast.liquids.mixtures import storage as mixture_storage
-from propcast.liquids.mixtures.conditioning import surface_with
 from propcast.liquids.mixtures.surface import Surface
 from propcast.liquids.query import Query
 from propcast.materials.material import pure
@@ -28,11 +27,10 @@ USELESS_SPAN = 100  # of an interval's upper end over its lower
 def estimates(query: Query, property: Property, given: Given, of_slope: bool = False) -> Estimates:
     """One property by the shipped models at every point of a query; or, `of_slope`, the size of ∂ ln y/∂T."""
     found, T, sound = _checked(query, property)
-    for group in groups_of(query.liquids):
-        place = np.full(len(query.liquids) + 1, -1)
-        place[group.members] = np.arange(len(group.members))
-        for points in _parts(np.flatnonzero(sound & (place[query.liquid] >= 0)), group, place[query.liquid], given):
-            at = place[query.liquid[points]]
+    for group in groups_of(query.liquids, keep_ends=property.name in given):
+        place = group.place[query.liquid]
+        for points in _parts(np.flatnonzero(sound & (place >= 0)), group, place, given):
+            at = place[points]
             mine = given_of(given, group.held.system(group.held.which[at[0]]))
             held, state = group.held[at], (T[points], query.P[points])
             try:
@@ -45,6 +43,23 @@ def estimates(query: Query, property: Property, given: Given, of_slope: bool = F
             if property.per_mass and not of_slope:  # a molar quantity is of a mole as it was written
                 found.log_value[points] += np.log(group.moles)[at]
     return found
+
+
+def splitting(query: Query) -> tuple[Indices, Texts]:
+    """The points at which a mixture is clearly two liquids, and the refusal of each. They serve every property."""
+    if "splitting" not in query.memo:
+        points, reasons = [np.zeros(0, np.intp)], [np.zeros(0, object)]
+        for group in groups_of(query.liquids):
+            if group.held.slots.shape[1] > 1:
+                from propcast.liquids.phases.miscibility import splits
+
+                place = group.place[query.liquid]
+                asked = np.flatnonzero((place >= 0) & np.isfinite(query.T))
+                why = splits(group.held[place[asked]], query.T[asked])
+                points.append(asked[split := why != ""])
+                reasons.append(why[split])
+        query.memo["splitting"] = np.concatenate(points), np.concatenate(reasons)
+    return query.memo["splitting"]
 
 
 def own_estimates(query: Query, property: Property, given: Given, model: LiquidModel) -> Estimates:
@@ -71,6 +86,8 @@ def own_estimates(query: Query, property: Property, given: Given, model: LiquidM
 
 def surface_for(property: Property, system: System, given: Given) -> Surface:
     """A system's surface over composition, after any measurements of the user's."""
+    from propcast.liquids.mixtures.conditioning import surface_with
+
     return surface_with(mixture_storage.shipped(property), system, given.get(property.name))
 
 
@@ -113,14 +130,9 @@ def _salts(held: Mixtures, property: Property, T: Floats, P: Floats, given: Give
 
 def _mixtures(held: Mixtures, property: Property, T: Floats, P: Floats, given: Given, of_slope: bool) -> Estimates:
     if property == MELTING_POINT:
-        model = shipped("des", property.name)
-        return estimate(
-            model,
-            model.curves([held.system(j).at(x) for j, x in zip(held.which, held.x, strict=True)]),
-            np.arange(len(T)),
-            T,
-            P,
-        )
+        from propcast.liquids.phases.melting import liquidus
+
+        return liquidus(held, given.get(property.name))
     if given or len(held.slots) == 1:
         surface, which = surface_for(property, held.system(held.which[0]), given), None
     else:
