@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from propcast.datasets import catalogue, mixtures, solutes
+from propcast.datasets import catalogue, mixtures, phases, solutes
 from propcast.liquids.measurements import Measurements
 from propcast.materials.material import Component
-from propcast.properties import Property
+from propcast.properties import MELTING_POINT, Property
 
 
 def is_pure_salt(components: Sequence[Component]) -> bool:
@@ -16,7 +16,9 @@ def evidence(property: Property, pure_salts: bool) -> Measurements | None:
     """The table behind the values of pure salts, or of all other liquids. It may hold rows of the other kind too."""
     if property.with_solute:
         return solutes.measurements(property)
-    if not pure_salts and property.mixing:
-        return mixtures.load(property)
-    name = f"{'il' if pure_salts else 'des'}-{property.name.replace('_', '-')}"
-    return catalogue.load(name).measurements if name in catalogue.names() else None
+    if pure_salts:
+        name = f"il-{property.name.replace('_', '-')}"
+        return catalogue.load(name).measurements if name in catalogue.names() else None
+    if property == MELTING_POINT:
+        return phases.liquidus()
+    return mixtures.load(property) if property.mixing else None
