@@ -29,7 +29,7 @@ def show(query: Query) -> dict[str, Any]:
         sheets = query.each(lambda liquid: _sheet(query, liquid, shares))
         varied = {_pair(liquid).parts[1].name for liquid, _ in sheets}
         second = varied.pop() if len(varied) == 1 else "the second part"
-        axis = Axis(f"{second} ({'wt' if query.by_mass else 'mol'}%)", lambda share: 100 * share, _own_share(query))
+        axis = Axis(f"{second} ({'wt' if query.by_mass else 'mol'}%)", partial(np.multiply, 100), _own_share(query))
         charts = results.charts(sheets, query.units, axis, slice(None), partial(_places, query))
         names = {liquid.position: _pair(liquid).name for liquid, _ in sheets}
         shown |= {"shown": [liquid for liquid, _ in sheets], "names": names, "charts": charts, "second": second}

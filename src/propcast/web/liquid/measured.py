@@ -47,35 +47,37 @@ class OwnPoints:
 
 def apply_measurements(form: Form, liquids: list[Liquid]) -> tuple[list[Liquid], OwnPoints]:
     """The liquids, one of which gets the measurements: their own, or else the first that holds all its components."""
-    text = form.values.get("measured", "")
+    text, found = form.values.get("measured", ""), OwnPoints({})
     if not text.strip():
-        return liquids, OwnPoints({})
-    with form.field("measured"):
-        limits.check(len(text), OwnPoints.MOST_CHARACTERS, "characters", "The propcast command takes more.")
-    if "measured" in form.errors:
-        return liquids, OwnPoints({})
-    rows, earlier = _checksums(form.lines("measured")), form.text("measured_rows").split("-")
-    owners = form.texts("measured_of") if earlier == [""] or set(rows) & set(earlier) else []
-    if not owners and liquids and liquids[0].position == 0:
-        first = liquids[0].subject
-        owners = [part.smiles for part in (first.parts if isinstance(first, Blend) else [first])]
-    found = OwnPoints({"measured": text, "measured_of": owners, "measured_rows": "-".join(rows[:REMEMBERED_ROWS])})
-    if not (owners and liquids):
         return liquids, found
     with form.field("measured"):
-        parts = [named(read_material(smiles)) for smiles in owners]
+        limits.check(len(text), OwnPoints.MOST_CHARACTERS, "characters", "The propcast command takes more.")
+        rows = _checksums(form.lines("measured"))
+        parts = _parts_of_owner(form, rows, liquids)
+        structures, remembered = [part.smiles for part in parts], "-".join(rows[:REMEMBERED_ROWS])
+        found = OwnPoints({"measured": text, "measured_of": structures, "measured_rows": remembered})
+        if not (parts and liquids):
+            return liquids, found
         owner = mixture(parts) if parts[1:] else parts[0]
         holders = [each for each in liquids if set(components_of(owner)) <= set(each.components)]
         if not holders:
             return liquids, replace(found, stranded=owner.name)
-        holder, reading = _with_points(
-            next((each for each in holders if each.subject == owner), holders[0]), text, owner
-        )
-        return [holder if each.position == holder.position else each for each in liquids], replace(
-            found, reading=reading
-        )
+        holder = next((each for each in holders if each.subject == owner), holders[0])
+        informed, reading = _with_points(holder, text, owner)
+        return [informed if each is holder else each for each in liquids], replace(found, reading=reading)
     form.errors["measured"] = for_page(form.errors["measured"], _PHRASES)
     return liquids, found
+
+
+def _parts_of_owner(form: Form, rows: list[str], liquids: list[Liquid]) -> list[Material]:
+    """The measurements' liquid, or the parts of one without amounts. There is none until the first liquid is known."""
+    earlier = form.text("measured_rows")
+    if form.texts("measured_of") and (not earlier or set(rows) & set(earlier.split("-"))):
+        return [named(read_material(smiles)) for smiles in form.texts("measured_of")]
+    if not liquids or liquids[0].position > 0:
+        return []
+    first = liquids[0].subject
+    return list(first.parts) if isinstance(first, Blend) else [first]
 
 
 def _with_points(liquid: Liquid, text: str, owner: Material | Blend) -> tuple[Liquid, str]:

@@ -45,8 +45,9 @@ class Query:
 
     @property
     def chosen(self) -> Liquid:
-        """The liquid of a view or a download that has room for one."""
-        return next((each for each in self.liquids if str(each.position) == self.form.text("of")), self.liquids[0])
+        """The liquid of a view or a download that has room for one. The field `of` has its position or its text."""
+        named = (each for each in self.liquids if self.form.text("of") in (str(each.position), each.typed))
+        return next(named, self.liquids[0])
 
     @property
     def by_mass(self) -> bool:

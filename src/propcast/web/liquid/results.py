@@ -34,10 +34,10 @@ class File(NamedTuple):
 
 
 class Axis(NamedTuple):
-    """What curves run along: its label, the conversion of the library's values to it, and the sheet's place on it."""
+    """What curves run along: its label, the conversion of the library's values to it, and the place of what was asked."""
 
     label: str
-    shown: Callable[[Floats], Floats]
+    shown: Callable[[ArrayLike], Floats]
     guide: float | None = None
 
 
@@ -54,21 +54,23 @@ def charts(
     sheets: Sheets, units: Units, axis: Axis, along: slice, place: Callable[[Liquid, Measurements], ArrayLike]
 ) -> list[Chart]:
     """The curves through the points `along`. `place` gives each measurement's x, or NaN for one at other conditions."""
+    guide = None if axis.guide is None else float(axis.shown(axis.guide))
     found = []
     for name in dict.fromkeys(name for _, sheet in sheets for name in sheet):
-        lines, points, label = {}, np.empty((0, 2)), ""
-        for liquid, result in ((liquid, sheet[name]) for liquid, sheet in sheets if name in sheet):
-            for trace in filter(_has_a_line, traces(units.prediction(result), along)):
-                lines[liquid.colour] = replace(trace, name=liquid.name, x_label=axis.label, x=axis.shown(trace.x))
-                label = labelled(heading(name), units.unit(result.unit))
-            if own := liquid.measured.get(name):
-                points = np.column_stack(
-                    [axis.shown(np.asarray(place(liquid, own))), units.values(own.value, result.unit)]
-                )
+        results = {liquid: units.prediction(sheet[name]) for liquid, sheet in sheets if name in sheet}
+        lines = {
+            liquid.colour: replace(trace, name=liquid.name, x_label=axis.label, x=axis.shown(trace.x))
+            for liquid, result in results.items()
+            for trace in filter(_has_a_line, traces(result, along))
+        }
+        points = [
+            point
+            for liquid in results
+            if (own := liquid.measured.get(name))
+            for point in zip(axis.shown(place(liquid, own)), units.values(own.value, own.property.unit), strict=True)
+        ]
         if lines:
-            found.append(
-                chart(label, lines, points, None if axis.guide is None else float(axis.shown(np.array(axis.guide))))
-            )
+            found.append(chart(labelled(heading(name), next(iter(results.values())).unit), lines, points, guide))
     return found
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from flask import url_for
 
-from propcast.liquids.derived import find_quantity
+from propcast.liquids.derived import find_quantity, properties_of
 from propcast.liquids.predict import predict
 from propcast.liquids.screening.requirements import Requirement, parse_requirements
 from propcast.liquids.screening.screen import screen
@@ -61,26 +61,17 @@ def ranking(query: Query, top: int, also: tuple[str, ...] = ()) -> Ranking:
     conditions = list(map(str, query.rows))
     found, every = screen(conditions, top=top, **query.arguments), parse_requirements(conditions)
     columns = {label: _column(query, label, asked, every) for label, asked in found.attrs.pop("asked").items()}
-    states = sorted((asked for asked in every if not asked.scalar), key=lambda asked: not asked.solute)
-    T, P = (states[0].T, states[0].P) if states else (T_ROOM, P_AMBIENT)
+    T, P, solute = _leading_state(every)
     for name in (name for name in also if name in further_properties(columns)):
         result = predict(found["resolved_smiles"].tolist(), name, T, P, errors="note")
         found = found.assign(**{f"{name}_{suffix}": getattr(result, part) for part, suffix in SUFFIXES.items()})
         columns[name] = _column(query, name, Requirement(find_quantity(name), upper=True, bound=0, T=T, P=P), every)
-    for label, column in columns.items():
-        if not column.asked.scalar:
-            place = found.columns.get_loc(f"{label}_pred")
-            found.insert(place, f"{label} at P (MPa)", column.asked.P)
-            found.insert(place, f"{label} at T (K)", column.asked.T)
-    found.insert(0, "rank", range(1, len(found) + 1))
+    _add_ranks_and_states(found, columns)
+
     sort = query.form.choice("sort", ["chance", "material", *columns])
     descending = query.form.text("order") == "down" if sort == query.form.text("sort") else True
-    key = f"{sort}_pred" if sort in columns else sort
-    table = query.units.table(found.sort_values(key, ascending=not descending, kind="stable"))
-    sheet = {"T": f"{T!r} K" * (T != T_ROOM), "P": f"{P!r} MPa" * (P != P_AMBIENT), "units": query.form.text("units")}
-    if states and states[0].solute:
-        sheet |= {"solute": states[0].solute, "view": "solutes"}
-    return Ranking(table, columns, sort, descending, Address(url_for("liquid.show"), sheet))
+    found = found.sort_values(f"{sort}_pred" if sort in columns else sort, ascending=not descending, kind="stable")
+    return Ranking(query.units.table(found), columns, sort, descending, _sheet_address(query, T, P, solute))
 
 
 def further_properties(columns: dict[str, Column]) -> list[str]:
@@ -88,11 +79,35 @@ def further_properties(columns: dict[str, Column]) -> list[str]:
     return [name for name, option in options().items() if name not in columns and not option.has_solute]
 
 
+def _leading_state(every: list[Requirement]) -> tuple[float, float, str | None]:
+    """T, P and the solute of the first condition on a solute, or else of the first that holds at a T and P."""
+    stated = [asked for asked in every if asked.solute] or [asked for asked in every if not asked.scalar]
+    return (stated[0].T, stated[0].P, stated[0].solute) if stated else (T_ROOM, P_AMBIENT, None)
+
+
 def _column(query: Query, label: str, asked: Requirement, every: list[Requirement]) -> Column:
-    units = query.units
+    units, unit = query.units, asked.quantity.unit
     limits = [other.bound for other in every if (other.name, other.T, other.P) == (asked.name, asked.T, asked.P)]
-    state = [units.text(asked.T, "K"), *[units.text(asked.P, "MPa")] * (asked.P != P_AMBIENT or bool(asked.solute))]
-    words = "" if asked.scalar else f"at {' and '.join(state)}"
-    return Column(
-        label, asked, units.unit(asked.quantity.unit), words, units.values(limits, asked.quantity.unit).tolist()
-    )
+    state = "" if asked.scalar else f"at {units.text(asked.T, 'K')}"
+    if asked.P != P_AMBIENT or (asked.solute and properties_of(asked.quantity)[0].form.with_P):
+        state += f" and {units.text(asked.P, 'MPa')}"
+    return Column(label, asked, units.unit(unit), state, units.values(limits, unit).tolist())
+
+
+def _add_ranks_and_states(table: "pd.DataFrame", columns: dict[str, Column]) -> None:
+    table.insert(0, "rank", range(1, len(table) + 1))
+    for label, column in columns.items():
+        if not column.asked.scalar:
+            place = table.columns.get_loc(f"{label}_pred")
+            table.insert(place, f"{label} at P (MPa)", column.asked.P)
+            table.insert(place, f"{label} at T (K)", column.asked.T)
+
+
+def _sheet_address(query: Query, T: float, P: float, solute: str | None) -> Address:
+    """The Liquid page at this state and in these units, but for the liquid."""
+    fields = {
+        "T": "" if T == T_ROOM else f"{T!r} K",
+        "P": "" if P == P_AMBIENT else f"{P!r} MPa",
+        "units": query.form.text("units"),
+    }
+    return Address(url_for("liquid.show"), fields | ({"solute": solute, "view": "solutes"} if solute else {}))
