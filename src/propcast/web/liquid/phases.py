@@ -56,7 +56,8 @@ def _eutectic(query: Query) -> Eutectic:
     """With the parts swapped, so that its fractions are of the second, as on the composition curves."""
     if not (pair := query.chosen.pair):
         raise InputError("A phase diagram is of two parts. Name the second under “Mixed with”.")
-    return eutectic(*pair.parts[::-1], query.chosen.measured.get(MELTING_POINT.name))
+    first, second = pair.parts
+    return eutectic(second, first, query.chosen.measured.get(MELTING_POINT.name))
 
 
 def _diagram(query: Query, point: Eutectic) -> Diagram:

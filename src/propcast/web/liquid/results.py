@@ -34,7 +34,7 @@ class File(NamedTuple):
 
 
 class Axis(NamedTuple):
-    """What curves run along: its label, the conversion of the library's values to it, and the place of what was asked."""
+    """What curves run along: its label, the conversion of the library's values to it, and where to draw a guide."""
 
     label: str
     shown: Callable[[ArrayLike], Floats]
