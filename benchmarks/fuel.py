@@ -29,6 +29,8 @@ def main() -> None:
         show(f"{split}, by status", results, "status")
     for inputs in (ULTIMATE, "ultimate analysis and name", "name and ash"):
         show(f"By block and class, from the {inputs}", results[results["inputs"] == inputs], "kind")
+    results = held_out(frame.assign(source=frame["block"].str.startswith("Phyllis2")), vocabulary, "source")
+    show("Fitted to Phyllis2 alone, and scored on the other sources", results[~results["source"]], "inputs")
 
 
 if __name__ == "__main__":

@@ -76,3 +76,20 @@ def test_a_blend(run):
     words = ["75%", "HHV=30", "+", "HHV=10", "moisture=50", "basis=ar", "share=25", "--json"]
     record = json.loads(run("hhv", *words).output)[0]
     assert (record["value"], record["basis"]) == (pytest.approx(25), "ar")
+
+
+@pytest.mark.parametrize(
+    "words", [["80% coal + 20% pine"], ["80%", "coal+20%", "pine"], ["4", "coal", "+", "1", "pine"]]
+)
+def test_a_blend_however_it_is_spaced(run, words):
+    assert run("hhv", *words).output == run("hhv", "80%", "coal", "+", "20%", "pine").output
+
+
+def test_parts_joined_by_commas(run):
+    assert run("hhv", "C=49,4,H=6;ash=1.5").output == run("hhv", "C=49.4", "H=6", "ash=1.5").output
+
+
+def test_a_fraction_or_an_air_ratio_in_place_of_a_percentage_is_remarked_on(run):
+    output = run("hhv", "pine", "moisture=0.45", "--excess-air", "1.3").output
+    assert "If it is a fraction" in output
+    assert "air ratio" in output

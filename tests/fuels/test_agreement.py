@@ -69,3 +69,33 @@ def test_the_ash_has_its_own_basis_too():
 def test_analyses_of_different_fuels_are_refused(report):
     with pytest.raises(InputError, match="contradict each other"):
         hhv(**report)
+
+
+@pytest.mark.parametrize("more", [{}, {"N": 0.2, "ash": 1}, {"N": 0.2, "O": 42.8, "ash": 1}])
+def test_a_lone_dry_analysis_of_wood_that_is_called_moist_is_refused(more):
+    with pytest.raises(InputError, match=r"if it is dry, it is an ordinary one.*ultimate_basis"):
+        hhv(C=50, H=6, **more, moisture=30, basis="ar")
+
+
+def test_a_lone_moist_analysis_of_wood_that_is_called_dry_is_refused():
+    with pytest.raises(InputError, match="if it is as received, it is an ordinary one"):
+        hhv(C=35, H=4.2, ash=0.7, moisture=30, basis="dry")
+
+
+@pytest.mark.parametrize(
+    "dry",
+    [
+        pytest.param({"C": 64.7, "H": 4.6, "ash": 8.8}, id="lignite"),
+        pytest.param({"C": 70.0, "H": 4.9}, id="sub-bituminous coal"),
+        pytest.param({"C": 57.0, "H": 5.7, "ash": 4.0}, id="peat"),
+        pytest.param({"C": 82.0, "H": 2.5, "ash": 5.0}, id="quenched char"),
+    ],
+)
+def test_moist_fuels_that_are_rich_in_carbon_are_answered(dry):
+    moisture = np.arange(0, 60, 5.0)
+    result = hhv(**moist(dry, moisture), moisture=moisture, basis="ar", to_basis="dry")
+    assert result.value == pytest.approx(float(hhv(**dry).value))
+
+
+def test_a_name_vouches_for_an_odd_moist_analysis():
+    assert hhv("pyrolysis oil", C=50, H=6, moisture=30, basis="ar", to_basis="dry").value > 30

@@ -56,3 +56,10 @@ B,50,172,4.6,1.4,0.9,12,8,dry"""
     expected = [100 / (90 / NET[0] + 10 / NET[1])] * 2 + [float("nan")] * 2
     assert extra["blend_lhv_pred"] == pytest.approx(expected, nan_ok=True)
     assert "part of the blend was refused" in result.note[2]
+
+
+def test_shares_in_percent_must_make_a_whole():
+    with pytest.raises(InputError, match="add up to 80 %"):
+        blend([COAL | {"share": "50%"}, CHIPS | {"share": "30 %"}])
+    table = "Blend,Fuel,Share (%)\nA,coal,50\nA,pine,30\nB,coal,67\nB,pine,34"
+    assert np.isnan(predict_fuel_table(io.StringIO(table))[1]["blend_hhv_pred"]).tolist() == [True, True, False, False]

@@ -87,3 +87,14 @@ def test_in_a_table_a_value_on_another_basis_than_it_seems_is_not_used():
     (_, net), _ = table("C (dry),H (dry),Moisture,HHV\n49.4,6,30,13.7")
     assert net.status == ["predicted"]
     assert "not used" in net.note[0]
+
+
+def test_a_value_that_the_named_fuel_has_only_on_another_basis_is_refused():
+    with pytest.raises(InputError, match="would fit if it were dry"):
+        lhv("wood chips", HHV=20.1, moisture=45, basis="ar")
+
+
+@pytest.mark.parametrize(("net", "remarked"), [(18.7, False), (12.35, False), (15.0, True)])
+def test_an_lhv_that_follows_from_the_hhv_on_no_basis_is_remarked_on(net, remarked):
+    (result, _), _ = predict_fuel_table({"HHV (dry)": [20.0], "H (dry)": [6.0], "Moisture": [30], "LHV": [net]})
+    assert ("does not follow" in result.note[0]) == remarked

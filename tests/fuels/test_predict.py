@@ -45,12 +45,21 @@ def test_coal_stays_on_channiwala_parikh():
     assert hhv(**coal).value == pytest.approx(channiwala_parikh(*only(coal, "C", "H", "N", "S", "O", "ash").values()))
 
 
-@pytest.mark.parametrize("fuel", FUELS.values(), ids=list(FUELS))
-def test_less_input_gives_a_wider_interval(fuel):
+# Not char: only its whole analysis tells it from coal, which scatters far less.
+@pytest.mark.parametrize("name", ["wood", "sludge", "coal"])
+def test_less_input_gives_a_wider_interval(name):
+    fuel = FUELS[name]
     inputs = [fuel, only(fuel, "C", "H", "N", "S", "O", "ash"), only(fuel, "C", "H"), only(fuel, "VM", "FC", "ash")]
     both, ultimate, two, proximate = (float(r.high - r.low) for r in (hhv(**given) for given in inputs))
     assert both < ultimate < two
     assert both < proximate
+
+
+def test_the_interval_is_narrow_for_coal_and_raw_wood_and_wide_for_torrefied_wood_and_char():
+    torrefied = {"C": 56, "H": 5.6, "N": 0.2, "ash": 1}
+    results = (hhv(**fuel) for fuel in (FUELS["coal"], FUELS["wood"], torrefied, FUELS["char"]))
+    coal, wood, torrefied, char = (float(result.high - result.value) for result in results)
+    assert max(coal, wood) < 1.5 < 2.5 < min(torrefied, char)
 
 
 def test_more_carbon_or_hydrogen_gives_more_heat():

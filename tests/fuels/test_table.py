@@ -81,6 +81,9 @@ def test_a_measured_value_outside_the_interval_is_remarked_on():
         ("C_dry,H_dry,Moisture\n50,6,20", "ar", "basis='dry'"),
         ("C,H,C,H\n50,6,80,3", None, "#1.*#3"),
         ("C,H,Moisture (kg/kg)\n40,4.8,0.2", None, "looks like the moisture"),
+        ("C,H,Moisture (fraction)\n40,4.8,0.2", None, "looks like the moisture"),
+        ("Fuel,Ash (-)\nstraw,0.07", None, "looks like the ash"),
+        ("Fuel,Energy content (MJ/kg)\nstraw,14.1", None, "looks like a measured heating value"),
         ("C,H,Water in fuel (%)\n40,4.8,20", None, "'Water in fuel .%.' .*looks like the moisture.*ignore="),
         ("C,H,Total ash after ignition\n40,4.8,20", None, "looks like the ash"),
         ("name,mass\nA1,3", None, "needs columns for C and H"),
@@ -109,7 +112,7 @@ def test_basis_per_row(data):
     assert [extra["hhv_basis"][row[name]] for name in ("Almond", "BeechWood", "CoalDT")] == ["ar", "dry", "daf"]
     beech = row["BeechWood"]  # 10.2 kg of water per 100 kg of dry wood
     assert extra["hhv_ar_pred"][beech] == pytest.approx(result.value[beech] / 1.102)
-    assert np.isnan(result.value).sum() <= 4
+    assert np.isnan(result.value).sum() <= 5
 
 
 def test_two_header_rows(data):

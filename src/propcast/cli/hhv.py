@@ -14,6 +14,9 @@ from propcast.cli.wording import for_terminal
 if TYPE_CHECKING:
     from propcast.fuels.sheet import FuelSheet
 
+# Words that were quoted or written together: at a comma before PART=, around the + of a blend, and after a share.
+_BETWEEN_WORDS = re.compile(r"[,;]\s*(?=[A-Za-z_]+=)|\s*(\+)\s*(?=[\d.,]+ ?%)|(?<=\d%)\s+(?=[A-Za-z]{3})")
+
 
 def _basis_option(name: str, text: str) -> Any:
     return click.option(name, metavar="dry|ar|ad|daf", help=text)
@@ -72,7 +75,8 @@ def command(
         return
     if bool(words) == (table is not None):
         raise click.UsageError('Give either a fuel, such as "wheat straw" or C=49.4 H=6.0 ash=1.5, or --table FILE.')
-    parts = [_pairs(list(group)) for is_plus, group in groupby(words, "+".__eq__) if not is_plus]
+    words = tuple(piece for word in words for piece in _BETWEEN_WORDS.split(word.strip()) if piece)
+    parts = [_pairs(list(group), "+" in words) for is_plus, group in groupby(words, "+".__eq__) if not is_plus]
     if by and len(parts) < 2:
         raise click.UsageError("--by goes with a blend. In a table, head the shares 'mass share' or 'energy share'.")
     conditions: dict[str, Any] = {"to_moisture": to_moisture, "excess_air": excess_air}
@@ -99,17 +103,19 @@ def command(
     click.echo(_json(sheet, formulas) if as_json else _text(sheet, formulas))
 
 
-def _pairs(words: list[str]) -> list[tuple[str, str]]:
+def _pairs(words: list[str], in_blend: bool) -> list[tuple[str, str]]:
     """One fuel's words as names and values. Words without = are its share or its name."""
-    pairs, bare = [], []
+    pairs, bare = list[tuple[str, str]](), list[str]()
     for word in words:
         name, equals, value = word.partition("=")
-        if re.fullmatch(r"[\d.,]+ ?%", word):
+        if in_blend and re.fullmatch(r"[\d.,]+ ?%" + "?" * (not pairs and not bare), word):
             pairs.append(("share", word))
         elif name and value:
             pairs.append((name, value.rstrip(",;")))
-        elif equals or re.fullmatch(r"[-+<]?[\d.,]+", word):
-            raise click.UsageError(f"{word!r} is not PART=VALUE. Write, for example, C=49.4, with no spaces.")
+        elif equals or re.fullmatch(r"[-+<]?[\d.,]+ ?%?", word):
+            raise click.UsageError(
+                f"{word!r} is not PART=VALUE. Write, for example, moisture=12, with no spaces; or join a blend by +."
+            )
         else:
             bare.append(word)
     return pairs + [("fuel", " ".join(bare))] * bool(bare)

@@ -1,6 +1,7 @@
 """Holding an ultimate analysis against the rest of what is known: the proximate analysis and the fuel's name.
 
 Each side gives its own heating value. Their distance is counted in half-widths of the interval of their difference.
+Where nothing else is known, the analysis is held against all known fuels.
 """
 
 from typing import NamedTuple
@@ -9,8 +10,8 @@ import numpy as np
 
 from propcast.errors import Hint
 from propcast.fuels.analysis import Analysis, analyse, check_values
-from propcast.fuels.bases import DRY, LABELS, SYMBOLS, UNSTATED, is_moist
-from propcast.fuels.elementwise import ZERO, Contents, Values, first, known, not_negative, some, where
+from propcast.fuels.bases import AIR_DRIED, AS_RECEIVED, DRY, LABELS, SYMBOLS, UNSTATED, is_moist
+from propcast.fuels.elementwise import ZERO, Contents, Values, first, known, missing, not_negative, some, where
 from propcast.fuels.estimate import Estimator
 from propcast.fuels.notes import Notes
 from propcast.fuels.parts import ELEMENTS, PROXIMATE, ULTIMATE
@@ -22,6 +23,10 @@ FORMULA_MARGIN = 1.8  # MJ/kg; most published values are this near Channiwala an
 CONTRADICTION = 3.0  # none of 572 published pairs of analyses is further apart
 SUSPICIOUS = 2.0  # enough to refuse an analysis that is said to be moist, and agrees if it is dry
 DECISIVE = 2.0  # a difference of squared distances that makes one reading 15 times as likely as the other
+OVERWHELMING = 50.0  # the odds against a stated basis at which a lone analysis is refused
+# Those odds are sought only outside this ash-free carbon, and above this moisture, both in wt %.
+USUAL_CARBON = (38.0, 58.0)
+LEAST_TELLING_MOISTURE = 12.0
 _IMPOSSIBLE = np.float64(1e3)
 _BY_BASIS = Hint("State the basis of the ultimate analysis", "ultimate_basis")
 
@@ -40,9 +45,18 @@ def reconcile(report: Report, model: Estimator, notes: Notes) -> tuple[Analysis,
     told, fuel = tell_bases(report, notes), report.fuel
     bases = _choose_reading(report, told, model, notes) if some(told.open) else told.bases
     analysis = analyse(report, bases, notes)
-    if "C" not in analysis.dry or not ("FC" in analysis.dry or some(fuel != UNNAMED)):
-        return analysis, bases, fuel
+    if "C" in analysis.dry and ("FC" in analysis.dry or some(fuel != UNNAMED)):
+        fuel = _check_against_the_rest(report, analysis, bases, model, notes)
+    if "H" in analysis.dry and report.moisture:
+        _check_alone(report, analysis, bases, missing(analysis.dry["FC"]) & (fuel == UNNAMED), model, notes)
+    return analysis, bases, fuel
 
+
+def _check_against_the_rest(
+    report: Report, analysis: Analysis, bases: dict[str, Values], model: Estimator, notes: Notes
+) -> Values:
+    """Refuse an ultimate analysis that the proximate one or the name contradicts. Returns the names still in use."""
+    fuel = report.fuel
     found = _compare(analysis, fuel, model, notes.rows)
     if some(suspect := is_moist(bases["C"]) & (found.distance > SUSPICIOUS) & (found.ultimate > found.rest)):
         as_dry = _distance(report, _elements_on(DRY, suspect, bases), model, notes.rows)
@@ -72,7 +86,36 @@ def reconcile(report: Report, model: Estimator, notes: Notes) -> tuple[Analysis,
         found.ultimate,
         found.rest,
     )
-    return analysis, bases, fuel
+    return fuel
+
+
+def _check_alone(
+    report: Report, analysis: Analysis, bases: dict[str, Values], alone: Values, model: Estimator, notes: Notes
+) -> None:
+    """Refuse a lone ultimate analysis that is like no fuel on its stated basis, and an ordinary one on the other."""
+    moist, moisture = is_moist(bases["C"]), first(*analysis.moisture.values())
+    carbon = analysis.dry["C"] / (1 - first(analysis.dry["ash"], ZERO) / 100)
+    odd = where(moist, carbon > USUAL_CARBON[1], (bases["C"] == DRY) & (carbon < USUAL_CARBON[0]))
+    if not some(odd := odd & alone & (report.bases["C"] != UNSTATED) & (moisture > LEAST_TELLING_MOISTURE)):
+        return
+    other = where(moist, DRY, where(known(analysis.moisture[AS_RECEIVED]), AS_RECEIVED, AIR_DRIED))
+    otherwise = Notes(notes.rows)
+    reread = analyse(report, _elements_on(other, odd, bases), otherwise)
+    # The odds of the reported C and H: the densities of the dry ones, over the square of the factor between the two.
+    stated, rival = (
+        model.density(reading.dry.only(("C", "H", "ash"))) / reading.share(basis) ** 2
+        for reading, basis in ((analysis, bases["C"]), (reread, other))
+    )
+    notes.refuse(
+        odd & ~otherwise.refused & (rival > OVERWHELMING * stated),
+        "If the analysis is {}, the dry fuel has C {:.1f} and H {:.1f} %, which is unlike the known fuels; "
+        "if it is {}, it is an ordinary one. If it is right as stated, give the fuel's name too.",
+        LABELS[bases["C"]],
+        analysis.dry["C"],
+        analysis.dry["H"],
+        LABELS[other],
+        hint=Hint("Otherwise correct the basis of the ultimate analysis", "ultimate_basis"),
+    )
 
 
 def _choose_reading(report: Report, told: Told, model: Estimator, notes: Notes) -> dict[str, Values]:

@@ -45,6 +45,9 @@ def check_values(report: Report, notes: Notes) -> None:
             notes.refuse(wrong, f"{part} is {{:g}}, but a content lies from 0 to 100 wt %.", values)
     for values in report.moisture.values():
         check_moisture(values, notes)
+        if some(small := (values > 0) & (values < 1)):  # a whole analysis's sum would show a fraction
+            small = small & missing(given["VM"] + given["FC"]) & missing(given["O"])
+            notes.remark(small, "The moisture is taken as under 1 %. If it is a fraction, give it in wt %.")
     fractions = (given["C"] > 0) & (given["C"] <= 1) & ~(given["H"] > 1)
     if "VM" in given or "FC" in given:
         fractions = fractions | ((given.total(("VM", "FC")) > 0) & (given.total(PROXIMATE) <= 1.03))

@@ -16,13 +16,15 @@ DRY, AS_RECEIVED, AIR_DRIED, ASH_FREE = CODES = tuple(map(Basis, range(len(BASES
 UNSTATED = Basis(-1)
 SYMBOLS, LABELS = np.array(list(BASES), dtype=object), np.array(list(BASES.values()), dtype=object)
 
-# Besides English: German wf and waf, and the Chinese and Russian one-letter forms.
+# Besides English: German wf, waf, TS and atro, French and Spanish sec and b.s.,
+# and the Chinese and Russian one-letter forms.
 SPELLINGS = {
-    DRY: ("dry", "d", "db", "dm", "dw", "ds", "mf", "wf", "od", "ovendry", "ovendried", "drymatter", "moisturefree"),
+    DRY: ("dry", "d", "db", "dm", "dw", "ds", "mf", "wf", "od", "ovendry", "ovendried", "drymatter", "moisturefree",
+          "ts", "atro", "wasserfrei", "sec", "seca", "seco", "bs"),
     AS_RECEIVED: ("ar", "arb", "r", "asreceived", "asrec", "asfired", "asis", "wet", "wb", "fresh", "roh"),
     AIR_DRIED: ("ad", "adb", "airdry", "airdried", "asdetermined", "asanalysed", "asanalyzed"),
     ASH_FREE: ("daf", "dafb", "maf", "waf", "dryashfree", "dryandashfree", "moistureandashfree", "ashfree"),
-}
+}  # fmt: skip
 _SPELT = {spelling: code for code, spellings in SPELLINGS.items() for spelling in spellings}
 
 

@@ -14,12 +14,16 @@ from propcast.fuels.report import UNNAMED
 from propcast.fuels.values import Heat, HeatingValues
 
 SHARES = ("mass", "energy")
+SHARE_TOLERANCE = 1.5  # %; three thirds may be written as 33 each
 
 
-def blend_values(found: HeatingValues, blends: Indices, shares: Floats, by: str) -> tuple[HeatingValues, Floats]:
+def blend_values(
+    found: HeatingValues, blends: Indices, shares: Floats, by: str, in_percent: bool
+) -> tuple[HeatingValues, Floats]:
     """The blend that each fuel is part of, once for each of its parts, and each part's mass fraction in it.
 
     `blends` numbers the blends from 0. `shares` are in any unit, of the mass or of the LHV of each part as it is fired.
+    If they are `in_percent`, a blend that misses 100 has lost a part.
     The parts' intervals add up, as errors do that one laboratory makes in all of them.
     """
     if by not in SHARES:
@@ -34,6 +38,8 @@ def blend_values(found: HeatingValues, blends: Indices, shares: Floats, by: str)
     notes.refuse(total(found.notes.refused) > 0, "A part of the blend was refused.")
     notes.refuse(total(~(np.isfinite(shares) & (shares >= 0))) > 0, "Each part of a blend needs a share of 0 or more.")
     notes.refuse(total(shares) == 0, "The shares of the blend add up to 0.")
+    missed = in_percent & (abs(total(shares) - 100) > SHARE_TOLERANCE)
+    notes.refuse(missed, "The shares of the blend add up to {:.4g} %, not 100.", total(shares))
     notes.refuse(total(analysis.ash_free_only) > 0, "A part of the blend is ash-free: give its ash.")
     if by == "energy":
         notes.refuse(total(net <= 0) > 0, "A part of the blend is too wet to give heat, so it has no share of energy.")

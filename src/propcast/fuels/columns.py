@@ -9,7 +9,16 @@ import numpy as np
 
 from propcast.errors import Hint, TableError
 from propcast.fuels.bases import AIR_DRIED, ASH_FREE, DRY, SYMBOLS, UNSTATED, Basis
-from propcast.fuels.headers import DRY_OR_OTHER, Meaning, meaning, names_oven, resembles, stated_basis, title_basis
+from propcast.fuels.headers import (
+    DRY_OR_OTHER,
+    Meaning,
+    meaning,
+    names_oven,
+    resembles,
+    resembles_heat,
+    stated_basis,
+    title_basis,
+)
 from propcast.fuels.names import Names
 from propcast.fuels.parts import ELEMENTS, MEASURED, PARTS, PROXIMATE, UNIT
 from propcast.fuels.report import UNNAMED, stated_bases
@@ -128,8 +137,11 @@ def name_column(table: Table, names: Names, columns: Mapping[str, FuelColumn]) -
     return column
 
 
-def check_unused(table: Table, columns: Mapping[str, FuelColumn]) -> None:
-    """Ask about a column of numbers that looks like a part which the analysis lacks."""
+def check_unused(table: Table, columns: Mapping[str, FuelColumn], net: bool) -> None:
+    """Ask about a column of numbers that looks like a part which the analysis lacks.
+
+    Beside an analysis, a measured value changes only the LHV, so it is asked about only if that is wanted (`net`).
+    """
     lacking = [part for part in PARTS if part not in columns]
     lead = next((columns[part].basis for part in ("C", "VM", "FC", *MEASURED) if part in columns), UNSTATED)
     if lead in (DRY, ASH_FREE) and "moisture" in lacking:  # a moisture could not change the answer
@@ -140,7 +152,13 @@ def check_unused(table: Table, columns: Mapping[str, FuelColumn]) -> None:
         alike = resembles(header, part) or (part == "moisture" and header.key in ("moisture", "moisturecontent"))
         return alike and meaning(header) is None and table.is_numeric(index)
 
-    ask_about_unused(table, [Suspect(f"the {PARTS[part]}", f"{part} (wt %)", partial(looks, part)) for part in lacking])
+    def looks_measured(table: Table, index: int) -> bool:
+        return resembles_heat(table.headers[index]) and table.is_numeric(index)
+
+    suspects = [Suspect(f"the {PARTS[part]}", f"{part} (wt %)", partial(looks, part)) for part in lacking]
+    if not set(MEASURED) & set(columns) and (net or not {"C", "VM", "FC"} & set(columns)):
+        suspects.append(Suspect("a measured heating value", f"HHV, dry ({UNIT})", looks_measured))
+    ask_about_unused(table, suspects)
 
 
 def _check_not_transposed(table: Table) -> None:

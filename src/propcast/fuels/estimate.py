@@ -34,3 +34,6 @@ class Estimator(Protocol):
     def names(self) -> Names: ...
 
     def estimate(self, dry: Contents, fuel: Values, notes: Notes) -> Estimate: ...
+
+    def density(self, dry: Contents) -> Values:
+        """How common such a dry analysis is among all fuels, to be compared with another of the same parts."""

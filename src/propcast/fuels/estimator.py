@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from propcast.arrays import Floats
+from propcast.fuels.correction import FORMULA_PARTS, Correction, Features, features
 from propcast.fuels.elementwise import (
     ONE,
     ZERO,
@@ -24,7 +25,6 @@ from propcast.fuels.elementwise import (
 from propcast.fuels.estimate import Estimate, Estimator
 from propcast.fuels.format1 import Format1
 from propcast.fuels.names import Fuel, Names
-from propcast.fuels.network import FORMULA_PARTS, Network, feature_matrix, features
 from propcast.fuels.notes import Notes
 from propcast.fuels.population import Population
 from propcast.fuels.report import UNNAMED
@@ -32,6 +32,7 @@ from propcast.model_file import SHIPPED, Arrays, read_model
 
 FILE_NAME = "hhv.propcast"
 BLOCK_ROWS = 8192  # keeps the working arrays small, however many analyses there are
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,16 @@ class Constants:
     # proximate analysis alone.
     fade_from: float = 60.0
     fade_to: float = 68.0
-    # The half-width that gaps add, in standard deviations, for unnamed and named fuels. They are calibrated.
-    unnamed_gaps: float = 1.645
-    named_gaps: float = 1.645
+    most_correction: float = 5.0  # MJ/kg; more would rest on a few slips in the records, and spoil pure compounds
+    gaps: float = 1.645  # the half-width that gaps add, in standard deviations
+    # The next six are calibrated on held-out studies: the same for an estimated H, the scale of the learned half-width,
+    # and that of the whole interval for each other kind of input than the ultimate analysis.
     hydrogen_gaps: float = 1.645
-    # The error with both analyses, and with C and H alone, over that with the ultimate analysis. Calibrated too.
+    width_scale: float = 1.0
     with_both: float = 1.0
     without_ash: float = 1.0
+    proximate_only: float = 1.0
+    without_analysis: float = 1.0
     widening: float = 2.0  # of the interval, for each whole range that a content lies beyond the fitted one
     unusual: float = 4.0  # the distance from a named fuel's typical analysis at which the status changes
     most_chlorine: float = 2.0  # the data do not report chlorine
@@ -59,10 +63,15 @@ class Constants:
     much_fixed: float = 40.0
     polyethylene: float = 46.5  # MJ/kg
 
-    def trust(self, seen: Mapping[str, Values]) -> Values:
-        """The share of the correction that is applied to an analysis with these features."""
-        faded = at_most(not_negative((self.fade_to - seen["C daf"]) / (self.fade_to - self.fade_from)), ONE)
-        return where(seen["has FC"] & ~seen["has C and H"], ONE, faded)
+    def trust(self, seen: Features) -> Values:
+        """The share of the correction that is applied to the dry fuel: none to its ash."""
+        faded = at_most(not_negative((self.fade_to - seen.carbon) / (self.fade_to - self.fade_from)), ONE)
+        return where(seen.proximate_only, ONE, faded) * seen.combustible
+
+    def scale(self, seen: Features) -> Values:
+        """The scale of the interval for the kind of input."""
+        elemental = where(known(seen.fixed), self.with_both, where(seen.with_ash, 1.0, self.without_ash))
+        return where(seen.elemental, elemental, where(seen.proximate_only, self.proximate_only, self.without_analysis))
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +80,7 @@ class CorrectedFormula:
 
     names: Names
     population: Population
-    network: Network
+    correction: Correction
     ranges: Floats
     constants: Constants
 
@@ -89,18 +98,22 @@ class CorrectedFormula:
         complete = Contents(dry | dict(zip(FORMULA_PARTS, filled, strict=True)))
         return Estimate(value, low, high, outside > 0, complete, hydrogen)
 
+    def density(self, dry: Contents) -> Values:
+        return self.population.gaps(dry, UNNAMED).density
+
     def _estimate(self, dry: Contents, fuel: Values, notes: Notes) -> Estimate:
         constants, named = self.constants, fuel != UNNAMED
         complete, gaps = self.population.complete(dry, fuel)
         seen = features(dry, complete, named)
-        matrix, back = feature_matrix(seen, gaps.classes)
-        correction, margin = self.network(matrix)[back]
-        value = not_negative(seen["formula"] + constants.trust(seen) * correction)
-        added = where(named, constants.named_gaps, constants.unnamed_gaps) * gaps.heat_deviation
-        relative = where(seen["has FC"], constants.with_both, where(seen["has O or ash"], 1.0, constants.without_ash))
-        beyond = self._beyond(matrix[: len(FORMULA_PARTS)])[back][0]
-        margin = (margin**2 + added**2) ** 0.5 * where(seen["has C and H"], relative, 1.0)
-        margin = margin * (1 + constants.widening * beyond)
+        matrix, back = seen.matrix(gaps.classes)
+        correction, width = self.correction(matrix)[back]
+        correction = at_most(constants.trust(seen) * correction, ONE * constants.most_correction)
+        value = not_negative(seen.formula + correction)
+        beyond = self._beyond(complete)
+        width = constants.width_scale * width
+        margin = (width**2 + (constants.gaps * gaps.heat_deviation) ** 2) ** 0.5 * constants.scale(seen)
+        least = where(seen.elemental, ZERO, constants.without_ash * width)  # no narrower than with C and H
+        margin = where(margin < least, least, margin) * (1 + constants.widening * beyond)
         low, high = not_negative(value - margin), value + margin
 
         chlorinated, unusual = dry["Cl"] > constants.most_chlorine, named & (gaps.distance > constants.unusual)
@@ -108,12 +121,9 @@ class CorrectedFormula:
         notes.remark(chlorinated, "The model has no data on chlorine, and takes it to give no heat.")
         notes.remark(unusual, "The analysis is unusual for {}.", self.names.labels[fuel])
         outside = (beyond > 0) | chlorinated | unusual
-        if some(proximate_only := seen["has FC"] & missing(dry["C"]) & ~named):
-            volatile = proximate_only & (seen["FC daf"] < constants.all_volatile)
-            fixed, advice = (
-                proximate_only & (seen["FC daf"] > constants.much_fixed),
-                "give C and H, or the fuel's name.",
-            )
+        if some(unclear := seen.proximate_only & missing(dry["C"]) & ~named):
+            volatile = unclear & (seen.fixed < constants.all_volatile)
+            fixed, advice = unclear & (seen.fixed > constants.much_fixed), "give C and H, or the fuel's name."
             notes.remark(volatile, f"With so little fixed carbon it may be starch, a plastic or an oil: {advice}")
             notes.remark(fixed, f"A proximate analysis cannot tell coal from char: {advice}")
             plastic = constants.polyethylene * (1 - dry["ash"] / 100)
@@ -121,23 +131,25 @@ class CorrectedFormula:
         hydrogen = where(known(dry["H"]), ZERO, constants.hydrogen_gaps * gaps.hydrogen_deviation)
         return Estimate(value, low, high, outside, complete, hydrogen)
 
-    def _beyond(self, contents: Floats) -> Floats:
+    def _beyond(self, complete: Contents) -> Values:
         """How far the furthest content lies outside its range, as a share of that range up to 1."""
-        lowest, highest = self.ranges[:, :, None]
-        outside = np.maximum(lowest - contents, contents - highest) / (highest - lowest)
-        return np.minimum(outside.max(axis=0, keepdims=True, initial=0), 1)
+        furthest = ZERO
+        for part, (lowest, highest) in zip(FORMULA_PARTS, self.ranges.T.tolist(), strict=True):
+            outside = abs(complete[part] - (lowest + highest) / 2) / (highest - lowest) - 0.5
+            furthest = where(outside > furthest + _ROUNDING, outside, furthest)
+        return at_most(furthest, ONE)
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         """The keys and arrays that a model file holds."""
         population = self.population
         fuels = [fuel._asdict() for fuel in self.names.fuels]
         header = {"fuels": fuels, "constants": asdict(self.constants), "degrees_of_freedom": population.freedom}
-        arrays = {f"network.{name}": getattr(self.network, name) for name in _NETWORK}
+        arrays = {f"correction.{name}": getattr(self.correction, name) for name in _CORRECTION}
         arrays |= {f"population.{name}": getattr(population, name) for name in _POPULATION}
         return header, arrays | {"ranges": self.ranges}
 
 
-_NETWORK = ("column", "start", "end", "weights", "bias", "output")
+_CORRECTION = ("lengths", "centres", "weights")
 _POPULATION = ("location", "scale", "classes", "shares", "noise")
 
 
@@ -149,7 +161,7 @@ def restore_estimator(header: Mapping[str, Any], arrays: Arrays) -> Estimator:
     return CorrectedFormula(
         Names([Fuel(fuel["name"], fuel["parent"], fuel["synonyms"], fuel["samples"]) for fuel in header["fuels"]]),
         Population(location, scale, classes, shares, noise, header["degrees_of_freedom"]),
-        Network(**{name: arrays[f"network.{name}"] for name in _NETWORK}),
+        Correction(*(arrays[f"correction.{name}"] for name in _CORRECTION)),
         arrays["ranges"],
         Constants(**header["constants"]),
     )

@@ -10,6 +10,7 @@ from propcast.fuels.values import HeatingValues
 from propcast.physics.combustion import GAS_MOLAR_MASS, MOLAR_VOLUME, burn
 
 MOST_EXCESS_AIR = 2000.0  # %
+LIKE_AIR_RATIO = 3.0  # %; no solid fuel is burnt with less excess air
 # Volumes are at 0 °C and 101.325 kPa, and a GJ is one of the LHV.
 FIGURES = {
     "stoichiometric_air_kg_per_kg": ("stoichiometric air", "kg/kg"),
@@ -48,6 +49,8 @@ def firing_figures(found: HeatingValues, excess_air: Values) -> dict[str, Values
         notes.remark(
             missing(found.analysis.dry[part]), f"The {gas} figures rest on a typical {part}; give it if you can."
         )
+    like_ratio = (excess_air > 1) & (excess_air < LIKE_AIR_RATIO)
+    notes.remark(like_ratio, "The excess air is taken as {:g} %. An air ratio of 1.2 is 20 %.", excess_air)
     contents = {part: found.complete.total((part,)) * share for part in ELEMENTS}
     air, flue = burn(contents | {"moisture": found.analysis.moisture_on(basis)}, excess_air)
     wet = sum(flue.values())

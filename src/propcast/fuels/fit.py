@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from propcast.arrays import Floats, Mask
+from propcast.fuels.correction import FORMULA_PARTS, Correction, Features, features
 from propcast.fuels.elementwise import Contents, Values
 from propcast.fuels.estimate import Estimate
 from propcast.fuels.estimator import Constants, CorrectedFormula
-from propcast.fuels.fit_network import Trend, fit_correction, fit_half_width, untrained
+from propcast.fuels.fit_correction import Trend, fit_correction, fit_half_width, untrained
 from propcast.fuels.fit_population import fit_population
 from propcast.fuels.names import Fuel, Names
-from propcast.fuels.network import FORMULA_PARTS, Network, feature_matrix, features
 from propcast.fuels.notes import Notes
 from propcast.fuels.parts import PROXIMATE
 from propcast.fuels.population import Population
@@ -23,20 +23,15 @@ from propcast.learn.folds import make_folds
 from propcast.prediction import COVERAGE
 
 OUTSIDE = 0.003  # the share of fuels beyond each end of a content's range
-# No ramp is narrower than this, in wt % or else in standard deviations. A steeper one would learn how a source rounds,
-# or that it writes 0 for what it did not measure.
-RESOLUTION = {"S": 0.5, "N": 0.4, "ash": 1.0, "sum": 0.5}
-NARROWEST = 0.08
+MOST_COAL_HYDROGEN = 6.5  # wt %, ash-free. Oils and plastics are too few and far apart to be given centres.
 STUDY_WEIGHT = 0.25  # a study's n samples of one fuel each weigh n to the minus this
-MOST_UNDONE = 0.7  # the share of the formula's rise with C or H that the correction may take back
-SMALL_CLASS = 50  # cases
-# Torrefied biomass and char from other laboratories scatter more than those of the few studies here.
-CLASS_COVERAGE = {"torrefied biomass": 0.96, "char": 0.96}
-# Two classes that are far commoner in use than here, and that an analysis alone hardly tells from wood and from char.
-CLASS_WEIGHT = {"torrefied biomass": 2.0, "coal": 3.0}
-TREND_COPIES = 2
-TREND_SPREAD = {"C": 0.08, "H": 0.15, "ash": 0.3}  # relative; the trends are kept this far around the data
-TREND_STEP = {"C": 1.0, "H": 0.3}  # wt %
+# Torrefied biomass and char come from few studies, so a new study scatters more than those that set their widths.
+CLASS_COVERAGE = {"torrefied biomass": 0.95, "char": 0.985}
+# So many wt % more of a part, in place of another, are worth about 0.2 MJ/kg, and must give at least LEAST_RISE.
+TRENDS = {("C", "O"): 0.45, ("H", "O"): 0.16, ("FC", "VM"): 1.0}
+LEAST_RISE = 0.03  # MJ/kg
+TREND_PAIRS = 1000  # for each trend
+TREND_SPREAD = {"C": 0.06, "H": 0.2, "FC": 0.3}  # relative; the trends are kept this far around the data
 
 
 class Inputs(NamedTuple):
@@ -105,11 +100,11 @@ def _names(frame: pd.DataFrame, vocabulary: pd.DataFrame) -> Names:
     return Names([fuel._replace(samples=count) for fuel, count in zip(fuels, counts, strict=True)])
 
 
-def _seen(population: Population, given: Contents, fuel: Values) -> tuple[dict[str, Values], Floats]:
-    """The network's features of analyses, by name and as its matrix."""
+def _seen(population: Population, given: Contents, fuel: Values) -> tuple[Features, Floats]:
+    """The features of analyses, and their matrix."""
     complete, gaps = population.complete(given, fuel)
     seen = features(given, complete, fuel != UNNAMED)
-    return seen, feature_matrix(seen, gaps.classes)[0]
+    return seen, seen.matrix(gaps.classes)[0]
 
 
 def _fit_values(frame: pd.DataFrame, names: Names) -> CorrectedFormula:
@@ -126,30 +121,35 @@ def _fit_values(frame: pd.DataFrame, names: Names) -> CorrectedFormula:
     stand_ins = _cases(stand_ins, names).dropna(subset="FC")
     rows, constants = pd.concat([_cases(frame, names), stand_ins], ignore_index=True), Constants()
     seen, matrix = _seen(population, _contents(rows), rows["given_name"].to_numpy())
-    trust = constants.trust(seen)
     study = rows.groupby(["block", "fuel", "inputs"])["weight"].transform("size")
-    weights = (trust * rows["weight"] * study**-STUDY_WEIGHT).to_numpy()
-    errors = (rows["HHV"].to_numpy() - seen["formula"]) / np.maximum(trust, 0.1)
-    trend = _trend(population, rows[(trust > 0) & rows["C"].notna() & rows["O"].notna()])
-    narrowest = [RESOLUTION.get(name, NARROWEST * np.std(values)) for name, values in seen.items()]
-    network = fit_correction(untrained(matrix, narrowest), matrix, errors, weights, trend)
-    return CorrectedFormula(names, population, network, ranges, constants)
+    weights = (rows["weight"] * study**-STUDY_WEIGHT).to_numpy()
+    trust, errors = constants.trust(seen), rows["HHV"].to_numpy() - seen.formula
+    trend = _trend(population, constants, rows[trust > 0])
+    covered = (trust > 0) | (seen.coordinates["H daf"] < MOST_COAL_HYDROGEN)
+    correction = fit_correction(untrained(matrix[:, covered]), matrix, trust, errors, weights, trend)
+    return CorrectedFormula(names, population, correction, ranges, constants)
 
 
-def _trend(population: Population, frame: pd.DataFrame) -> Trend:
-    """Analyses around the data, and the same with a little more C or H in place of O, which must give more heat."""
-    random = np.random.default_rng(0)
-    poorer = Contents({part: np.tile(values, TREND_COPIES) for part, values in _contents(frame).items()})
-    rows = len(poorer["C"])
-    for part, spread in TREND_SPREAD.items():
-        change = np.minimum(poorer[part] * (random.lognormal(0, spread, rows) - 1), poorer["O"] / 2)
-        poorer[part], poorer["O"] = poorer[part] + change, poorer["O"] - change
-    richer, turn = Contents(poorer), random.integers(len(TREND_STEP), size=rows)
-    for place, (part, step) in enumerate(TREND_STEP.items()):
-        richer[part], richer["O"] = richer[part] + (turn == place) * step, richer["O"] - (turn == place) * step
-    fuel = np.tile(frame["given_name"], TREND_COPIES)
-    (before, poorer_matrix), (after, richer_matrix) = _seen(population, poorer, fuel), _seen(population, richer, fuel)
-    return Trend(poorer_matrix, richer_matrix, -MOST_UNDONE * (after["formula"] - before["formula"]))
+def _trend(population: Population, constants: Constants, rows: pd.DataFrame) -> Trend:
+    """Analyses around the data, and the same with a little more C, H or fixed carbon, which must give more heat."""
+    random, poorer, richer = np.random.default_rng(0), [], []
+    for (part, other), step in TRENDS.items():
+        suited = rows["C"].isna() & rows["FC"].notna() if part == "FC" else rows["C"].notna()
+        near = rows[suited].sample(TREND_PAIRS, replace=True, random_state=random).reset_index(drop=True)
+        for varied, rest in TRENDS:
+            change = near[varied] * (random.lognormal(0, TREND_SPREAD[varied], len(near)) - 1)
+            near = _exchanged(near, varied, rest, np.minimum(change, near[rest].fillna(np.inf) / 2))
+        poorer.append(near)
+        richer.append(_exchanged(near, part, other, step))
+    (before, poorer_matrix), (after, richer_matrix) = (
+        _seen(population, _contents(side), side["given_name"].to_numpy()) for side in map(pd.concat, (poorer, richer))
+    )
+    least_change = LEAST_RISE - (after.formula - before.formula)
+    return Trend(poorer_matrix, richer_matrix, constants.trust(before), constants.trust(after), least_change)
+
+
+def _exchanged(rows: pd.DataFrame, part: str, other: str, amount: Values) -> pd.DataFrame:
+    return rows.assign(**{part: rows[part] + amount, other: rows[other] - amount})
 
 
 def _fit_widths(model: CorrectedFormula, folds: Folds) -> CorrectedFormula:
@@ -158,47 +158,39 @@ def _fit_widths(model: CorrectedFormula, folds: Folds) -> CorrectedFormula:
     errors = np.concatenate([abs(estimates(fitted, test).value - test["HHV"]) for fitted, test in tests])
     matrix = np.hstack([_seen(m.population, _contents(test), test["given_name"].to_numpy())[1] for m, test in tests])
     rows = pd.concat([test for _, test in tests])
-    # Each class is to be covered, so a small one weighs more than its share.
     classes = model.population.classes[rows["place"]]
-    weights = rows["weight"].to_numpy() / np.sqrt(np.bincount(classes, rows["weight"])[classes] + SMALL_CLASS)
-    named = [fuel.name for fuel in model.names.fuels if not fuel.parent]
-    weights *= np.array([CLASS_WEIGHT.get(name, 1) for name in named])[classes]
-    levels = np.array([CLASS_COVERAGE.get(name, COVERAGE) for name in named])[classes]
+    levels = np.array([CLASS_COVERAGE.get(fuel.name, COVERAGE) for fuel in model.names.fuels if not fuel.parent])
+    levels, groups = levels[classes], 2 * classes + (rows["given_name"] != UNNAMED).to_numpy()
     fold = np.repeat(np.arange(len(tests)), [len(test) for _, test in tests])
 
-    def fitted_to(used: Mask) -> Network:
-        count = model.population.class_count
-        return fit_half_width(model.network, matrix[:, used], count, errors[used], weights[used], levels[used])
+    def fitted_to(used: Mask) -> Correction:
+        return fit_half_width(model.correction, matrix[:, used], errors[used], levels[used], groups[used])
 
     widths = np.concatenate([fitted_to(fold != number)(matrix[:, fold == number])[1] for number in range(len(tests))])
-    network = fitted_to(fold >= 0)
-    network.bias[-1] += np.log(conformal_quantile((errors / widths)[levels == COVERAGE]))
-    return replace(model, network=network)
+    scale = conformal_quantile((errors / widths)[levels == COVERAGE])
+    return replace(model, correction=fitted_to(fold >= 0), constants=replace(model.constants, width_scale=scale))
 
 
 def _calibrate(model: CorrectedFormula, folds: Folds) -> Constants:
-    """The multiples of the gaps' deviations at which held-out intervals cover 90 %, and the relative errors."""
-    gapless = replace(model, constants=replace(model.constants, unnamed_gaps=0, named_gaps=0))
-    unnamed, named, hydrogen = [], [], []
+    """The scales of the interval for inputs other than a whole ultimate analysis, from their held-out errors."""
+    scored, hydrogen = [], []
     for fitted, test in folds:
-        rows = test[test["C"].isna()]
-        deviation = fitted.population.complete(_contents(rows), rows["given_name"].to_numpy())[1].heat_deviation
-        error = estimates(fitted, rows).value - rows["HHV"].to_numpy()
-        needed = np.sqrt(np.maximum(error**2 - estimates(gapless, rows).margin ** 2, 0)) / deviation
-        unnamed.append(needed[rows["given_name"] == UNNAMED])
-        named.append(needed[rows["given_name"] != UNNAMED])
-
-        rows = test[test["inputs"] == ULTIMATE]
-        complete, gaps = fitted.population.complete(_contents(rows, ("HHV",)), UNNAMED)
-        hydrogen.append(np.abs(complete["H"] - rows["H"].to_numpy()) / gaps.hydrogen_deviation)
-    # No multiple is under 1, or the interval would not reach across both of two fuels that the analysis allows.
-    multiples = [max(conformal_quantile(np.concatenate(scores)), 1.0) for scores in (unnamed, named, hydrogen)]
-    calibrated = dict(zip(("unnamed_gaps", "named_gaps", "hydrogen_gaps"), multiples, strict=True))
-    rows = pd.concat([test.assign(error=abs(estimates(fitted, test).value - test["HHV"])) for fitted, test in folds])
-    errors = rows.pivot_table("error", "sample", "inputs")
+        error = abs(estimates(fitted, test).value - test["HHV"])
+        scored.append(test.assign(error=error, needed=error / estimates(model, test).margin))
+        analysed = test[test["inputs"] == ULTIMATE]
+        complete, gaps = fitted.population.complete(_contents(analysed, ("HHV",)), UNNAMED)
+        hydrogen.append(np.abs(complete["H"] - analysed["H"].to_numpy()) / gaps.hydrogen_deviation)
+    rows = pd.concat(scored)
+    errors, lacking = rows.pivot_table("error", "sample", "inputs"), rows[rows["C"].isna()]
 
     def relative(inputs: str) -> float:
         return float(errors[inputs].mean() / errors.loc[errors[inputs].notna(), ULTIMATE].mean())
 
-    # However few the fuels with both analyses, more input is not to widen the interval.
-    return replace(model.constants, **calibrated, with_both=min(relative(BOTH), 0.999), without_ash=relative(TWO))
+    return replace(
+        model.constants,
+        with_both=min(relative(BOTH), 0.999),  # however few such fuels, more input is not to widen the interval
+        without_ash=relative(TWO),
+        proximate_only=conformal_quantile(lacking["needed"][lacking["FC"].notna()]),
+        without_analysis=conformal_quantile(lacking["needed"][lacking["FC"].isna()]),
+        hydrogen_gaps=conformal_quantile(np.concatenate(hydrogen)),
+    )

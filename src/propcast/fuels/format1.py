@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from propcast.arrays import Floats
-from propcast.fuels.elementwise import ZERO, Contents, Values, stacked
+from propcast.fuels.elementwise import NAN, ZERO, Contents, Values, stacked
 from propcast.fuels.estimate import Estimate
 from propcast.fuels.names import Names
 from propcast.fuels.notes import Notes
@@ -47,6 +47,9 @@ class Format1:
         notes.remark(outside > 0, "The composition is beyond nearly all the fuels that the model was fitted to.")
         notes.refuse(np.isnan(value), "This model needs at least C and H, or two of ash, VM and FC.")
         return Estimate(value, low, high, outside > 0, Contents(dry | dict(zip("HON", elements, strict=True))), ZERO)
+
+    def density(self, dry: Contents) -> Values:
+        return NAN
 
     def _complete(self, dry: Contents) -> Contents:
         """N, S and ash as is typical at that carbon content, then O or ash by difference."""

@@ -3,14 +3,17 @@
 import re
 from typing import NamedTuple
 
-from propcast.fuels.bases import AIR_DRIED, AS_RECEIVED, UNSTATED, Basis, find_basis
+from propcast.fuels.bases import AIR_DRIED, AS_RECEIVED, ASH_FREE, DRY, UNSTATED, Basis, find_basis
 from propcast.fuels.parts import ELEMENTS, MEASURED, PART_OF
 from propcast.tables.headers import Header
 
+_HEAT = "(cv|(heating|calorific|heat)value|heatcombustion)"
+# The coal trade's gross and net values, with their basis.
+_TRADE = {"gar": ("HHV", AS_RECEIVED), "gad": ("HHV", AIR_DRIED), "nar": ("LHV", AS_RECEIVED)}
 # Qgr is the gross value, and Qb the bomb value, which is within about 0.1 MJ/kg of it.
 _MEASURED = {
-    "HHV": re.compile(r"cv|qgrv?|qb|ho|brennwert|pcs|(higher|high|gross|upper)?(heating|calorific|heat)value"),
-    "LHV": re.compile(r"qnet[pv]?|hu|heizwert|pci|(lower|low|net)(heating|calorific|heat)value"),
+    "HHV": re.compile(rf"qgrv?|qb|ho|brennwert|pcs|(higher|high|gross|upper)?{_HEAT}"),
+    "LHV": re.compile(rf"qnet[pv]?|hu|heizwert|pci|(lower|low|net){_HEAT}"),
 }
 _FILLER = {
     "content", "contents", "wt", "pct", "perc", "percent", "percentage", "mass", "basis", "in", "of", "on", "by",
@@ -18,6 +21,7 @@ _FILLER = {
 }  # fmt: skip
 _ANOTHER_QUANTITY = {"mol", "molar", "atomic", "sd", "std", "stdev", "error", "ratio", "yield", "g", "mg", "kg"}
 _CALCULATED = {"calc", "calculated", "pred", "predicted", "est", "estimated", "model", "dulong", "boie", "milne"}
+_NO_HEAT = {"low", "high", "unit", "status", "basis", "sd", "std", "error", "uncertainty", "latent", "activation"}
 _ROW_NUMBER = re.compile(r"\s*n\s*[.]?\s*[°º˚#].*|\s*#\s*n\s*|\s*n[.]\s*", re.I)  # N°, Nº, N.
 DRY_OR_OTHER = ("cd", "nd", "md", "sd")  # contents of the dry fuel, or cadmium, a standard deviation and so on
 _FORMULA_OR_RATIO = re.compile(r"\b[A-Za-z]{1,2}\d|[/:+]")  # H2O, C14, H/O
@@ -63,6 +67,10 @@ def meaning(header: Header) -> Meaning | None:
     """
     if _ROW_NUMBER.fullmatch(header.text):
         return None
+    if header.key in _TRADE:
+        return Meaning(*_TRADE[header.key])
+    if header.key == "ts" and (basis := stated_basis(header, "S")) in (AIR_DRIED, DRY, ASH_FREE):
+        return Meaning("S", basis)  # total sulfur; total solids have no such basis
     if is_dry_matter(header):
         return Meaning("moisture", UNSTATED, doubtful=True)
     words = ["water"] if header.key == "h2o" else _words(header.name)
@@ -74,6 +82,10 @@ def meaning(header: Header) -> Meaning | None:
         return None
     quantities = ("heating value",) if named.part in MEASURED else ("percentage", "pure number")
     if header.unit and header.unit.quantity not in quantities and not names_oven(header):
+        return None
+    # Nothing would show these two to be fractions, and a fraction of moisture is as often of the dry mass as not.
+    in_fractions = header.unit.quantity == "pure number" if header.unit else "fraction" in _words(header.text)
+    if in_fractions and named.part in ("moisture", "ash"):
         return None
     # The brackets come first: that is where the user corrects a header's basis.
     bracketed = basis_in(header.qualifier) != UNSTATED
@@ -102,6 +114,13 @@ def is_dry_matter(header: Header) -> bool:
     """Whether a column gives the moisture by what is left without it, as farm and sludge laboratories do."""
     in_percent = header.unit is None or header.unit.quantity == "percentage"
     return in_percent and bool(_DRY_MATTER.fullmatch(header.key))
+
+
+def resembles_heat(header: Header) -> bool:
+    """Whether a header that was not understood may yet hold a measured heating value."""
+    in_heat_unit = header.unit is not None and header.unit.quantity == "heating value"
+    named = any(_part(word) in MEASURED for word in _words(f"{header.group} {header.name}") if len(word) > 2)
+    return (in_heat_unit or named) and not (_CALCULATED | _NO_HEAT).intersection(_words(header.text))
 
 
 def names_oven(header: Header) -> bool:

@@ -19,7 +19,9 @@ from propcast.physics.heating_value import VAPORISATION, gross_minus_net
 # bomb calorimetry, 0.3 MJ/kg, is 2.8.
 CALORIMETER = 1.645 * 0.3 / 2.8
 HIGHEST = 60.0  # MJ/kg, above methane's
-FAR_OUTSIDE = 2.5  # half-widths; a value this far from the estimate, which fits it on another basis, is not used
+# A value so many half-widths from the estimate, which fits it on another basis, is not used.
+FAR_OUTSIDE = {"basis assumed": 2.5, "basis stated": 4.0}
+MOST_DISAGREEMENT = 0.3  # MJ/kg between a measured LHV and that from the HHV, besides the interval
 _BY_BASIS = Hint("State the basis of the measured value", "measured_basis")
 
 
@@ -89,7 +91,8 @@ def from_measured(
             fitting = where(distance(code) <= 1, code, fitting)
         elsewhere, said = outside & (fitting != UNSTATED), "The measured {}, {:.4g} MJ/kg, lies outside the interval."
         shown = (f"{said} It would fit if it were {{}}.", name, value, LABELS[fitting])
-        reject(elsewhere & (stated == UNSTATED) & (distance(basis) > FAR_OUTSIDE), *shown, hint=_BY_BASIS)
+        far = where(stated == UNSTATED, FAR_OUTSIDE["basis assumed"], FAR_OUTSIDE["basis stated"])
+        reject(elsewhere & (distance(basis) > far), *shown, hint=_BY_BASIS)
         notes.remark(elsewhere & used, *shown)
         notes.remark(outside & ~elsewhere, said, name, value)
 
@@ -106,4 +109,12 @@ def from_measured(
         "hhv": (where(gross, dry, dry + latent), where(gross, own, other)),
         "lhv": (where(gross, dry - latent, dry), where(gross, other, own)),
     }
+    if some(both := used & gross & known(report.given["LHV"])):
+        # An LHV of unstated basis may be on any: laboratories often give a dry HHV beside an LHV as received.
+        agrees, own_basis = np.False_, report.bases["LHV"]
+        for code in CODES:
+            net = (report.given["LHV"] + VAPORISATION * analysis.moisture_on(code)) / analysis.share(code)
+            apart = abs(net - heats["lhv"][0]) > other + MOST_DISAGREEMENT
+            agrees = agrees | where(own_basis == UNSTATED, known(net) & ~apart, (own_basis == code) & ~apart)
+        notes.remark(both & ~agrees, "The given LHV does not follow from the measured HHV, and is not used.")
     return Measured(used, basis, heats, filled.complete)

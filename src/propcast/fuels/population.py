@@ -33,7 +33,7 @@ from propcast.physics.heating_value import channiwala_parikh, gross_minus_net
 VARIABLES = ("C", "H", "N", "S", "ash", "FC")
 _FILLED = ("C", "H", "N", "S", "ash")
 OBSERVABLE = (*VARIABLES, "O", "VM", "HHV", "LHV")
-_NUMBERS = len(VARIABLES) + 3  # in Gaps, before the classes
+_NUMBERS = len(VARIABLES) + 4  # in Gaps, before the classes
 CACHED_ROWS = 1024  # so many rows of the working arrays stay in the processor's cache
 _HEAT_AND_HYDROGEN = np.s_[:0:-5]  # of the VARIABLES followed by the HHV
 
@@ -55,6 +55,7 @@ class Gaps(NamedTuple):
     """The `expected` value of each of VARIABLES, and the standard deviations that the gaps leave in the HHV and in H.
 
     `distance` is that of the known parts from a named fuel's typical ones: the root mean square, in units of spread.
+    `density` is their probability density, but for a factor that depends only on how many they are.
     `classes` has a row for each class, with the probability that the fuel is of it.
     """
 
@@ -62,6 +63,7 @@ class Gaps(NamedTuple):
     heat_deviation: Values
     hydrogen_deviation: Values
     distance: Values
+    density: Values
     classes: Floats
 
 
@@ -86,13 +88,14 @@ class Conditional(NamedTuple):
         deviations, expected = mapped[:count], mapped[count:]
         spread = self.freedom + np.einsum("pkn,pkn->kn", deviations, deviations)
         weights = np.exp(self.log_weights - (self.freedom + count) / 2 * np.log(spread))
-        weights /= weights.sum(axis=0)
+        density = weights.sum(axis=0, keepdims=True)
+        weights /= density
         mean = np.einsum("mkn,kn->mn", expected, weights)
         # The law of total variance, for the HHV and H.
         apart = expected[_HEAT_AND_HYDROGEN] - mean[_HEAT_AND_HYDROGEN, None]
         variance = np.einsum("mkn,kn->mn", apart * apart + self.variances * spread, weights)
         squares = np.concatenate([variance, (spread[:1] - self.freedom) / max(count, 1)])
-        return np.concatenate([mean[:-1], np.sqrt(squares), self.classes @ weights])
+        return np.concatenate([mean[:-1], np.sqrt(squares), density, self.classes @ weights])
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +122,7 @@ class Population:
         seen = Contents({part: values / free for part, values in dry.items()} if "Cl" in dry else dry)
         if "FC" in dry:  # few classes have both analyses in the data, so beside C and H the proximate one is no guide
             seen |= {part: where(known(dry["C"] + dry["H"]), NAN, seen[part]) for part in ("VM", "FC")}
-        gaps = self._gaps(seen, fuel)
+        gaps = self.gaps(seen, fuel)
         gaps = gaps._replace(heat_deviation=where(lacking, gaps.heat_deviation * free, ZERO))
         for part, expected in gaps.expected.only(_FILLED).items():
             if some(gap := missing(dry[part])):
@@ -128,7 +131,7 @@ class Population:
         complete["ash"], complete["O"] = first(complete["ash"], room), first(dry["O"], room)
         return complete, gaps
 
-    def _gaps(self, dry: Contents, fuel: Values) -> Gaps:
+    def gaps(self, dry: Contents, fuel: Values) -> Gaps:
         """What is to be expected of each analysis, given the OBSERVABLE parts that it has and its `fuel`."""
         parts = [part for part in OBSERVABLE if part in dry]
         matrix, back = stacked([*(dry[part] for part in parts), 1.0, fuel])
@@ -136,8 +139,9 @@ class Population:
         for rows, present, named in _alike(matrix):
             conditional = self._conditional(tuple(parts[place] for place in present[:-1]), named)
             results[:, rows] = conditional(matrix[:, rows][present])
-        *expected, heat, hydrogen, distance = results[:_NUMBERS][back]
-        return Gaps(Contents(zip(VARIABLES, expected, strict=True)), heat, hydrogen, distance, results[_NUMBERS:])
+        *expected, heat, hydrogen, distance, density = results[:_NUMBERS][back]
+        typical = Contents(zip(VARIABLES, expected, strict=True))
+        return Gaps(typical, heat, hydrogen, distance, density, results[_NUMBERS:])
 
     @cached_property
     def class_count(self) -> int:

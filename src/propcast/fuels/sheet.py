@@ -95,19 +95,21 @@ def blend(
     if unknown := settings.keys() - {*BASIS_SETTINGS, "moisture_included"}:
         raise InputError(f"{min(unknown)[:40]!r} is no setting of a whole blend. Give it for each part.")
     limits.check(len(parts), MOST_PARTS, "parts of a blend")
-    fuels, names, shares = [], [], []
+    fuels, names, shares, typed_shares = [], [], [], []
     with np.errstate(all="ignore"):
         for number, typed in enumerate(parts, start=1):
             try:
                 pairs = _pairs(typed)
-                shares.append(_share(dict(pairs).get("share")))
+                typed_shares.append(dict(pairs).get("share"))
+                shares.append(_share(typed_shares[-1]))
                 found, name = _one_fuel([pair for pair in pairs if pair[0] != "share"], settings)
             except InputError as error:
                 raise MaterialError(f"Part {number} of the blend: {error.cause}", error.hint) from error
             fuels.append(found)
             names.append(name)
         together = side_by_side(fuels)
-        mixed, mass = blend_values(together, np.zeros(len(fuels), dtype=int), np.array(shares), by)
+        in_percent = all("%" in str(share) for share in typed_shares)
+        mixed, mass = blend_values(together, np.zeros(len(fuels), dtype=int), np.array(shares), by, in_percent)
         heat = mass * together.on("lhv", fired_basis(together)).value
         for number, found in enumerate(fuels, start=1):
             text = found.notes.text

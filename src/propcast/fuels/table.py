@@ -90,7 +90,7 @@ def predict_fuel_table(
         if named := name_column(table, estimator.names, columns):
             report = report._replace(fuel=_fuels(named, report.given, estimator.names, notes))
         blending = _blend_columns(table)
-        check_unused(table, columns)
+        check_unused(table, columns, net=lhv or excess_air is not None or blending is not None)
         found = heating_values(report, estimator, notes)
         blend = _blend(found, *blending, new_moisture) if blending else {}
         found = found.at_moisture(new_moisture)
@@ -137,7 +137,7 @@ def _other_bases(found: HeatingValues, properties: list[str], measured: bool) ->
 def _report(table: Table, columns: dict[str, FuelColumn], wanted: Mapping[str, Basis], notes: Notes) -> Report:
     given = Contents()
     for part, (column, *_) in columns.items():
-        given[part] = _measurements(column, columns, notes) if part in MEASURED else _contents(column, notes)
+        given[part] = _measurements(column, columns, notes) if part in MEASURED else _contents(part, column, notes)
     bases: dict[str, Values] = {"moisture": UNSTATED, **wanted} | {part: found.basis for part, found in columns.items()}
     if "VM" not in columns and "FC" in columns:
         bases["VM"] = bases["FC"]
@@ -191,7 +191,8 @@ def _blend(found: HeatingValues, blend: Column, share: Column, by: str, to_moist
     (names,) = labels(blend.table, blend.index)
     alone = (names == "") | blend.table.summaries
     codes = pd.factorize(np.where(alone, "", names))[0]
-    mixed, _ = blend_values(found, codes, np.where(alone, np.nan, share.numbers().values), by)
+    shares = np.where(alone, np.nan, share.numbers().values)
+    mixed, _ = blend_values(found, codes, shares, by, in_percent="%" in share.header.text)
     mixed = mixed.at_moisture(to_moisture)
     found.notes.remark(~alone & (mixed.notes.text != ""), "{}", mixed.notes.text)
     kept = np.where(mixed.notes.refused, np.nan, 1)
@@ -213,10 +214,10 @@ def _measurements(column: Column, columns: Mapping[str, FuelColumn], notes: Note
     return numbers.values
 
 
-def _contents(column: Column, notes: Notes) -> Floats:
+def _contents(part: str, column: Column, notes: Notes) -> Floats:
     numbers = column.numbers()
     notes.refuse(numbers.bad, "{}", numbers.reasons(numbers.bad))
-    if is_dry_matter(column.header):
+    if part == "moisture" and is_dry_matter(column.header):
         return 100 - numbers.values
     return np.where(np.isnan(numbers.below), numbers.values, SHARE_OF_LIMIT * numbers.below)
 
@@ -233,7 +234,7 @@ def _row_bases(column: Column, notes: Notes) -> Values:
 def _account(part: str, column: Column, basis: Basis, by_row: bool, with_moisture: bool) -> str:
     """How a column was understood: its unit and its basis."""
     unit = column.header.unit.symbol if column.header.unit else UNIT if part in MEASURED else "wt %"
-    if is_dry_matter(column.header):
+    if part == "moisture" and is_dry_matter(column.header):
         return f"as what the dry matter in {unit} leaves"
     if by_row:
         return f"in {unit}, on each row's basis"

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from propcast.datasets import fuels
+from propcast.fuels.correction import FORMULA_PARTS
 from propcast.fuels.estimator import FILE_NAME
 from propcast.fuels.fit import BOTH, fit_estimator
-from propcast.fuels.network import FORMULA_PARTS
 from propcast.fuels.parts import UNIT
 from propcast.fuels.validation import CLASS_SCORE, held_out, summary
 from propcast.learn.metrics import r2
