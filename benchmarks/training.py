@@ -67,22 +67,32 @@ def tables():
     yield "Heating value", *fuels()
 
 
+def median_error(measured, predicted):
+    return 100 * np.median(np.abs(predicted / measured - 1))
+
+
 def main(method="lm"):
-    print(f"{'Table':<28} {'rows':>5} {'scale':>5}  {'held out':<25} AARD %: reported, new, own  inside %  CPU s")
+    rows = {}
     for label, table, systems in tables():
         new = systems.isin(systems.drop_duplicates().sample(frac=0.25, random_state=1)).to_numpy()
         start = process_time()
         result = propcast.train(table[~new], table.columns[-1], method)
         seconds, y = process_time() - start, table[new].iloc[:, -1].to_numpy()
         found = result.model.predict(table[new])
-        assert (found.value > 0).all()
-        errors = result.scores["test"]["AARD %"], aard(y, found.value), result.scores["all rows"]["AARD %"]
-        print(
-            f"{label:<28} {(~new).sum():>5} {'ln' if result.log_target else 'plain':>5}  "
-            f"{result.problem.held_out_by:<31} {errors[0]:>8.3g} {errors[1]:>5.3g} {errors[2]:>5.2g} "
-            f"{100 * np.mean((found.low <= y) & (y <= found.high)):>8.0f} {seconds:>6.1f}",
-            flush=True,
-        )
+        rows[label] = {
+            "rows": (~new).sum(),
+            "scale": "ln" if result.log_target else "plain",
+            "held out": result.problem.held_out_by,
+            "median %, own rows": median_error(result.problem.y, result.fitted),
+            "reported": median_error(result.problem.y, result.held_out),
+            "kept back": median_error(y, found.value),
+            "AARD %, reported": result.scores["test"]["AARD %"],
+            "AARD %, kept back": aard(y, found.value),
+            "inside %": 100 * np.mean((found.low <= y) & (y <= found.high)),
+            "not positive": np.sum(~(found.value > 0)),
+            "CPU s": seconds,
+        }
+    print(pd.DataFrame(rows).T.infer_objects().round(1).to_string())
 
 
 if __name__ == "__main__":
