@@ -40,3 +40,7 @@ def test_a_blend_gains_and_loses_fuels(get):
 def test_names_are_suggested_and_stay_text(get):
     assert "wheat straw" in get("/fuel/names", prefix="Whe")
     assert "<b>" not in get(fuel="<b>x")
+
+
+def test_shares_that_miss_100_are_refused(client):
+    assert "add up to 90 %" in client.get("/fuel", query_string=BLEND | {"share": 70}).get_data(as_text=True)

@@ -84,7 +84,8 @@ def _sheet(form: Form, suffixes: list[str]) -> FuelSheet:
     fuels = [{argument: form.text(name + suffix) for name, argument in FUEL_FIELDS.items()} for suffix in suffixes]
     conditions = {name: form.text(name) or None for name in CONDITIONS}
     if len(fuels) > 1:
-        return blend(fuels, form.text("by", "mass"), **conditions)
+        in_percent = [fuel | {"share": fuel["share"] and fuel["share"].rstrip("%") + "%"} for fuel in fuels]
+        return blend(in_percent, form.text("by", "mass"), **conditions)
     return fuel_sheet(fuels[0] | conditions | {"share": None})
 
 
