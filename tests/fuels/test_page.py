@@ -42,5 +42,5 @@ def test_names_are_suggested_and_stay_text(get):
     assert "<b>" not in get(fuel="<b>x")
 
 
-def test_shares_that_miss_100_are_refused(client):
-    assert "add up to 90 %" in client.get("/fuel", query_string=BLEND | {"share": 70}).get_data(as_text=True)
+def test_shares_that_miss_100_are_refused(get):
+    assert "add up to 90 %" in get(**BLEND | {"share": 70})
