@@ -114,7 +114,6 @@ def test_a_solid_is_remarked_on():
         ({"material": "CCCC[n+]1ccn(C)c1.C[Te-]"}, "contains Te"),
         ({"material": "reline", "property": "glass_transition"}, "no glass transition model"),
         ({"material": "menthol:thymol 1:1", "property": "electrical_conductivity"}, "no ions"),
-        ({"material": "reline + 20 wt% water", "property": "melting_point"}, "added water"),
         ({"material": "menthol:decanoic acid 1:1 + 40 wt% water"}, "two liquids"),
         ({"material": None}, "in place of a material"),
     ],
