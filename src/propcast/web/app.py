@@ -47,8 +47,8 @@ def _cell(value: object) -> str:
 
 
 def _breakable(name: str) -> Markup:
-    """A name that may break between its ions and after a colon, and so need not break inside a word."""
-    return Markup("<wbr>").join(re.split(r"(?<=\])(?=\[)|(?<=:)(?=\D)", name))
+    """A name that may break between its ions, and after a colon or a bracket, not inside a word."""
+    return Markup("<wbr>").join(re.split(r"(?<=\])(?=\[)|(?<=\))(?=[a-z]{4})|(?<=:)(?=\D)", name))
 
 
 def _shortened(label: str, room: int) -> str:

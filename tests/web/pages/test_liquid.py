@@ -136,6 +136,11 @@ def test_composition_curves_pass_through_the_named_mixtures(client, link, fields
     assert curves["density_pred"][0.2] == pytest.approx(propcast.predict(at_a_fifth, "density", T=333.15).value)
 
 
+def test_the_curves_of_a_salt_that_takes_up_little_water_end_near_its_solubility(client, link):
+    curves = table(client, link(page(client, material="[C4mim][NTf2]", add="water"), "These curves"))
+    assert 0.008 < curves["w(water)"].max() < 0.04 and curves["viscosity_pred"].count() > 40
+
+
 def test_the_water_for_a_limit_is_found_at_the_temperature_shown(client):
     answer = page(client, material="reline", add="water", T="40C", goal="viscosity < 50")
     share = re.search(r"<b>([\d.]+) wt%</b>", answer.text)[1]

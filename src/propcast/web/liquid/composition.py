@@ -1,17 +1,21 @@
 """The view of every property against composition, and of how much solvent brings a liquid within a limit."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from propcast.arrays import Floats
+from propcast.errors import InputError
 from propcast.export.formats import export
 from propcast.liquids.dilution import Dilution, dilute
 from propcast.liquids.measurements import Measurements
+from propcast.liquids.predict import predict
 from propcast.liquids.sheet import sheet
 from propcast.materials.blend import Blend, mixture
 from propcast.prediction import Prediction
+from propcast.properties import DENSITY
 from propcast.tables.ranges import parse_fractions
 from propcast.web.liquid import results
 from propcast.web.liquid.names import USUAL_SOLVENT, Liquid, read_solvent
@@ -19,11 +23,11 @@ from propcast.web.liquid.query import Query, one_composition, ranged
 from propcast.web.liquid.results import Axis, File
 
 CURVE_POINTS = 51
-WHOLE_RANGE = "0 to 100 %"
+TRIAL_SHARES = np.geomspace(1e-5, 0.25, 100)
 
 
 def show(query: Query) -> dict[str, Any]:
-    shown: dict[str, Any] = {"whole_range": WHOLE_RANGE}
+    shown: dict[str, Any] = {"usual_shares": _usual_shares(query)}
     with query.form.field("shares"):
         shares = _shares(query)
         sheets = query.each(lambda liquid: _sheet(query, liquid, shares))
@@ -59,9 +63,19 @@ def _measure(query: Query) -> str:
     return "w" if query.by_mass else "x"
 
 
+def _usual_shares(query: Query) -> str:
+    """The range if none is typed: all of it, or up to the solubility if little of the second part dissolves."""
+    with suppress(InputError):
+        trials = _pair(query.liquids[0]).along(_measure(query), TRIAL_SHARES)
+        refused = np.isnan(predict(trials, DENSITY.name, query.T, query.P, errors="note").value)
+        if refused[-1] and not refused[0]:
+            return f"0 to {100 * TRIAL_SHARES[refused][0]:.3g} %"
+    return "0 to 100 %"
+
+
 def _shares(query: Query) -> Floats:
     """The fractions of the second part at which the curves are drawn."""
-    ends = ranged(parse_fractions(query.form.text("shares", WHOLE_RANGE)), 1e-6, "0 to 30 %")
+    ends = ranged(parse_fractions(query.form.text("shares") or _usual_shares(query)), 1e-6, "0 to 30 %")
     return np.linspace(ends[0], ends[-1], CURVE_POINTS).round(9)
 
 
