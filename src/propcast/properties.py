@@ -15,11 +15,16 @@ KIND_NAMES = {"il": "ionic liquids", "des": "mixtures"}
 
 @dataclass(frozen=True)
 class Scatter:
-    """Usual errors in ln y: of a point within its series, of a laboratory's level, and of its slope against ln T."""
+    """Usual errors in ln y: of a point within its series, of a laboratory's level, and of its slope against ln T.
+
+    `freedom` is that of the Student-t errors of a liquid's level about what its structure gives: the lower, the more
+    blunders are expected.
+    """
 
     point: float
     lab: float
     tilt: float
+    freedom: float = 3.0
 
 
 @dataclass(frozen=True)
@@ -139,21 +144,21 @@ SPEED_OF_SOUND = declare(Property(
         with_T=-1, with_P=+1, typical=(7.35, -0.65, 0.0, -1.6, 0), spread=(0.3, 0.35, 0.3, 0.3, 1),
         stiffness=170, heating=1.0,
     ),
-    scatter=Scatter(point=0.0005, lab=0.003, tilt=0.03), mixing=mixing.WOOD,
+    scatter=Scatter(point=0.0005, lab=0.003, tilt=0.03, freedom=6), mixing=mixing.WOOD,
     headers=("sound speed", "sound velocity", "ultrasonic velocity"), symbols=("u", "c", "w", "v"),
     thermoml={"Speed of sound, m/s": 1.0},
 ))
 SURFACE_TENSION = declare(Property(
     "surface_tension", "mN/m", plausible=(8, 150), usual=(5, 150), rounding=2e-3,
     form=Form(with_T=-1, with_P=0, typical=(3.6, -0.6, 0.15, 0.0, 0), spread=(0.5, 0.5, 0.15, 1.0, 1)),
-    scatter=Scatter(point=0.003, lab=0.025, tilt=0.1), mixing=mixing.LOG_VOLUME,
+    scatter=Scatter(point=0.003, lab=0.025, tilt=0.1, freedom=6), mixing=mixing.LOG_VOLUME,
     headers=("surface tension liquid-gas",), symbols=("σ", "sigma", "γ", "gamma", "st"),
     thermoml={"Surface tension liquid-gas, N/m": 1000.0},
 ))
 MELTING_POINT = declare(Property(
     "melting_point", "K", plausible=(130, 700), usual=(120, 700), rounding=1e-3, needs_dry=True,
     form=Form(with_T=0, with_P=0, typical=(5.8, 0.0, 0.0, 0.0, 0), spread=(0.3, 1.0, 1.0, 1.0, 1)),
-    scatter=Scatter(point=0.005, lab=0.01, tilt=1.0),
+    scatter=Scatter(point=0.005, lab=0.01, tilt=1.0, freedom=6),
     headers=("melting temperature", "normal melting temperature", "tm", "mp", "tfus"),
     thermoml={
         "Normal melting temperature, K": 1.0, "Triple point temperature, K": 1.0,
@@ -181,7 +186,7 @@ ELECTRICAL_CONDUCTIVITY = declare(Property(
         with_T=+1, with_P=-1, typical=(-1.2, 2.5, 0.35, 0.0, 0), spread=(2.5, 0.45, 0.25, 0.3, 1),
         vft=True, stiffness=800, heating=1.1, limit=4.6,
     ),
-    scatter=Scatter(point=0.015, lab=0.07, tilt=0.5), mixing=mixing.WALDEN,
+    scatter=Scatter(point=0.015, lab=0.07, tilt=0.5, freedom=6), mixing=mixing.WALDEN,
     headers=("ionic conductivity", "electric conductivity"), symbols=("conductivity", "σ", "sigma", "κ", "kappa", "k"),
     thermoml={"Electrical conductivity, S/m": 1.0},
 ))
