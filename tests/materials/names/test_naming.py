@@ -51,3 +51,8 @@ def test_every_salt_of_the_usual_families_has_a_name_that_reads_back(centre, fir
     salt = resolve(f"{centre.format(first, second)}.{anion.format('C' * length)}")
     name = named(salt).name
     assert "+" not in name and "=" not in name and resolve(name) == salt
+
+
+def test_an_ester_and_a_bare_parent_have_their_usual_names():
+    names = [named(resolve(smiles)).name for smiles in ("CCCCOC(=O)c1ccccc1", "CC(C)CCOC(=O)CCC", "N")]
+    assert names == ["butyl benzoate", "isopentyl butyrate", "ammonia"]

@@ -27,6 +27,7 @@ _CHAINS = {
 }
 # Words that are read but are no longer written
 _READ_ONLY = re.compile(r"picolin|amyl|lauryl|myristyl|cetyl|stearyl|crotyl|anenitrile|beta-hydroxy|triflyl")
+_ESTER = Chem.MolFromSmarts("[CX3](=O)-!@[OX2][#6]")
 _MOST_ATOMS, _MOST_PARENTS, _LAST_LOCANT = 120, 6, 12
 
 Prefixes = dict[str, list[str]]  # the locants of each substituent
@@ -42,7 +43,7 @@ def composed(kind: str, smiles: str) -> tuple[str, ...]:
     mol = read_smiles(smiles)
     if mol.GetNumAtoms() > _MOST_ATOMS:
         return ()
-    names: list[str] = []
+    names = list(_as_ester(mol)) if kind == "compounds" else []
     carbons = min(sum(atom.GetAtomicNum() == 6 for atom in mol.GetAtoms()), len(STEMS))
     for parent, skeleton in _parents(kind, carbons):
         readings = [
@@ -55,6 +56,16 @@ def composed(kind: str, smiles: str) -> tuple[str, ...]:
         if len(names) == (1 if kind == "substituents" else _MOST_PARENTS):
             break
     return tuple(names)
+
+
+def _as_ester(mol: Chem.Mol) -> Iterator[str]:
+    """The alkyl group, then the acid's anion, for a molecule with one ester group outside its rings."""
+    matches = mol.GetSubstructMatches(_ESTER)
+    for _, _, oxygen, alkyl in matches if len(matches) == 1 else ():
+        bond = mol.GetBondBetweenAtoms(oxygen, alkyl)
+        acid = Chem.CanonSmiles(_branch(mol, bond, alkyl).replace("*", "[H]"))
+        for group in composed("substituents", _branch(mol, bond, oxygen)):
+            yield from (f"{group} {name[:-7]}ate" for name in composed("compounds", acid) if name.endswith("ic acid"))
 
 
 @cache

@@ -101,7 +101,7 @@ def _own(kind: str) -> dict[str, dict[str, None]]:
     sign = {"cations": 1, "anions": -1}.get(kind)
     return _index(
         (word.name, word.smiles or (ions(word.name, sign)[0].species if sign else compounds(word.name)[0]).smiles)
-        for word in listed
+        for word in sorted(listed, key=lambda word: bool(word.sites))  # ammonia before the parent "amine"
         if word.smiles or kind != "cations"
     )
 
