@@ -17,18 +17,14 @@ def descriptors(smiles):
     return np.nan_to_num(values).clip(-1e9, 1e9).astype(np.float32)
 
 
-def describe(material, kind):
-    """A salt's cation and anion side by side; for a mixture, the sum over its parts by mole fraction."""
-    parts = material.species
-    if kind == "il":
-        return np.concatenate(
-            [descriptors(next(s for s, _ in parts if s.charge * sign > 0).smiles) for sign in (1, -1)]
-        )
-    return sum(amount * descriptors(species.smiles) for species, amount in parts)
+def describe(salt):
+    """Its cation and its anion, side by side."""
+    ions = (next(species for species, _ in salt.species if species.charge * sign > 0) for sign in (1, -1))
+    return np.concatenate([descriptors(ion.smiles) for ion in ions])
 
 
 def table(data):
-    described = {material: describe(material, data.kind) for material in set(data.given)}
+    described = {material: describe(material) for material in set(data.given)}
     conditions = np.column_stack([data.points.T, data.points.P]).astype(np.float32)
     return np.column_stack([np.array([described[material] for material in data.given]), conditions])
 
@@ -39,8 +35,9 @@ def fit(inputs, y):
 
 
 def held_out_errors(data, fold):
-    """The error in ln y of each row that has a fold. It learns from every other row, doubtful ones too."""
+    """The error in ln y of each row. It learns from the other folds' rows that the audit did not set aside."""
     inputs, y, errors = table(data), data.points.y, np.full(len(fold), np.nan)
     for k in range(fold.max() + 1):
-        errors[fold == k] = fit(inputs[fold != k], y[fold != k]).predict(inputs[fold == k]) - y[fold == k]
+        known = (fold != k) & ~data.set_aside
+        errors[fold == k] = fit(inputs[known], y[known]).predict(inputs[fold == k]) - y[fold == k]
     return errors

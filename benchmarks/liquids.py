@@ -1,11 +1,12 @@
-"""Accuracy of the liquid models on held-out liquids, beside baselines on the same folds.
+"""Accuracy of the ionic liquids' models on held-out salts, beside LightGBM on the same folds.
 
-    python benchmarks/liquids.py [il-viscosity des-density ...]
+    python benchmarks/liquids.py [viscosity density ...]
 
-Needs the public data and the `benchmark` extra. All models take about 12 minutes.
+Needs the public data and the `benchmark` extra. All properties take about 8 minutes.
 """
 
 import sys
+from dataclasses import replace
 
 import lightgbm_baseline
 import numpy as np
@@ -13,20 +14,30 @@ import pandas as pd
 from scipy.optimize import least_squares
 
 import propcast
-from propcast.liquids.engine.estimate import evaluate
-from propcast.liquids.engine.model import Calibration
-from propcast.liquids.engine.training import Measurements, train
-from propcast.liquids.engine.validation import Trial, assign_folds, coverage, cross_validate
-from propcast.physics.sound import peyrovedin
-from propcast.properties import PROPERTIES
-from propcast.rebuild.liquids import training_data
+from propcast import datasets
+from propcast.learn.conformal import coverage
+from propcast.liquids.engine.ceilings import below
+from propcast.liquids.engine.storage import has_shipped, shipped
+from propcast.liquids.engine.training import train
+from propcast.liquids.engine.training_set import TrainingSet
+from propcast.liquids.engine.validation import Trial, assign_folds, calibrate, cross_validate
+from propcast.properties import DENSITY, MELTING_POINT, PROPERTIES, VISCOSITY
+from propcast.rebuild.liquids import coldest_as_liquid
 from propcast.studies.viscosity_liquids import LIQUIDS
 
+FOLDS = 5
 
-def score(declared, rows, error):
-    if declared.logarithmic:
+
+def load(property):
+    found = datasets.load(f"il-{property.name.replace('_', '-')}")
+    data = TrainingSet.of(found.measurements)
+    return data, found.frame.assign(y=data.points.y, fold=assign_folds(data, FOLDS))
+
+
+def score(property, rows, error):
+    if property.logarithmic:
         return f"{rows[error].abs().mean():.3f} in ln"
-    if declared.unit == "K":
+    if property.unit == "K":
         return f"{(np.expm1(rows[error]) * rows.value).abs().mean():.1f} K"
     return f"{percent(rows[error]).mean():.2f} %"
 
@@ -35,41 +46,59 @@ def percent(errors):
     return 100 * np.abs(np.expm1(errors))
 
 
-def compare(label, declared, rows):
-    ours, theirs, mean = (score(declared, rows, error) for error in ("error", "lightgbm", "mean"))
-    inside = rows.error.abs() / rows.half_width
-    print(f"  {label}: {rows.material.nunique():,} liquids; propcast {ours}, LightGBM {theirs}, the mean {mean}")
-    print(
-        f"    inside the interval: {coverage(inside, rows.family):.0f} % of liquids, {(inside <= 1).mean():.0%} of rows"
-    )
+def compare(label, property, rows):
+    ours, theirs = (score(property, rows, error) for error in ("error", "lightgbm"))
+    inside = rows.error.abs() <= rows.half_width
+    print(f"  {label}: {rows.material.nunique():,} salts; propcast {ours}, LightGBM {theirs}; inside the", end=" ")
+    print(f"interval {coverage(inside, rows.family):.0f} % of salts, {100 * inside.mean():.0f} % of rows")
 
 
-def held_out(data, frame, fold):
-    rows = frame.assign(lightgbm=lightgbm_baseline.held_out_errors(data, fold), y=data.points.y, fold=fold)[fold >= 0]
-    rows["mean"] = rows.fold.map({k: rows.y[rows.fold != k].mean() for k in set(rows.fold)}) - rows.y
-    return rows.join(cross_validate(data, fold)[0])
-
-
-def salts(declared, rows):
-    """The salts that ILBERT alone has are the less studied ones, and the nearest to what users ask about."""
-    ilthermo = rows.source == "ilthermo"
-    if ilthermo.any() and (further := ~rows.material.isin(rows.material[ilthermo]) & (rows.source == "ilbert")).any():
-        compare("ILThermo's 1:1 salts", declared, rows[ilthermo & (rows.material.str.count(r"\.") == 1)])
-        compare("salts that only ILBERT has", declared, rows[further])
-        if rows.doubtful.any():
-            compare("of those, the ones not marked doubtful", declared, rows[further & ~rows.doubtful])
-            one_point("only ILBERT's salts", rows[further])
+def little_studied(property, rows):
+    """The salts that ILBERT alone has are the nearest to what users ask about."""
+    further = rows[(rows.source == "ilbert").groupby(rows.material).transform("all")]
+    if property in (VISCOSITY, DENSITY):
+        compare("salts that only ILBERT has", property, further)
+    if property == VISCOSITY:
+        compare("of those, the rows that nobody doubts", property, further[~further.doubtful])
+        one_point("only ILBERT's salts", further)
+        one_point("all salts", rows)
 
 
 def one_point(label, rows):
-    rows = rows.dropna(subset="sharp_error")
+    rows = rows.dropna(subset="updated_error")
     own = rows[rows.same_sample]
-    print(f"  one point near 298 K, {label}: MAE of ln at other T {rows.error.abs().mean():.3f} ->", end=" ")
-    print(
-        f"{own.sharp_error.abs().mean():.3f} in the same sound series, {rows.sharp_error.abs().mean():.3f} in all;",
-        end=" ",
-    )
-    print(f"{coverage(own.sharp_error.abs() / own.sharp_width, own.family):.0f} % inside")
+    before, after, same = (errors.abs().mean() for errors in (rows.error, rows.updated_error, own.updated_error))
+    inside = coverage(own.updated_error.abs() <= own.updated_width, own.family)
+    print(f"  one point near 298 K, {label}: MAE of ln at other T {before:.3f} -> {after:.3f};", end=" ")
+    print(f"in the same sound series {same:.3f}, {inside:.0f} % inside")
+
+
+def wholly_new(data, rows, trials):
+    """The guide too is fitted without the fold, so nothing is known of a held-out salt."""
+    guide_data, guide_rows = load(data.guide.property)
+    results = []
+    for k in range(FOLDS):
+        guide = train(guide_data.select((guide_rows.fold != k).to_numpy()), data.guide.calibration)
+        trial = Trial(replace(data, guide=guide), (rows.fold == k).to_numpy())
+        results.append(trial.results(calibrate(trials[:k] + trials[k + 1 :])))
+    compare("wholly new salts", data.property, rows.assign(**pd.concat(results)))
+
+
+def known_as_liquid(data, rows, trials):
+    """Melting points of held-out salts whose other properties were measured on the liquid."""
+    coldest, results = coldest_as_liquid(), []
+    for trial in trials:
+        curves = trial.curves(calibrate([other for other in trials if other is not trial]))[trial.points.material]
+        T = np.array([coldest.get(material, np.inf) for material in data.given[trial.rows]])
+        lowered = below(curves, T, data.constants.z)
+        found = {
+            "error": lowered.parameters[:, 0] - trial.points.y,
+            "half_width": data.constants.z * lowered.level_spread,
+        }
+        results.append(pd.DataFrame(found, trial.rows)[np.isfinite(T)])
+    found = pd.concat(results)
+    compare("salts measured as liquids, without knowing it", data.property, rows.loc[found.index])
+    compare("the same, knowing it", data.property, rows.loc[found.index].assign(**found))
 
 
 def pressure_effect(rows):
@@ -91,17 +120,14 @@ def pressure_effect(rows):
 def measured_salts(data, frame):
     """Random 80/20 rows of the viscosity paper's liquids, against a VFT curve with a pressure term for each."""
     ours = frame.material.isin([propcast.resolve(name).smiles for name in LIQUIDS]) & (frame.source == "ilthermo")
-    for seed in (1, 2, 3):
-        test = ours & (np.random.default_rng(seed).random(len(frame)) < 0.2)
-        model, tested = train(data.select(~test.to_numpy())), data.select(test.to_numpy())
-        points = tested.points
-        value = evaluate(model.form, model.curves(tested.materials), model.domain, points.material, points.T, points.P)
-        errors = percent(value[0] - points.y)
-        by_curve = percent(
-            np.concatenate([own_vft(rows, test[rows.index]) for _, rows in frame[ours].groupby("material")])
-        )
-        print(f"  the paper's liquids, random rows, seed {seed}: mean {errors.mean():.2f} %, median", end=" ")
-        print(f"{np.median(errors):.2f} %; a curve per liquid {by_curve.mean():.2f} %, {np.median(by_curve):.2f} %")
+    test = ours & (np.random.default_rng(1).random(len(frame)) < 0.2)
+    model = train(data.select(~test.to_numpy()), shipped("il", data.property.name).calibration)
+    tested = data.select(test.to_numpy())
+    points = tested.points
+    errors = percent(model.evaluate(model.curves(tested.materials), points.material, points.T, points.P)[0] - points.y)
+    by_curve = percent(np.concatenate([own_vft(rows, test[rows.index]) for _, rows in frame[ours].groupby("material")]))
+    print(f"  the paper's liquids, random rows: mean {errors.mean():.2f} %, median {np.median(errors):.2f} %;", end=" ")
+    print(f"a curve per liquid {by_curve.mean():.2f} %, {np.median(by_curve):.2f} %")
 
 
 def own_vft(rows, test):
@@ -119,59 +145,24 @@ def own_vft(rows, test):
     return errors(fit.x)[test]
 
 
-def component_sets(data, frame):
-    """DESignSolvents' rows in its authors' split, where a mixture with water is another set than the dry one."""
-    sets = [" + ".join(part.smiles for part in material.components) for material in data.given]
-    rows = held_out(data, frame, assign_folds(data, 5, sets)).query("source == 'designsolvents-ml'")
-    for label, part in (("all", rows), ("not doubtful", rows[~rows.doubtful])):
-        y = part.y if data.declared.logarithmic else part.value
-        errors = (part[e] if data.declared.logarithmic else np.expm1(part[e]) * y for e in ("error", "lightgbm"))
-        ours, theirs = (1 - (error**2).mean() / y.var(ddof=0) for error in errors)
-        print(f"  DESignSolvents, {label} ({len(part):,} rows): R² {ours:.3f}, LightGBM {theirs:.3f}")
-
-
-def sound_by_pair(data, frame):
-    """Leave out each pair of components, with every mixture that contains both."""
-    parts = pd.Series([frozenset(material.components) for material in data.given])
-    binary = (parts.map(len) == 2).to_numpy()
-
-    def left_out(pair):
-        error = Trial(data, parts.map(pair.issubset).to_numpy()).results(Calibration.neutral()).error
-        return error[parts[error.index] == pair]
-
-    errors = pd.concat(map(left_out, parts[binary].unique()))
-    rows, materials = frame[binary], data.given[binary]
-    critical = [propcast.critical_properties(material) for material in materials]
-    M, Vc, omega = np.array([(m.molar_mass, c.Vc, c.omega) for m, c in zip(materials, critical, strict=True)]).T
-    correlation = percent(np.log(peyrovedin(rows["T"], M, Vc, omega) / rows.value))
-    ours = percent(errors).mean()
-    print(f"  each pair left out, {len(errors)} points: {ours:.2f} %, Peyrovedin {correlation.mean():.2f} %")
-    fitted = percent(np.log(propcast.predict(materials, "speed_of_sound", rows["T"]).value / rows.value))
-    print(f"  the shipped model on these points: median {fitted.median():.3f} %")
-
-
 def main():
-    for kind in ("il", "des"):
-        for name, declared in PROPERTIES.items():
-            model = f"{kind}-{name.replace('_', '-')}"
-            if kind not in declared.kinds or (sys.argv[1:] and model not in sys.argv):
-                continue
-            print(model, flush=True)
-            frame = training_data(kind, name).frame
-            data = Measurements.from_frame(declared, frame)
-            rows = held_out(data, frame, assign_folds(data, 5))
-            compare("all", declared, rows)
-            if kind == "il":
-                salts(declared, rows)
-            if model == "il-viscosity":
-                one_point("all salts", rows)
-                pressure_effect(rows)
-                measured_salts(data, frame)
-            if model in ("des-viscosity", "des-density"):
-                compare("not doubtful", declared, rows[~rows.doubtful])
-                component_sets(data, frame)
-            if model == "des-speed-of-sound":
-                sound_by_pair(data, frame)
+    for name in sys.argv[1:] or [name for name in PROPERTIES if has_shipped("il", name)]:
+        print(name, flush=True)
+        property = PROPERTIES[name]
+        data, rows = load(property)
+        results, trials = cross_validate(data, rows.fold.to_numpy())
+        rows = rows.join(results).assign(lightgbm=lightgbm_baseline.held_out_errors(data, rows.fold.to_numpy()))
+        compare("all", property, rows)
+        if data.set_aside.any():
+            compare("rows that pass the audit", property, rows[~data.set_aside])
+        little_studied(property, rows)
+        if data.guide:
+            wholly_new(data, rows, trials)
+        if property == MELTING_POINT:
+            known_as_liquid(data, rows, trials)
+        if property == VISCOSITY:
+            pressure_effect(rows)
+            measured_salts(data, rows)
 
 
 if __name__ == "__main__":

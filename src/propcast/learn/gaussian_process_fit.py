@@ -17,9 +17,8 @@ from propcast.learn.gaussian_process import TERMS, Features, GaussianProcess
 from propcast.learn.gaussian_process_kernel import Kernel, Settings, starting_settings
 from propcast.learn.student import student_weight
 
-STEPS, STEP_SIZE, PLAIN_STEPS = 16, 0.25, 3
-BATCH = 600
-NOISE_FREEDOM = 3.0
+STEPS, STEP_SIZE, PLAIN_STEPS = 14, 0.25, 3
+BATCH = 1200
 SCALE_PRIOR = 0.7  # how far the log of one descriptor's scale may stray from the others
 NOISE_PRIOR = 1.0  # the same for the effect of a covariate on the log of the noise
 NUGGET, JITTER = 0.12, 5e-5
@@ -40,12 +39,14 @@ def fit_process(
     leading: Sequence[int] = (),
     noise_covariates: Floats | None = None,
     scales: Floats | None = None,
+    freedom: float = 3.0,
 ) -> tuple[GaussianProcess, Floats]:
     """The process that fits `y`, and each sample's leave-one-out residual.
 
     The noise variance of a sample is a learned multiple of its `variance`, plus a nugget whose log is linear in the
     `noise_covariates`. Samples with an infinite variance take no part, and get a residual of NaN. The `leading` linear
-    columns are fitted first, by least squares. Given `scales` are kept as they are.
+    columns are fitted first, by least squares. Given `scales` are kept as they are. The noise has `freedom`
+    degrees of freedom.
     """
     used = np.isfinite(variance)
     inputs, y, variance = inputs[used], y[used], variance[used]
@@ -58,10 +59,11 @@ def fit_process(
     weights[leading] = np.linalg.solve(first.T @ first + ridge, first.T @ (y - y.mean()))
     remainder = y - y.mean() - columns @ weights
     unit = max(remainder.std(), np.sqrt(np.median(variance)))
-    spread *= np.where(np.isin(np.arange(len(spread)), leading), 1 / LEADING_SPREAD, np.sqrt(len(spread)))
+    free = np.isin(np.arange(len(spread)), leading) & (len(y) >= ENOUGH_FOR_TREND)
+    spread *= np.where(free, 1 / LEADING_SPREAD, np.sqrt(len(spread)))
     standard = Features(inputs.blocks, columns / spread)
 
-    settings, noise = _search(standard, remainder / unit, variance / unit**2, covariates, scales)
+    settings, noise = _search(standard, remainder / unit, variance / unit**2, covariates, scales, freedom)
     kernel = Kernel(standard, np.float64)
     alpha, half_inverse = _solve(kernel.matrix(settings), noise + 1e-4, remainder)
     weights += kernel.amplitudes[-1] * (standard.linear.T @ alpha) / spread
@@ -73,7 +75,7 @@ def fit_process(
 
 
 def _search(
-    inputs: Features, y: Floats, variance: Floats, covariates: Floats, scales: Floats | None
+    inputs: Features, y: Floats, variance: Floats, covariates: Floats, scales: Floats | None, freedom: float
 ) -> tuple[Settings, Floats]:
     """The kernel's settings and each sample's noise, by Adam. Between steps, outliers lose trust (variational EM)."""
     design = np.column_stack([np.ones(len(y)), covariates])
@@ -104,7 +106,7 @@ def _search(
             by_noise[rows] = outer.diagonal() / trust[rows]
             if step >= PLAIN_STEPS:
                 expected_square = np.maximum((alpha * noise) ** 2 + noise - noise**2 * inverse_diagonal, 0)
-                trust[rows] = student_weight(np.sqrt(expected_square / usual), NOISE_FREEDOM)
+                trust[rows] = student_weight(np.sqrt(expected_square / usual), freedom)
 
         gradient = {name: np.sum([part[name] for part in gradients], axis=0) for name in gradients[0]}
         gradient["nugget"] = (by_noise * nugget) @ design - np.r_[0, settings["nugget"][1:]] / NOISE_PRIOR**2

@@ -4,6 +4,8 @@ import pytest
 
 from propcast import InputError, load, predict
 from propcast.liquids.engine.fit import fit_measurements
+from propcast.liquids.engine.storage import save, shipped
+from propcast.liquids.engine.training import train
 from propcast.liquids.engine.training_set import TrainingSet
 from propcast.liquids.engine.validation import assign_folds
 from propcast.liquids.measurements import Measurements
@@ -59,3 +61,27 @@ def test_folds_keep_every_ratio_and_water_content_of_a_pair_together():
 def test_too_few_liquids_are_refused():
     with pytest.raises(InputError, match="needs 10"):
         fit_measurements(Measurements.from_frame(VISCOSITY, made_up_rows().head(25)))
+
+
+def test_a_salt_keeps_its_fold_whatever_else_is_measured():
+    salts = [f"{'C' * n}[n+]1ccn({'C' * m})c1.[Cl-]" for n in range(1, 19) for m in range(1, n + 1)]
+    every, some = (
+        assign_folds(TrainingSet.of(Measurements.of(property, part, np.full(len(part), 1100), T=300)), 5)
+        for property, part in ((DENSITY, salts), (VISCOSITY, salts[40:]))
+    )
+    assert (every[40:] == some).all()
+
+
+def test_isomers_keep_their_own_measurements():
+    maleate, fumarate = (f"CCCC[n+]1ccn(C)c1.OC(=O)/C=C{mark}C(=O)[O-]" for mark in "\\/")
+    rows = made_up_rows().query("T == 305")
+    rows = pd.concat([rows, rows.head(1).assign(material=fumarate, value=90.0)])
+    model = train(TrainingSet.of(Measurements.from_frame(VISCOSITY, rows)))
+    assert (predict([fumarate, maleate], T=305, model=model).status == "measured").tolist() == [True, False]
+
+
+def test_a_guide_is_saved_with_its_model(tmp_path):
+    model, salts = shipped("il", "electrical_conductivity"), ["[C5mim][OTf]", "[C13mim][DCA]"]
+    save(model, tmp_path / "mine.propcast")
+    again = predict(salts, "electrical_conductivity", model=load(tmp_path / "mine.propcast"))
+    assert again.to_records() == predict(salts, "electrical_conductivity").to_records()

@@ -9,6 +9,7 @@ from propcast.liquids.engine.calibration import USER
 from propcast.liquids.engine.constants import Constants
 from propcast.liquids.engine.curve_fit import Points, fit_curves
 from propcast.liquids.engine.curves import Curves
+from propcast.liquids.engine.estimate import SLOPE_SPAN
 from propcast.liquids.engine.inputs import Compositions
 from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.given import Given, judged
@@ -19,6 +20,7 @@ from propcast.properties import Scatter
 
 # A point is set aside if the curve misses it by this many times the usual miss, and by half a laboratory's scatter.
 STRAY = 4.0
+FEW_POINTS = 3
 # How freely the points may move a parameter, in its spread among liquids.
 FREEDOM_OF_SHAPE, FREEDOM_OF_LEVEL = 2.0, 10.0
 
@@ -43,7 +45,14 @@ def with_measured(model: LiquidModel, curves: Curves, measured: Measurements) ->
     expected, half_width, _ = model.evaluate(curves, points.material, points.T, points.P)
     judged(measured, expected, half_width)  # refuses a slip of unit before anything is fitted to it
     updated = condition_on(model, curves, points)
-    remark = judged(measured, expected, half_width, _strays(model, _misses(model, updated.parameters, points)))
+    miss = _misses(model, updated.parameters, points)
+    set_aside = _strays(model, miss)
+    # A few points cannot outvote one another. If no curve meets them all, the least expected one gives way.
+    few = len(miss) <= FEW_POINTS and np.ptp(T) > SLOPE_SPAN and model.constants.own_shape
+    if few and not set_aside.any() and miss.max() > model.constants.scatter.lab:
+        set_aside[np.abs(points.y - expected).argmax()] = True
+        updated = condition_on(model, curves, points[~set_aside])
+    remark = judged(measured, expected, half_width, set_aside)
     return replace(updated, remark=np.array([remark], object))
 
 

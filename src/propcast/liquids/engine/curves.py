@@ -80,7 +80,7 @@ class Verdict(IntEnum):
 REMARKS = {
     Verdict.ACCEPTED: "",
     Verdict.DOUBTED: "the compilers of its measurements doubt them",
-    Verdict.DISPUTED: "its measurements disagree with each other or with similar liquids; the interval spans both",
+    Verdict.DISPUTED: "its measurements disagree with each other or with similar liquids, so all were weighed",
     Verdict.OVERRULED: "what was measured contradicts similar liquids and lacks corroboration, so it was set aside",
     Verdict.BOUNDED: "lowered, since other properties were measured on the liquid near or below the estimate",
 }

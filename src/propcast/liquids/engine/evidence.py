@@ -18,33 +18,42 @@ from propcast.learn.student import student_log_density, student_weight
 from propcast.liquids.engine.curve_fit import Points, totals
 from propcast.liquids.engine.curves import Curves, FittedCurves, Population, Verdict
 from propcast.liquids.engine.training_set import TrainingSet
-from propcast.prediction import COVERAGE
 
 STRUCTURE_FREEDOM, LAB_FREEDOM, BLUNDER_FREEDOM = 6.0, 3.0, 2.0
-# The share of blunders among series, among lone points of a curve, and among series that their compilers doubt.
-BLUNDERS, LONE_BLUNDERS, DOUBTED_BLUNDERS = 0.05, 0.1, 0.3
+# The share of blunders among series, lone points of a curve, and series that their compilers doubt. These overrule a
+# lone series from about 3 scales off the prediction, past which a second laboratory mostly sides with the prediction.
+BLUNDERS, LONE_BLUNDERS, DOUBTED_BLUNDERS = 0.12, 0.2, 0.3
+# Temperatures of transition jump between homologues, so a surprise in one is more often true.
+ERRATIC_BLUNDERS = 0.03
+BLUNDER_SCALE = 3.0  # in scales of the prediction
+CREDIBLE = 0.2  # the posterior probability from which a mode that lost still counts
+ENOUGH_TO_JUDGE = 100  # a model of fewer liquids knows too little of its own errors to overrule a measurement
+NOVEL_SCALE = 2.0  # a structure unlike any other has no homologues to contradict it
 # Held-out errors include those of the measurements; this share of their spread is the prediction's own.
 OWN_SHARE = 0.7
 
 
 @dataclass(frozen=True)
 class Weighing:
-    """Which series are `sound`, and for each liquid the gap in ln y to a rival mode that is still credible, or 0."""
+    """Which series are `sound`. For each liquid: the gap in ln y to a rival mode that is still credible, or 0, and the
+    probability that all its series are blunders.
+    """
 
     sound: Mask
     rival_gap: Floats
+    all_blunders: Floats
 
 
-def weigh(owner: Indices, gap: Floats, blunders: Floats, lab: Floats, spread: Floats, blunder_scale: float) -> Weighing:
+def weigh(owner: Indices, gap: Floats, blunders: Floats, lab: float, spread: Floats) -> Weighing:
     """Series k of liquid `owner[k]` lies `gap[k]` from the prediction, whose scale is `spread[owner[k]]`.
 
     `blunders` is each series' prior probability of being one, and `lab` its scatter if it is not.
     """
     count, scale = len(spread), spread[owner]
-    blunder = np.log(blunders) + student_log_density(gap, np.maximum(blunder_scale, 2 * scale), BLUNDER_FREEDOM)
+    blunder = np.log(blunders) + student_log_density(gap, BLUNDER_SCALE * np.hypot(scale, lab), BLUNDER_FREEDOM)
     mode, other = _pairs_within(owner)
     apart = gap[other] - gap[mode]
-    agrees = np.log1p(-blunders[other]) + student_log_density(apart, np.hypot(lab[mode], lab[other]), LAB_FREEDOM)
+    agrees = np.log1p(-blunders[other]) + student_log_density(apart, lab * 2**0.5, LAB_FREEDOM)
     support = totals(mode, np.logaddexp(agrees, blunder[other]) * (mode != other), len(owner))
     of_series = np.log1p(-blunders) + student_log_density(gap, np.hypot(scale, lab), STRUCTURE_FREEDOM) + support
 
@@ -56,9 +65,10 @@ def weigh(owner: Indices, gap: Floats, blunders: Floats, lab: Floats, spread: Fl
     sound[other[(mode == best[owner[mode]]) & ((agrees > blunder[other]) | (mode == other))]] = True
 
     mass = np.exp(log_mass - log_mass[best][liquid])
+    mass /= totals(liquid, mass, count)[liquid]
     losing = mass * ~np.r_[sound, best >= len(owner)]
-    credible = totals(liquid, losing, count) > (1 - COVERAGE) * totals(liquid, mass, count)
-    return Weighing(sound, credible * np.abs(place[_heaviest(liquid, losing)] - place[best]))
+    credible = totals(liquid, losing, count) > CREDIBLE
+    return Weighing(sound, credible * np.abs(place[_heaviest(liquid, losing)] - place[best]), mass[len(owner) :])
 
 
 def fitted_curves(data: TrainingSet, expected: Curves, population: Population) -> FittedCurves:
@@ -67,14 +77,16 @@ def fitted_curves(data: TrainingSet, expected: Curves, population: Population) -
     Its lab variance is the scatter seen among this liquid's labs. A multiple of `unseen_scatter` is still to be added.
     """
     points, form, count = data.points, data.property.form, len(data.materials)
-    spread = OWN_SHARE * np.sqrt(expected.covariance[:, 0, 0])
+    spread = OWN_SHARE * np.sqrt(expected.covariance[:, 0, 0]) * NOVEL_SCALE ** (expected.novelty != "")
+    spread *= 1 + (ENOUGH_TO_JUDGE / count) ** 2
     plain, _ = data.fit_near(expected.parameters, population.covariance(np.full(count, form.spread[0])))
     departure = plain[:, 0] - expected.parameters[:, 0]
     owner, size = points.owners, np.bincount(points.series)
     gap = departure[owner] + np.bincount(points.series, _residual(data, points, plain)) / size
-    lone = (size == 1) & (not data.property.scalar)
-    blunders = np.select([data.doubt[owner] > 0, lone], [DOUBTED_BLUNDERS, LONE_BLUNDERS], BLUNDERS)
-    weighing = weigh(owner, gap, blunders, np.full(len(gap), data.property.scatter.lab), spread, form.spread[0] / 2)
+    erratic = data.property.scalar and not data.property.logarithmic
+    cases = [data.doubt[owner] > 0, np.full(len(gap), erratic), (size == 1) & (not data.property.scalar)]
+    blunders = np.select(cases, [DOUBTED_BLUNDERS, ERRATIC_BLUNDERS, LONE_BLUNDERS], BLUNDERS)
+    weighing = weigh(owner, gap, blunders, data.property.scatter.lab, spread)
 
     kept = points[weighing.sound[points.series]]
     labs = np.bincount(kept.owners, minlength=count)
@@ -86,12 +98,16 @@ def fitted_curves(data: TrainingSet, expected: Curves, population: Population) -
     # The mean of square roots is little moved by one wild lab.
     lab_variance = 2 * (totals(kept.owners, np.sqrt(strays), count) / np.maximum(labs, 1)) ** 4 + data.doubt
 
+    if not erratic:  # a sample is impure by degrees, so a close contest is settled by the posterior mean
+        pull = weighing.all_blunders * (weighing.all_blunders > CREDIBLE)
+        parameters[:, 0] += pull * (expected.parameters[:, 0] - parameters[:, 0])
+
     overruled = labs == 0
     covariance[overruled], lab_variance[overruled] = expected.covariance[overruled], expected.lab_variance[overruled]
     rival_variance = (weighing.rival_gap / data.constants.z) ** 2
     verdicts = {
         Verdict.OVERRULED: overruled,
-        Verdict.DISPUTED: rival_variance > lab_variance + covariance[:, 0, 0] + unseen_scatter(data),
+        Verdict.DISPUTED: rival_variance > lab_variance - data.doubt + covariance[:, 0, 0] + unseen_scatter(data),
         Verdict.DOUBTED: data.doubt > 0,
     }
     return FittedCurves(

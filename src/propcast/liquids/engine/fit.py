@@ -8,6 +8,7 @@ import pandas as pd
 from propcast.errors import InputError
 from propcast.learn.conformal import conformal_quantile, coverage
 from propcast.liquids.conditions import refusals
+from propcast.liquids.engine.calibration import Calibration
 from propcast.liquids.engine.evidence import fitted_curves, unseen_scatter
 from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.engine.training import fit_structure
@@ -15,6 +16,7 @@ from propcast.liquids.engine.training_set import TrainingSet
 from propcast.liquids.engine.validation import (
     ENOUGH_FOR_FACTOR,
     FEWEST_GROUPS,
+    Trial,
     assign_folds,
     calibrate,
     conformal_factor,
@@ -55,7 +57,7 @@ def fit_measurements(
         domain |= {"T": f"{coldest:.0f} to {hottest:.0f} K", "P": f"up to {highest:.3g} MPa"}
     model.header |= {
         "domain": domain | {"elements": " ".join(model.header["elements"])},
-        "scores": _scores(data, rows, labs, folds),
+        "scores": _scores(data, rows, labs, folds) | _slope_scores(trials, model.calibration, slopes, folds),
         "data": dict(hashes or {}),
         "credits": list(credits),
     }
@@ -75,9 +77,24 @@ def _scores(data: TrainingSet, rows: pd.DataFrame, labs: pd.DataFrame, folds: in
         if part.family.nunique() >= ENOUGH_FOR_FACTOR:
             scores[f"inside when {status}, %"] = coverage(ratio[part.index] <= 1, part.family)
     if labs.family.nunique() >= ENOUGH_FOR_FACTOR:
-        fold, held = labs.family % folds, labs.ratio.copy()
-        for k in range(folds):
-            held[fold == k] /= conformal_factor(labs.ratio[fold != k], labs.family[fold != k])
-        scores["inside when measured (a held-out lab), %"] = coverage(held <= 1, labs.family)
+        scores["inside when measured (a held-out lab), %"] = _held_out_coverage(labs, folds)
     split = f"{folds} folds by {'salt' if data.kind == 'il' else 'set of components'}"
     return {"split": split} | {name: float(f"{value:.3g}") for name, value in scores.items()}
+
+
+def _slope_scores(trials: list[Trial], calibration: Calibration, labs: pd.DataFrame, folds: int) -> dict[str, float]:
+    """How often a series' slope against T is inside its interval, for a held-out liquid and for a held-out lab."""
+    slopes = pd.concat([trial.slopes(calibration) for trial in trials], ignore_index=True)
+    found = {"predicted": slopes.assign(family=pd.factorize(slopes.family)[0]), "measured": labs}
+    return {
+        f"slope inside when {status}, %": round(_held_out_coverage(rows, folds), 1)
+        for status, rows in found.items()
+        if rows.family.nunique() >= ENOUGH_FOR_FACTOR
+    }
+
+
+def _held_out_coverage(rows: pd.DataFrame, folds: int) -> float:
+    """The percentage of `ratio`s under a bound that the other folds' families set."""
+    fold = rows.family % folds
+    bounds = {k: conformal_quantile(rows.ratio[fold != k], rows.family[fold != k]) for k in set(fold)}
+    return coverage(rows.ratio <= fold.map(bounds), rows.family)

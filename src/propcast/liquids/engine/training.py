@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from propcast.arrays import Floats, Indices
-from propcast.learn.gaussian_process import Comparison
+from propcast.learn.gaussian_process import Comparison, Features
 from propcast.learn.gaussian_process_fit import constant_process, fit_process
 from propcast.liquids.conditions import HOTTEST
 from propcast.liquids.engine.calibration import LEVEL, Calibration
@@ -25,6 +25,7 @@ WELL_DETERMINED = 0.5
 ENOUGH_FOR_PROCESS = 15
 # A liquid's level, from one lab, is this many times as uncertain as labs are on the liquids that many measure.
 LONE_LAB = 2.5
+SLOPE = PARAMETERS.index("log slope")
 
 
 @dataclass(frozen=True)
@@ -46,18 +47,22 @@ class StructureFit:
         return model.expected(liquids, self.left_out, error_covariates)
 
 
-def train(data: TrainingSet) -> LiquidModel:
-    """A model whose intervals are not calibrated."""
+def train(data: TrainingSet, calibration: Calibration | None = None) -> LiquidModel:
+    """A model fitted once, with no folds. Its intervals hold only with the `calibration` of one like it."""
     fit = fit_structure(data)
+    fit.model.calibration = calibration or fit.model.calibration
     return replace(fit.model, fitted=fitted_curves(fit.data, fit.expected(), fit.model.population))
 
 
 def fit_structure(data: TrainingSet) -> StructureFit:
-    """The first process gives the level, on the scale of `Form.warp`. Each other parameter is a linear function of
-    the level plus a residual, which has its own process on the same scales of the descriptors.
+    """Fit a process for each parameter of the curve.
+
+    The first gives the level, on the scale of `Form.warp`. Each other parameter is a linear function of the level plus
+    a residual, which has its own process. Those after the slope are known for few liquids, and borrow the level's
+    scales of the descriptors.
     """
     data = data.select(data.fitted)
-    form, count = data.property.form, len(data.materials)
+    form, scatter, count = data.property.form, data.property.scatter, len(data.materials)
     inputs = with_guide(inputs_of(data.liquids, data.kind), data.guide, data.guiding)
     width = inputs.linear.shape[1]
     leading = [*range(SIZE_COLUMNS), *range(width - GUIDE_COLUMNS * bool(data.guide), width)]
@@ -73,19 +78,26 @@ def fit_structure(data: TrainingSet) -> StructureFit:
         centre, population.coupling = _relate_to_level(parameters, variance, centre)
 
     warped, stretch = form.warp(parameters[:, 0])
-    level_variance = variance[:, 0] + (LONE_LAB * data.property.scatter.lab) ** 2 / data.labs + data.doubt
+    level_variance = variance[:, 0] + (LONE_LAB * scatter.lab) ** 2 / data.labs + data.doubt
     noise = _noise_covariates(data)
-    level, miss = fit_process(inputs, warped, level_variance * stretch**2, leading, noise)
+    level, miss = fit_process(inputs, warped, level_variance * stretch**2, leading, noise, freedom=scatter.freedom)
     processes, left_out = [level], [form.unwarp(warped - miss)]
+    # With the level as one more input, its weight corrects the coupling for what structure explains.
+    with_level = Features(inputs.blocks, np.column_stack([inputs.linear, parameters[:, 0]]))
     comparison = Comparison(inputs, inputs.blocks)
     for i in range(1, len(PARAMETERS)):
-        residual, miss = parameters[:, i] - population.coupling[i] * parameters[:, 0], np.full(count, np.nan)
+        miss = np.full(count, np.nan)
         if np.isfinite(variance[:, i]).sum() < ENOUGH_FOR_PROCESS:
             process = constant_process(inputs, centre[i] - population.coupling[i] * centre[0])
         else:
-            process, miss = fit_process(inputs, residual, variance[:, i], leading, noise, level.scales)
+            residual = parameters[:, i] - population.coupling[i] * parameters[:, 0]
+            scales = None if i == SLOPE else level.scales
+            process, miss = fit_process(with_level, residual, variance[:, i], [*leading, width], noise, scales)
+            population.coupling[i] += process.trend[-1]
+            process = replace(process, trend=process.trend[:-1])
             population.residual_variance[i] = max(np.pi / 2 * np.nanmean(np.abs(miss)) ** 2, (form.spread[i] / 6) ** 2)
         processes.append(process)
+        residual = parameters[:, i] - population.coupling[i] * parameters[:, 0]
         left_out.append(np.where(np.isnan(miss), process.predict(comparison), residual - miss))
 
     model = LiquidModel(

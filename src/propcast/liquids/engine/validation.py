@@ -91,8 +91,9 @@ class Trial:
         )
 
     def slopes(self, calibration: Calibration) -> pd.DataFrame:
-        """The errors of the predicted slopes, as `slope_errors` gives them."""
-        return slope_errors(self.model, self.curves(calibration), self.points, self.families)
+        """The errors of the predicted slopes, each with its `ratio` to the half width that the parameters give."""
+        found = slope_errors(self.model, self.curves(calibration), self.points, self.families)
+        return found.assign(ratio=found.error.abs() / (Z * found.spread))
 
     def curves(self, calibration: Calibration) -> Curves:
         self.model.calibration = calibration
@@ -129,7 +130,7 @@ def calibrate(trials: Sequence[Trial]) -> Calibration:
     rows = pd.concat([trial.with_one_point(calibration) for trial in trials]).query("same_sample").dropna()
     factors[USER] = conformal_factor(rows.updated_error.abs() / rows.updated_width, rows.family)
     slopes = pd.concat([trial.slopes(calibration) for trial in trials])
-    calibration.slope_errors[0] = conformal_factor(slopes.error.abs() / (Z * slopes.spread), slopes.family)
+    calibration.slope_errors[0] = conformal_factor(slopes.ratio, slopes.family)
     return calibration
 
 
