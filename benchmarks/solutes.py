@@ -106,7 +106,7 @@ def scores(found):
         any(sites.amines or sites.pKa > 3 for sites in (sites_of(part.smiles) for part, _ in each.species))
         for each in found["liquid"]
     ]
-    basic = found[(found["task"] == "CO2 in salts") & binds].assign(task="CO2 in salts with a basic site")
+    basic = found[(found["task"] == "CO2 in salts") & np.array(binds)].assign(task="CO2 in salts with a basic site")
     found = pd.concat([found, basic], ignore_index=True)
     errors = found[["ours", "LightGBM"]].sub(np.log(found["value"]), axis=0).abs()
     errors["inside %"], errors["refused"] = 100 * (errors["ours"] <= found["half width"]), found["ours"].isna()

@@ -38,7 +38,8 @@ def peng_robinson(reduced_T: Floats, reduced_P: Floats, omega: float) -> Floats:
     """ln φ − bP/RT of a pure fluid: its fugacity coefficient (Peng and Robinson, 1976) less a Poynting correction.
 
     The covolume b stands for the volume of the dissolved fluid. It is less than the fluid's own volume at any
-    pressure, so P φ exp(−bP/RT) always rises with P. Where the cubic has three roots, the stable one counts.
+    pressure, so P φ exp(−bP/RT) always rises with P. Where the cubic has three roots, the stable one counts; below
+    0.7 Tc, where a vapour is far from its spinodal, the vapour's does.
 
     >>> T, P = np.array([313.15 / 304.13]), np.array([5.0 / 7.377])  # CO2, for which φ is about 0.78
     >>> np.exp(peng_robinson(T, P, 0.224) + 0.0778 * P / T).round(2).tolist()
@@ -54,8 +55,8 @@ def peng_robinson(reduced_T: Floats, reduced_P: Floats, omega: float) -> Floats:
     root, radius = np.sqrt(np.abs(discriminant)), 2 * np.sqrt(np.abs(p))
     single, angle = np.cbrt(root - q) - np.cbrt(root + q), np.arctan2(root, -q) / 3
     Z = np.where(discriminant > 0, single, radius * np.cos([angle, angle + 2 * np.pi / 3])) - c2 / 3
-    # At low pressure the liquid's root is lost in rounding, and the vapour's is the one that is wanted.
-    Z = np.where((Z > B) & (reduced_P > 1e-3), Z, Z[0])
+    # At low pressure the liquid's root is lost in rounding.
+    Z = np.where((Z > B) & (reduced_P > 1e-3) & (reduced_T > 0.7), Z, Z[0])
     log_phi = Z - 1 - np.log(Z - B) - attraction / 8**0.5 * np.log((Z + (1 + 2**0.5) * B) / (Z + (1 - 2**0.5) * B))
     return log_phi.min(axis=0) - B
 

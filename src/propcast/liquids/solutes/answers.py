@@ -13,11 +13,11 @@ from propcast.liquids.solutes.model import SoluteModel
 from propcast.liquids.solutes.pairs import is_measurable, logarithm
 from propcast.liquids.solutes.selectivity import ratio_variance
 from propcast.liquids.solutes.solute import Solute
-from propcast.physics.isotherm import AFFINITY, NO_SITES, SITES
+from propcast.physics.isotherm import AFFINITY, SITES
 from propcast.physics.solubility import Law
 
 _LEAST_RANGE = (283.0, 363.0, 1.0)  # K, K, MPa: here every solute borrows its trends from the others
-_WEAKEST_BINDING = 0.0  # ln K; less binds under a tenth of the sites at 1 bar
+_NOTABLE_BINDING = (-3.0, 0.0)  # ln n and ln K: a site in twenty moles, and a tenth of them filled at 1 bar
 _MOST = 1 - 1e-9
 
 
@@ -35,7 +35,8 @@ def answer(model: SoluteModel, law: Law, asked: Asked, solutes: list[Solute], is
         found = _selectivity(model, asked, solutes, isotherms)
     else:
         found, variance, slope = _of_one(model, law, asked, solutes[0], isotherms[0])
-        found.half_width = Z * slope * np.sqrt(variance + model.noise.variance)
+        least = model.constants.least_error * (law is Law.ISOTHERM)
+        found.half_width = Z * np.sqrt(slope**2 * (variance + model.noise.variance) + least**2)
     useless = (found.half_width > np.log(model.constants.useless_span) / 2) & ~np.isnan(found.log_value)
     _refuse(found, useless, "Too little is known for a useful value. One measurement of your own would give one.")
     if law is Law.ISOTHERM:
@@ -78,24 +79,18 @@ def _of_one(
     uptake, variance = isotherms.uptake(liquid, exposure)
     value, slope = logarithm(law, uptake, exposure)
 
-    number = model.solute_numbers.get(solute.smiles)
-    coldest, hottest, highest = _LEAST_RANGE if number is None else model.salts.ranges[number]
-    coldest, (hottest, highest) = min(coldest, _LEAST_RANGE[0]), np.maximum((hottest, highest), _LEAST_RANGE[1:])
-    (T_margin, P_margin), (T_step, P_step), own = (
-        constants.margins,
-        constants.widening_steps,
-        isotherms.measured[liquid],
-    )
+    (coldest, hottest, highest), own = _range_of_data(model, solute), isotherms.measured[liquid]
+    (T_margin, P_margin), (T_step, P_step) = constants.margins, constants.widening_steps
     inside = (own[:, 0] - T_margin <= T) & (own[:, 1] + T_margin >= T) & (own[:, 2] * P_margin >= P)
     T_excess = np.maximum(np.abs(T - T.clip(coldest, hottest)) - T_margin, 0) * ~inside
     P_excess = np.log(np.maximum(P / (highest * P_margin), 1)) * ~inside
     variance += 0.01 * ((T_excess / T_step) ** 2 + (P_excess / P_step) ** 2)
-    is_new = (number is None) & np.isnan(isotherms.measured[:, 0])
+    is_new = (solute.smiles not in model.solute_numbers) & np.isnan(isotherms.measured[:, 0])
     flags = np.where(inside, IN_MEASURED_RANGE, NEW_STRUCTURE * (isotherms.novel | is_new)[liquid])
     flags += BEYOND_T * (T_excess > 0) + BEYOND_P * (P_excess > 0)
 
     found = Estimates(value, np.zeros(len(T)), flags, isotherms.remark[liquid])
-    binds = (isotherms.parameters[:, SITES] > NO_SITES / 20) & (isotherms.parameters[:, AFFINITY] > _WEAKEST_BINDING)
+    binds = (isotherms.parameters[:, [SITES, AFFINITY]] > _NOTABLE_BINDING).all(axis=1)
     unmeasured = np.isnan(own[:, 0])
     for points, remark in (
         (is_new[liquid], f"{solute.name} is not in the data, and is judged by its structure"),
@@ -107,18 +102,28 @@ def _of_one(
         found.remark(np.flatnonzero(points), remark)
     _say_measured_range(found, np.flatnonzero(~unmeasured & (flags == 0)), own, law)
 
-    if solute.constants is None and law is not Law.ACTIVITY:
-        _refuse(
-            found,
-            slice(None),
-            f"The vapour pressure of {solute.name} is not known, so it has only an activity coefficient.",
-        )
-    elif law is Law.ISOTHERM:
-        _refuse(found, constants.highest_P < asked.P, f"Solubility is modelled up to {constants.highest_P:g} MPa.")
-        condensed = np.flatnonzero(~is_measurable(solute, law, T, asked.P))
-        _refuse(found, condensed, _condensation(solute, T[condensed]))
+    _refuse_states(found, law, asked, solute, constants.highest_P)
     _refuse(found, refused := (isotherms.refusal != "")[liquid], isotherms.refusal[liquid[refused]])
     return found, variance, slope
+
+
+def _range_of_data(model: SoluteModel, solute: Solute) -> tuple[float, float, float]:
+    """The lowest and highest T and the highest P that are no extrapolation for a solute."""
+    number = model.solute_numbers.get(solute.smiles)
+    coldest, hottest, highest = zip(
+        _LEAST_RANGE, _LEAST_RANGE if number is None else model.salts.ranges[number], strict=True
+    )
+    return min(coldest), max(hottest), max(highest)
+
+
+def _refuse_states(found: Estimates, law: Law, asked: Asked, solute: Solute, highest_P: float) -> None:
+    if solute.constants is None and law is not Law.ACTIVITY:
+        reason = f"The vapour pressure of {solute.name} is not known, so it has only an activity coefficient."
+        _refuse(found, slice(None), reason)
+    elif law is Law.ISOTHERM:
+        _refuse(found, highest_P < asked.P, f"Solubility is modelled up to {highest_P:g} MPa.")
+        condensed = np.flatnonzero(~is_measurable(solute, law, asked.T, asked.P))
+        _refuse(found, condensed, _condensation(solute, asked.T[condensed]))
 
 
 def _say_measured_range(found: Estimates, points: Indices, measured: Floats, law: Law) -> None:

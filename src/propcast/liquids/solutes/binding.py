@@ -19,6 +19,7 @@ from propcast.physics.solubility import CO2
 # ln K of each acid gas, less that of CO2.
 ACID_GASES = {CO2: 0.0, "S": 1.0, "O=C=S": -1.0, "O=S=O": 4.0, "Cl": 7.0}
 AMMONIA = "N"
+_WITH_HALIDES = ("O=S=O", "Cl")  # these form complexes with halide ions too
 
 _AMINE = "[NX3;H1,H2;+0;!$(N[#6,#16,#15]=,#[!#6]);!$(Na);!$(NC=C);!$(N[#7,#8])]"
 _PULLS = "$(C#N),$([N+](=O)[O-]),$(C(F)(F)F),$([#6,#16]=O)"
@@ -42,6 +43,7 @@ class Sites(NamedTuple):
     protons: float = 0
     proton_pKa: float = 20
     acids: float = 0
+    halides: float = 0
 
 
 @lru_cache(maxsize=CACHED)
@@ -49,7 +51,7 @@ def sites_of(smiles: str) -> Sites:
     """The sites of an ion or a molecule.
 
     >>> [round(sites_of(ion).pKa) for ion in ("CC(=O)[O-]", "O=C([O-])C(F)(F)F", "c1c[n-]cn1", "c1nnn[n-]1")]
-    [5, 0, 14, 5]
+    [5, 0, 14, 6]
     """
     molecule = Chem.MolFromSmiles(smiles)
 
@@ -63,7 +65,7 @@ def sites_of(smiles: str) -> Sites:
     carboxylates, bases, pKa = min(count("[O-]C(=O)[!O]") + count("[O-][CH]=O"), max(-charge, 0)), 0, 0.0
     if charge < 0 and (bases := count("[n-;r5]")):
         pKa = shifted(17.4, _AZOLIDE)
-    elif charge < 0 and (bases := count("[O-]c")):
+    elif charge < 0 and (bases := count("[$([O-]c),$([n-;r6]c=O)]")):
         pKa = shifted(10.0, _PHENOLATE)
     elif charge < 0 and (bases := count("[$([O-][CX4]),$([OH-]),$([O-]C(=O)[O-])]")):
         pKa = shifted(15.0, (("C(F)(F)F", -2.8),))
@@ -78,7 +80,7 @@ def sites_of(smiles: str) -> Sites:
     is_superbase = count("[NX3]~[CX3]~[NX3]") and not count("C=O")
     proton_pKa = 20.0 if not protons else 13.5 if is_superbase else 7.0 if count("[n+]") else 10.0
     acids = count("[OH][#6,#16,#15]=O")
-    return Sites(count(_AMINE), carboxylates, bases, pKa, protons, proton_pKa, acids)
+    return Sites(count(_AMINE), carboxylates, bases, pKa, protons, proton_pKa, acids, count("[Cl-,Br-,I-;X0]"))
 
 
 def binding(parts: Floats, amounts: Floats, solute: str) -> tuple[Floats, Floats, Floats]:
@@ -86,10 +88,11 @@ def binding(parts: Floats, amounts: Floats, solute: str) -> tuple[Floats, Floats
 
     The last axis of `parts` holds the fields of `Sites`. A compound with several kinds of site is given their mean.
     """
-    amines, carboxylates, bases, pKa, protons, proton_pKa, acids = np.moveaxis(parts, -1, 0)
-    amines, carboxylates, bases, protons, acids = (
-        np.vecdot(count, amounts) for count in (amines, carboxylates, bases, protons, acids)
+    amines, carboxylates, bases, pKa, protons, proton_pKa, acids, halides = np.moveaxis(parts, -1, 0)
+    amines, carboxylates, bases, protons, acids, halides = (
+        np.vecdot(count, amounts) for count in (amines, carboxylates, bases, protons, acids, halides)
     )
+    is_salt = np.count_nonzero(amounts, axis=1) > 1
     if solute == AMMONIA:
         return protons + acids, np.where(acids > 0, 4.0, 2.0), np.full(len(amounts), 0.3)
     pKa, proton_pKa = pKa.max(axis=1), proton_pKa.min(axis=1)
@@ -98,18 +101,21 @@ def binding(parts: Floats, amounts: Floats, solute: str) -> tuple[Floats, Floats
     # Two amines bind one CO2, unless an amino acid's own carboxylate takes the proton.
     is_amino_acid = (carboxylates > 0) & (protons == 0)
     carbamates = np.minimum(amines, 1) * np.where(is_amino_acid, 0.8, 0.5) + 0.4 * np.maximum(amines - 1, 0)
+    # Amines that are molecules take up far less in the published isotherms than their stoichiometry allows.
+    of_amines = np.where(is_amino_acid, 7.0, np.where(is_salt, 4.5, 0.5)) - 8.0 * (acids > 0)
     kinds = (
-        (carbamates, np.where(is_amino_acid, 7.0, 4.5) - 8.0 * (acids > 0), 0.3),
-        (0.9 * bases, np.minimum(2.6 + 1.3 * (pKa - 10), 5.8) - quenched, 0.1),
+        (carbamates, of_amines, 0.3),
+        (1.5 * halides * (solute in _WITH_HALIDES), -0.5, 0.7),
+        (0.9 * bases, np.minimum(2.7 + 1.6 * (pKa - 10), 5.5) - quenched, 0.1),
         (
             0.45 * carboxylates * (amines == 0) * (pKa > 2),
             4.3 + 2.5 * (pKa - 4.8) - quenched - 3.0 * (protons > 0),
             0.7,
         ),
     )
-    sites = sum(count for count, _, _ in kinds)
+    sites = np.sum([count for count, _, _ in kinds], axis=0)
     affinity, heterogeneity = (
-        sum(kind[0] * kind[column] for kind in kinds) / np.maximum(sites, 1e-9) for column in (1, 2)
+        np.sum([kind[0] * kind[column] for kind in kinds], axis=0) / np.maximum(sites, 1e-9) for column in (1, 2)
     )
     return sites * (solute in ACID_GASES), affinity + ACID_GASES.get(solute, 0.0), heterogeneity
 

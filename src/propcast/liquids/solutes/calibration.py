@@ -19,8 +19,10 @@ from propcast.liquids.solutes.regression_fit import Evidence, Fitted
 from propcast.liquids.solutes.selectivity import ratio_variance
 from propcast.physics.isotherm import LEVEL, T_REFERENCE, Exposure
 
+_OPTIMISM = 1.12  # the kernel's scales have seen the held-out pairs; full refits miss by this much more
 _USUAL_SOLUTES = 0.95  # a new solute must lie as near a known one as this share of the known do
-_MISFIT_SHARE, _MISFIT_Z = 0.8, 1.28  # a quantile of a pair's misses, and that of a standard normal's size
+_MISFIT_SHARE, _MISFIT_Z = 0.7, 1.04  # a quantile of the laboratories' misses, and that of a standard normal's size
+_MOST_MISFIT = 0.3  # laboratories that differ by more have made a mistake, which says little of the next
 
 
 def calibrated(evidence: Evidence, fitted: Fitted, noise: Noise) -> Regression:
@@ -29,16 +31,20 @@ def calibrated(evidence: Evidence, fitted: Fitted, noise: Noise) -> Regression:
     A measured pair's own spread grows by what its curve fails to fit, as where laboratories disagree.
     """
     regression, pair = fitted.regression, evidence.points.pair[evidence.points.series]
-    needed = np.concatenate([_needed(evidence, each, noise) for each in fitted.held_out])
-    is_gas, pairs = np.tile(evidence.is_gas[pair], 2), np.tile(pair, 2)
-    widening = [conformal_quantile(needed[rows], pairs[rows]) if rows.any() else 1.0 for rows in (~is_gas, is_gas)]
+    widening = np.ones(2)
+    for held_out in fitted.held_out:
+        needed = _OPTIMISM * _needed(evidence, held_out, noise)
+        for kind in np.unique(evidence.is_gas):
+            rows = evidence.is_gas[pair] == kind
+            widening[int(kind)] = max(widening[int(kind)], conformal_quantile(needed[rows], pair[rows]))
 
-    miss, slope, _ = _misses(evidence, regression.pairs)
-    misfit = pd.Series(miss / slope).groupby(pair).quantile(_MISFIT_SHARE).to_numpy() / _MISFIT_Z
+    of_series = pd.Series(_misses(evidence, regression.pairs)[0]).groupby(evidence.points.series).median()
+    misfit = of_series.groupby(evidence.points.pair).quantile(_MISFIT_SHARE).to_numpy() / _MISFIT_Z
+    misfit = np.minimum(misfit, _MOST_MISFIT)
     covariance = regression.pairs.covariance.copy()
     diagonal(covariance)[:, LEVEL] += np.maximum(misfit**2 - noise.variance - covariance[:, LEVEL, LEVEL], 0)
     pairs_table = replace(regression.pairs, covariance=covariance)
-    return replace(regression, widening=np.maximum(widening, 1), pairs=pairs_table)
+    return replace(regression, widening=widening, pairs=pairs_table)
 
 
 def mean_error(evidence: Evidence, fitted: Fitted, is_gas: bool) -> float:
@@ -54,7 +60,9 @@ def of_solutes(evidence: Evidence, fitted: Fitted, regression: Regression, noise
     loneliness = np.sort(distance, axis=1)[:, 1]
     farthest = float(np.quantile(loneliness, _USUAL_SOLUTES))
     rows = np.flatnonzero(~np.isnan(fitted.without_solute) & (loneliness[known.solute] <= farthest))
-    growth = np.abs(fitted.without_solute[rows]) / Z / loneliness[known.solute[rows]].clip(0.05, None)
+    expected = regression.widening[evidence.is_gas.astype(int)] ** 2 * fitted.held_out[1].covariance[:, LEVEL, LEVEL]
+    beyond = np.maximum((fitted.without_solute / Z) ** 2 - expected - noise.variance, 0)[rows]
+    growth = np.sqrt(beyond) / loneliness[known.solute[rows]].clip(0.05, None)
     widened = replace(fitted.held_out[0], covariance=fitted.held_out[0].covariance.copy())
     diagonal(widened.covariance)[:, :PHYSICAL] *= regression.widening[evidence.is_gas.astype(int), None] ** 2
     correlation, factor = _selectivities(evidence, widened, regression.pairs, matern(distance), noise)
@@ -72,11 +80,9 @@ def _misses(evidence: Evidence, isotherms: Isotherms) -> tuple[Floats, Floats, F
 def _needed(evidence: Evidence, isotherms: Isotherms, noise: Noise) -> Floats:
     """The factor on the physical parameters' spreads that would just take in each point."""
     miss, slope, variance = _misses(evidence, isotherms)
-    rest = replace(isotherms, covariance=isotherms.covariance.copy())
-    diagonal(rest.covariance)[:, :PHYSICAL] = 0
-    of_binding = _misses(evidence, rest)[2]
-    wanting = np.maximum((miss / slope / Z) ** 2 - of_binding - noise.variance, 0)
-    return np.sqrt(wanting / np.maximum(variance - of_binding, 1e-9))
+    of_rules = _misses(evidence, replace(isotherms, covariance=evidence.rules.covariance))[2]
+    wanting = np.maximum((miss / slope / Z) ** 2 - of_rules - noise.variance, 0)
+    return np.sqrt(wanting / np.maximum(variance - of_rules, 1e-9))
 
 
 def _selectivities(
@@ -99,4 +105,4 @@ def _selectivities(
         return np.mean(np.log(spread(correlation)) + np.sqrt(2) * miss / spread(correlation))
 
     a, b, c = minimize(laplace, np.array([0.0, 0.3, 0.3]), method="Nelder-Mead").x.tolist()
-    return (a, b, c), conformal_quantile(miss / spread(np.array([a, b, c])), first) / Z
+    return (a, b, c), conformal_quantile(miss / spread(np.array([a, b, c])), first) / Z * _OPTIMISM

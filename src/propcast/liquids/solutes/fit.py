@@ -45,11 +45,8 @@ class Pairs(NamedTuple):
         frame, pairs = self.frame, self.frame.groupby("pair")
         liquid, solute = (pairs[name].first().to_numpy() for name in ("liquid", "number"))
         exposure = Exposure(*(frame[name].to_numpy() for name in Exposure._fields))
-        points = Points(
-            exposure,
-            *(frame[name].to_numpy() for name in ("uptake", "series")),
-            frame.groupby("series")["pair"].first().to_numpy(),
-        )
+        of_series = frame.groupby("series")["pair"].first().to_numpy()
+        points = Points(exposure, frame["uptake"].to_numpy(), frame["series"].to_numpy(), of_series)
         expected = rules[0][liquid]
         for number, isotherms in enumerate(rules):
             expected[solute == number] = isotherms[liquid[solute == number]]

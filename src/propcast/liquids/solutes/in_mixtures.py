@@ -68,7 +68,9 @@ def by_rule(model: SaltModel, blends: Blends, solute: Solute) -> Isotherms:
         if solute.smiles == WATER:
             found.refusal[water > 0] = "This liquid holds water already. Ask for water in the dry liquid."
     else:
-        diagonal(found.covariance)[:, LEVEL] += (water * only_water) ** 2
+        # The correction learns the errors of the salts' own isotherms too, wherever molecules abound.
+        kept = np.where(np.arange(len(LOWEST)) < PHYSICAL, (1 - blends.molecular[:, None]) ** 2, 1)
+        found.covariance *= kept[:, :, None] * kept[:, None, :]
         aqueous = ~is_salt.any(axis=1) & (water > model.constants.most_water)
         found.refusal[aqueous] = f"There is no model for solutions in water that hold no salt. {LIQUIDS}"
     for slot, x in zip(blends.slots.T, blends.x.T, strict=True):
@@ -83,9 +85,6 @@ def _corrected(
     """The rule plus what the data on mixtures add to it, in proportion to the volume that molecules take."""
     compared, pairs = model.mixtures.compare(mixtures_of(liquids)), model.mixtures.pairs
     found.parameters[:, :PHYSICAL] += molecular[:, None] * model.mixtures.mean(compared, solute)
-    # The correction has learned the errors of the salts' own isotherms too, wherever molecules abound.
-    kept = np.where(np.arange(len(LOWEST)) < PHYSICAL, (1 - molecular[:, None]) ** 2, 1)
-    found.covariance *= kept[:, :, None] * kept[:, None, :]
     diagonal(found.covariance)[:, :PHYSICAL] += molecular[:, None] ** 2 * model.mixtures.variance(compared, solute)
     unlike = model.mixtures.is_unlike(compared).any(axis=1)
     found.remark[unlike & ~found.novel] = "no mixture like this one is in the data on CO2"

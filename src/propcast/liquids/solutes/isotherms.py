@@ -6,7 +6,7 @@ import numpy as np
 
 from propcast.arrays import Floats, Indices, Mask, Texts
 from propcast.liquids.engine.inputs import Compositions
-from propcast.liquids.solutes.binding import ACID_GASES, AMMONIA, binding, sites_of
+from propcast.liquids.solutes.binding import ACID_GASES, AMMONIA, Sites, binding, sites_of
 from propcast.liquids.solutes.solvents import USUAL_VOLUME, volumes
 from propcast.physics.isotherm import AFFINITY, HETEROGENEITY, LEVEL, NO_SITES, PARAMETERS, SITES, Exposure, uptake
 
@@ -63,11 +63,11 @@ def from_rules(compounds: Compositions, solute: str) -> Isotherms:
     parameters[:, LEVEL] -= np.log(volumes(compounds).sum(axis=1) / USUAL_VOLUME)
     if solute in (*ACID_GASES, AMMONIA):
         offered = np.array([sites_of(species.smiles) for species in compounds.species])
-        able = np.flatnonzero(offered[:, :3].any(axis=1)[compounds.slots].any(axis=1) | (solute == AMMONIA))
+        able = np.flatnonzero((offered != Sites()).any(axis=1)[compounds.slots].any(axis=1))
         sites, affinity, heterogeneity = binding(offered[compounds.slots[able]], compounds.amounts[able], solute)
         binds = sites > 0
         chemistry = np.log(sites[binds]), affinity[binds], heterogeneity[binds]
-        parameters[np.ix_(able[binds], [SITES, AFFINITY, HETEROGENEITY])] = np.column_stack(chemistry)
+        parameters[able[binds, None], [SITES, AFFINITY, HETEROGENEITY]] = np.column_stack(chemistry)
     covariance = np.zeros((len(compounds), len(PARAMETERS), len(PARAMETERS)))
     diagonal(covariance)[:] = _BINDING_SPREAD**2
     return Isotherms.of(parameters, covariance)

@@ -184,7 +184,7 @@ def _summed(matrix: Floats, index: Indices, size: int) -> Floats:
 
 
 def _through_linear(by_kernel: Floats, scaled: Floats) -> Floats:
-    return 2 * np.vecdot(scaled, by_kernel @ scaled, axis=0)
+    return 2 * (scaled * (by_kernel @ scaled)).sum(axis=0)
 
 
 def _through_matern(by_kernel: Floats, distance: Floats, scaled: Floats) -> Floats:

@@ -33,15 +33,22 @@ _NOVEL_IONS = np.array(
 class Constants(NamedTuple):
     """What the answers depend on, beyond what is fitted.
 
-    `most_water` is the largest volume fraction of it that a rule answers for, and `largest_solute` the largest
-    McGowan volume, in cm³/mol: hexadecane's. `blending` is the standard deviation
-    that an equal blend of two salts adds to the level. `margins` stretch a measured range in T and, as a factor, in P;
-    beyond the data, each of the `widening_steps` (in T and ln P) adds 0.1 to the standard deviation.
+    - `most_water` is the largest volume fraction of it that a rule answers for.
+    - `largest_solute` is a McGowan volume in cm³/mol: hexadecane's.
+    - `blending` and `permanent_gas` are standard deviations added to the level: by an equal blend of two salts, and
+      for N2, CH4 and the like, of which so little dissolves that whole papers differ by a factor of two.
+    - `least_error` is that of ln x, however full the liquid is.
+    - `same_liquid` is the kernel from which a mixture counts as a measured one.
+    - `margins` stretch a measured range in T and, as a factor, in P. Beyond the data, each of the `widening_steps`
+      (in T and ln P) adds 0.1 to the standard deviation.
+    - A point above `highest_P`, or whose interval spans over `useless_span`, is refused.
     """
 
     most_water: float = 0.3
     largest_solute: float = 240.0
     blending: float = 0.15
+    permanent_gas: float = 0.3
+    least_error: float = 0.05
     same_liquid: float = 0.97
     margins: tuple[float, float] = (5.0, 1.1)
     widening_steps: tuple[float, float] = (15.0, 0.5)
@@ -103,6 +110,7 @@ class SaltModel:
         pair_of[self.salts.known.liquid[pairs]] = pairs
         measured = np.flatnonzero(pair_of[known] >= 0)
         found[measured] = self.salts.pairs[pair_of[known[measured]]]
+        diagonal(found.covariance)[:, LEVEL] += solute.is_permanent_gas * self.constants.permanent_gas**2
         return found
 
     def refusals(self, liquids: Compositions) -> Texts:

@@ -86,7 +86,7 @@ def nearby_data(liquids: Comparison, known: Known, like: Floats, hidden: Mask | 
     """How many known liquids lie near each liquid, and how many pairs, given how `like` each known solute is."""
     every, pairs = np.ones(len(known.solvents)), np.bincount(known.liquid, like[known.solute], len(known.solvents))
     counted = [(term, every) for term in _ANY_SOLUTE] + [(term, pairs) for term in _LIKE_SOLUTES]
-    return np.array([liquids.total(term, weights, hidden) for term, weights in counted]).T
+    return np.array([liquids.total(term, np.asarray(weights, float), hidden) for term, weights in counted]).T
 
 
 def without_own_pair(crowds: Floats) -> Floats:

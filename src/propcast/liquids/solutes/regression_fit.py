@@ -75,6 +75,7 @@ def fit_regression(evidence: Evidence, noise: Noise) -> Fitted:
     """The processes, the posterior of each pair, and the model of their errors."""
     rules, strength = evidence.rules, evidence.strength[:, None]
     mean, variance = rules.parameters.copy(), diagonal(rules.covariance).copy()
+    of_rules = variance * (np.arange(variance.shape[1]) < PHYSICAL)
     variance[:, :PHYSICAL] = np.where(mean[:, [SITES]] > NO_SITES / 2, _BESIDE_BINDING, _FIRST_SPREAD) ** 2
     pairs = posterior(evidence.points, mean, _matrices(variance), noise)
     settings = [kernel_fit.first_settings(evidence.known) for _ in range(PHYSICAL)]
@@ -96,7 +97,7 @@ def fit_regression(evidence: Evidence, noise: Noise) -> Fitted:
         variance[:, :PHYSICAL] = (strength * spreads[evidence.is_gas.astype(int)]) ** 2
         for k, process in enumerate(processes):
             variance[process.targets.rows, k] = strength[process.targets.rows, 0] ** 2 * process.variance
-        mean = _predicted(evidence, processes, without=1)
+        mean, variance = _predicted(evidence, processes, without=1), variance + of_rules
         pairs = posterior(evidence.points, mean, _matrices(variance), noise, pairs.parameters)
 
     level = processes[LEVEL]
@@ -106,7 +107,7 @@ def fit_regression(evidence: Evidence, noise: Noise) -> Fitted:
     for regime in (0, 1):
         variance[:, :PHYSICAL] = (strength * spreads[evidence.is_gas.astype(int)]) ** 2
         variance[:, LEVEL] = (strength[:, 0] * np.exp(covariates[regime] @ error_weights)) ** 2
-        held_out.append(Isotherms.of(_predicted(evidence, processes, regime), _matrices(variance)))
+        held_out.append(Isotherms.of(_predicted(evidence, processes, regime), _matrices(variance + of_rules)))
     table = Isotherms.of(pairs.parameters, pairs.covariance)
     table.measured = evidence.measured
     without_solute = np.full(len(mean), np.nan)
@@ -145,7 +146,8 @@ def _targets(
     gained = after - before
     rows = np.flatnonzero(gained * (evidence.strength * _BESIDE_BINDING[k]) ** 2 > 0.3)
     value = (pairs.parameters[:, k] * after - mean * before)[rows] / gained[rows] - evidence.rules.parameters[rows, k]
-    return Targets(rows, value / evidence.strength[rows], 1 / (gained * evidence.strength**2)[rows], inflation[rows])
+    noise = 1 / gained[rows] + evidence.rules.covariance[rows, k, k]
+    return Targets(rows, value / evidence.strength[rows], noise / evidence.strength[rows] ** 2, inflation[rows])
 
 
 def _solved(evidence: Evidence, covariance: Covariance, targets: Targets) -> _Process:
@@ -205,7 +207,7 @@ def _error_weights(
     sharing = np.bincount(family)[family]
     votes = np.concatenate([np.where(evidence.is_gas[rows], 1, sharing**-0.5) * alone for alone in (1, sharing > 1)])
     X, squares, noise = (
-        np.vstack(covariates[:, rows]),
+        covariates[:, rows].reshape(2 * len(rows), -1),
         process.misses[:2].ravel() ** 2,
         np.tile(process.targets.noise, 2),
     )

@@ -15,6 +15,7 @@ from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.physics.isotherm import Exposure
 from propcast.physics.solubility import liquid_fugacity, peng_robinson, wagner_terms
 
+_PERMANENT_BELOW = 220.0  # K, of the critical temperature
 # Hydrogens on carbon that bond to anions: those of chloroform and refrigerants, and of alkynes.
 _ACIDIC_CARBONS = ("[#6;!H0][F,Cl,Br]", "[#6;!H0]([F,Cl,Br])[F,Cl,Br]", "[CH]#C", "[#6;!H0][$(C#N),$([N+][O-]),$(C=O)]")
 
@@ -39,6 +40,10 @@ class Solute:
     def is_gas(self) -> bool:
         """Whether it boils below room temperature."""
         return self.constants is not None and bool(self.saturation(np.array([T_ROOM]))[0] > P_AMBIENT)
+
+    @property
+    def is_permanent_gas(self) -> bool:
+        return self.constants is not None and bool(self.constants[0] < _PERMANENT_BELOW)
 
     def saturation(self, T: Floats) -> Floats:
         """The vapour pressure in MPa: infinite above the critical temperature, and NaN if it is not known."""

@@ -27,6 +27,8 @@ SETTINGS = {
         "most_water",
         "largest_solute",
         "blending",
+        "permanent_gas",
+        "least_error",
         "same_liquid",
         "margins",
         "widening_steps",
@@ -61,6 +63,7 @@ REGRESSION: Schema = {
     "strength": ("f4", ("pairs",)),
     "widening": ("f8", (2,)),
 }
+_PLAIN = ("amplitudes", "alpha", "error_weights", "spreads", "usual_distance", "strength", "widening")
 SHARED: Schema = {
     "identities": ("u8", ("salts",)),
     "critical": ("f8", ("volatiles", 7)),
@@ -81,9 +84,8 @@ def save(model: SoluteModel, path: FilePath) -> None:
             first_block=known.solvents.blocks[0], second_block=known.solvents.blocks[1], index=known.solvents.index,
             linear=known.solvents.linear, solutes=known.solutes, liquid=known.liquid, solute=known.solute,
             block_scales=scales.blocks, linear_scales=scales.linear, solute_scales=scales.solute,
-            amplitudes=part.amplitudes, alpha=part.alpha, error_weights=part.error_weights, spreads=part.spreads,
-            usual_distance=part.usual_distance, parameters=pairs.parameters, measured=pairs.measured,
-            cholesky=np.linalg.cholesky(pairs.covariance)[:, *_LOWER], strength=part.strength, widening=part.widening,
+            parameters=pairs.parameters, cholesky=np.linalg.cholesky(pairs.covariance)[:, *_LOWER],
+            measured=pairs.measured, **{name: getattr(part, name) for name in _PLAIN},
         )  # fmt: skip
     settings = {name: {key: getattr(getattr(model, name), key) for key in keys} for name, keys in SETTINGS.items()}
     versions = {"features": features.VERSION, "equations": EQUATIONS}
@@ -95,10 +97,7 @@ def restore(header: dict[str, Any], arrays: Arrays) -> SoluteModel:
     if (header["features"], header["equations"]) != (features.VERSION, EQUATIONS):
         raise ModelFileError("This model of solutes is from another release of propcast. Use that release's own.")
     shared = _unpacked("shared", SHARED, arrays)
-    constants, calibration, noise = (
-        {key: tuple(value) if isinstance(value := header[name][key], list) else value for key in keys}
-        for name, keys in SETTINGS.items()
-    )
+    constants, calibration, noise = (_values(header[name], keys) for name, keys in SETTINGS.items())
     return SoluteModel(
         header,
         Volatiles(dict(zip(header["volatiles"], shared["critical"], strict=True)), shared["volatility"]),
@@ -117,6 +116,10 @@ def shipped() -> SoluteModel:
     return read_model(SHIPPED / FILE_NAME, restore)
 
 
+def _values(described: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+    return {key: tuple(described[key]) if isinstance(described[key], list) else described[key] for key in keys}
+
+
 def _regression(a: dict[str, Any]) -> Regression:
     lower = np.zeros((len(a["cholesky"]), len(PARAMETERS), len(PARAMETERS)))
     lower[:, *_LOWER] = a["cholesky"]
@@ -126,10 +129,8 @@ def _regression(a: dict[str, Any]) -> Regression:
     return Regression(
         Known(solvents, a["solutes"], a["liquid"], a["solute"]),
         Scales(a["block_scales"], a["linear_scales"], a["solute_scales"]),
-        *(a[name] for name in ("amplitudes", "alpha", "error_weights", "spreads", "usual_distance")),
-        pairs,
-        a["strength"],
-        a["widening"],
+        pairs=pairs,
+        **{name: a[name] for name in _PLAIN},
     )
 
 
