@@ -53,9 +53,10 @@ def test_an_isotherm_stops_at_the_vapour_pressure(solute, T, saturation):
 
 
 def test_carbon_dioxide_in_the_iupac_reference_liquid():
-    found = henry(REFERENCE, T=298.15)
-    assert found.value == pytest.approx(3.2, rel=0.05)
-    assert found.status == "measured"
+    """Points from doi:10.1016/j.jct.2006.01.013."""
+    found = solubility(REFERENCE, T=[293.15, 293.15, 333.15, 333.15], P=[0.601, 2.733, 1.159, 4.127])
+    assert found.value == pytest.approx([0.1816, 0.5405, 0.1802, 0.4541], rel=0.04)
+    assert set(found.status) == {"measured"}
 
 
 def test_gases_dissolve_in_their_known_order():
@@ -90,7 +91,7 @@ def test_a_selectivity_is_a_ratio_whose_shared_errors_cancel():
         return propcast.predict(NEW_SALT, "selectivity", T=313.15, solute=pair)
 
     assert selectivity("CO2/N2").value == pytest.approx(henry(NEW_SALT, "N2").value / henry(NEW_SALT).value)
-    assert selectivity("CO2/N2").value * selectivity("N2/CO2").value == pytest.approx(1)
+    assert selectivity("CO2/N2").value * selectivity("nitrogen/CO2").value == pytest.approx(1)
     alone = propcast.predict(NEW_SALT, "activity_coefficient", T=313.15, solute="hexane")
     assert width(selectivity("hexane/heptane")) < width(alone) / 2 < width(selectivity("CO2/N2"))
 

@@ -90,7 +90,7 @@ def _of_one(
     flags += BEYOND_T * (T_excess > 0) + BEYOND_P * (P_excess > 0)
 
     found = Estimates(value, np.zeros(len(T)), flags, isotherms.remark[liquid])
-    binds = (isotherms.parameters[:, [SITES, AFFINITY]] > _NOTABLE_BINDING).all(axis=1)
+    binds = (isotherms.parameters[:, [SITES, AFFINITY]] - _NOTABLE_BINDING).min(axis=1) > 0
     unmeasured = np.isnan(own[:, 0])
     for points, remark in (
         (is_new[liquid], f"{solute.name} is not in the data, and is judged by its structure"),
