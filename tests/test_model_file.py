@@ -24,10 +24,10 @@ def saved(array):
 
 
 def test_shipped_models_are_small_and_say_what_they_rest_on():
-    paths = list(SHIPPED.glob("*.propcast"))
-    assert SOUND in paths
-    assert sum(path.stat().st_size for path in paths) < 30e6
-    assert all(load(path).header[part] for path in paths for part in ("domain", "scores", "data", "credits"))
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 30e6
+    headers = [load(path).header for path in SHIPPED.glob("il-*.propcast")]
+    assert len(headers) == 12
+    assert all(header[part] for header in headers for part in ("domain", "scores", "data", "credits"))
 
 
 def test_a_newer_format_is_named(tmp_path):

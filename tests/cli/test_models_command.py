@@ -7,7 +7,8 @@ from propcast import model_file
 
 def test_every_model_shows_its_domain_scores_data_and_credits(run):
     text = run("models").stdout
-    count = len(list(model_file.SHIPPED.glob("*.propcast")))
+    count = len(json.loads(run("models", "--json").stdout))
+    assert count > 12
     assert [text.count(f"\n  {title}\n") for title in ("Domain", "Held-out scores", "Data", "Credits")] == [count] * 4
 
 
