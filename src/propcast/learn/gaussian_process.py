@@ -6,14 +6,15 @@ M is a Matérn 3/2 kernel on a block's descriptors, with a learned scale for eac
 fragment counts. Since every term factors by block, a grid of all pairs of rows costs a few small matrix products.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from propcast.arrays import Floats, Indices, Mask
-from propcast.learn.distances import distances, tanimoto
+from propcast.learn.distances import distances
 
 # Each term's kernel on the first and on the second block; "1" is a constant.
 TERMS = ("M1", "1M", "MM", "TM", "MT")
@@ -26,9 +27,31 @@ class FeatureBlock:
     descriptors: NDArray[np.float16]
     fragments: NDArray[np.float16]
     index: Indices
+    _scaled: dict[bytes, Floats] = field(default_factory=dict, init=False, repr=False)
 
     def __getitem__(self, samples: Mask | Indices) -> "FeatureBlock":
         return FeatureBlock(self.descriptors, self.fragments, self.index[samples])
+
+    def scaled(self, scales: Floats) -> Floats:
+        """The descriptors times `scales`. They are kept, since converting them costs more than one prediction."""
+        if (key := scales.tobytes()) not in self._scaled:
+            self._scaled[key] = self.descriptors * scales
+        return self._scaled[key]
+
+    def tanimoto(self, known: "FeatureBlock") -> Floats:
+        """Tanimoto's similarity of each row to each known one, from the few fragments that these rows have."""
+        (fragments, squares), (known_fragments, known_squares) = self._by_fragment, known._by_fragment
+        present = fragments.any(axis=1)
+        shared = fragments[present].T @ known_fragments[present]
+        union = np.add.outer(squares, known_squares)
+        union -= shared
+        return np.divide(shared, union, out=shared)
+
+    @cached_property
+    def _by_fragment(self) -> tuple[Floats, Floats]:
+        """The counts with a row for each fragment, and the squared length of each column."""
+        counts = np.ascontiguousarray(self.fragments.T).astype(float)
+        return counts, np.einsum("ij,ij->j", counts, counts)
 
 
 @dataclass(frozen=True)
@@ -44,7 +67,9 @@ class Features:
 
 def matern(distance: NDArray[Any]) -> NDArray[Any]:
     """The Matérn 3/2 kernel (1 + r) exp(−r), with √3 taken into the scales."""
-    return (1 + distance) * np.exp(-distance)
+    kernel = np.exp(-distance)
+    kernel *= 1 + distance
+    return kernel
 
 
 class Comparison:
@@ -53,14 +78,14 @@ class Comparison:
     def __init__(self, new: Features, known: tuple[FeatureBlock, ...]) -> None:
         self.new, self.known = new, known
         self.pairs = list(zip(new.blocks, known, strict=True))
-        self.tanimoto = [tanimoto(a.fragments.astype(float), b.fragments.astype(float)) for a, b in self.pairs]
+        self.tanimoto = [a.tanimoto(b) for a, b in self.pairs]
         self._matern: dict[bytes, list[Floats]] = {}
 
     def matern(self, scales: Floats) -> list[Floats]:
         """Each block's kernel. It is kept, since a mean and a distance both need it."""
         if (key := scales.tobytes()) not in self._matern:
             self._matern[key] = [
-                matern(distances(a.descriptors * scale, b.descriptors * scale))
+                matern(distances(a.descriptors * scale, b.scaled(scale)))
                 for (a, b), scale in zip(self.pairs, scales, strict=True)
             ]
         return self._matern[key]
@@ -77,14 +102,20 @@ class Comparison:
         )
         if len(rows) <= 2 * max(len(first), len(second)):  # few samples share a block, so a grid would save nothing
             return np.einsum("ij,ij,j->i", first[:, known_rows][rows], second[:, known_columns][columns], weights)
-        grid = np.zeros((first.shape[1], second.shape[1]))
-        np.add.at(grid, (known_rows, known_columns), weights)
-        return (first @ (grid @ second.T))[rows, columns]
+        # Sum within each training row of the first block, which leaves one matrix product for all pairs.
+        order = np.argsort(known_rows, kind="stable")
+        present, starts = np.unique(known_rows[order], return_index=True)
+        summed = np.zeros((first.shape[1], len(second)))
+        summed[present] = np.add.reduceat(second.T[known_columns[order]] * weights[order, None], starts)
+        return (first @ summed)[rows, columns]
 
 
 @dataclass(frozen=True)
 class GaussianProcess:
-    """A fitted process: `trend` has the intercept and linear weights, `alpha` a weight per training sample."""
+    """A fitted process: `trend` has the intercept and linear weights, `alpha` a weight per training sample.
+
+    One with no `alpha` is a constant.
+    """
 
     trend: Floats
     scales: Floats
@@ -92,9 +123,9 @@ class GaussianProcess:
     alpha: Floats
 
     def predict(self, comparison: Comparison) -> Floats:
+        if not self.alpha.size:
+            return np.full(len(comparison.new.linear), self.trend[0])
         mean = self.trend[0] + comparison.new.linear @ self.trend[1:]
-        if not self.alpha.any():
-            return mean
         first, second = (
             dict[str, Any]({"M": smooth, "T": fragment, "1": 1.0})
             for smooth, fragment in zip(comparison.matern(self.scales), comparison.tanimoto, strict=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -103,11 +104,15 @@ class FittedCurves:
         numbers = (np.zeros((0, *shape)) for shape in [(size,), (size, size), (), (2, 3)])
         return cls(np.zeros(0, np.uint64), *numbers, np.zeros(0, np.int8))  # type: ignore[call-arg, arg-type]
 
+    @cached_property
+    def _order(self) -> Indices:
+        return self.identities.argsort()
+
     def apply(self, curves: Curves, identities: NDArray[np.uint64]) -> None:
         """Give each of these liquids that is among `curves` its own curve."""
         if not len(self.identities):
             return
-        order = self.identities.argsort()
+        order = self._order
         rows = order[self.identities.searchsorted(identities, sorter=order) % len(order)]
         known = self.identities[rows] == identities
         rows = rows[known]

@@ -1,11 +1,13 @@
 """A model's answers at points, each with the note that explains its status."""
 
+from functools import cache, partial
+
 import numpy as np
 
 from propcast.arrays import Floats, Indices, Mask
 from propcast.liquids.engine.curves import Curves
 from propcast.liquids.engine.model import LiquidModel
-from propcast.liquids.estimates import BEYOND_P, BEYOND_T, FLAG_VALUES, IN_MEASURED_RANGE, NEW_STRUCTURE, Estimates
+from propcast.liquids.estimates import BEYOND_P, BEYOND_T, FLAG_VALUES, IN_MEASURED_RANGE, Estimates
 
 SLOPE_SPAN = 5.0  # K
 
@@ -13,11 +15,21 @@ SLOPE_SPAN = 5.0  # K
 def estimate(model: LiquidModel, curves: Curves, liquid: Indices, T: Floats, P: Floats) -> Estimates:
     """The values of `curves` at each point; `liquid` numbers its curve. Each distinct note is written once."""
     log_value, half_width, flags = model.evaluate(curves, liquid, T, P)
-    log_value[(curves.refusal != "")[liquid]] = np.nan
+    refused = curves.refusal != ""
+    log_value[refused[liquid]] = np.nan
     case = liquid * FLAG_VALUES + flags
-    notes = np.empty(len(curves.refusal) * FLAG_VALUES, object)
-    for number in np.flatnonzero(np.bincount(case)).tolist():
-        notes[number] = _note(model, curves, *divmod(number, FLAG_VALUES))
+    cases = np.flatnonzero(np.bincount(case))
+    which, found = np.divmod(cases, FLAG_VALUES)
+    notes = np.empty(len(refused) * FLAG_VALUES, object)
+    notes[cases] = np.where(refused[which], curves.refusal[which], curves.remark[which])
+    # Most points need no more than that.
+    explained = ~refused[which] & (found & IN_MEASURED_RANGE == 0) & ((found > 0) | curves.has_measurements[which])
+    which, found = which[explained], found[explained]
+    ranges = np.full(len(which), "", object)
+    for row in np.flatnonzero(curves.measured[which, 0, 0] > 0).tolist():
+        ranges[row] = _ranges(curves.measured[which[row]], curves.water[which[row]])
+    note = np.frompyfunc(cache(partial(_note, model)), 4, 1)
+    notes[cases[explained]] = note(curves.remark[which], curves.novelty[which], ranges, found)
     return Estimates(log_value, half_width, flags, notes[case])
 
 
@@ -41,21 +53,17 @@ def has_slope(curves: Curves) -> Mask:
     return curves.measured[:, 1, 0] - curves.measured[:, 0, 0] > SLOPE_SPAN
 
 
-def _note(model: LiquidModel, curves: Curves, i: int, flags: int) -> str:
-    if curves.refusal[i]:
-        return curves.refusal[i]
-    parts = [curves.remark[i]]
+def _note(model: LiquidModel, remark: str, novelty: str, ranges: str, flags: int) -> str:
+    """Why a point is not `measured`, after its liquid's remark."""
+    parts = [remark, novelty]
     (coldest, _), (hottest, highest) = model.domain.tolist()
-    if not flags & IN_MEASURED_RANGE:
-        if flags & NEW_STRUCTURE:
-            parts.append(curves.novelty[i])
-        if flags & BEYOND_T:
-            parts.append(f"T is beyond the data ({coldest:.0f} to {hottest:.0f} K)")
-        if flags & BEYOND_P:
-            ignored = "" if model.form.with_P else ", and its effect is left out"
-            parts.append(f"P is beyond the data (up to {highest:.3g} MPa){ignored}")
-        if not flags & (BEYOND_T | BEYOND_P) and curves.measured[i, 0, 0] > 0:
-            parts.append(f"measured only at {_ranges(curves.measured[i], curves.water[i])}")
+    if flags & BEYOND_T:
+        parts.append(f"T is beyond the data ({coldest:.0f} to {hottest:.0f} K)")
+    if flags & BEYOND_P:
+        ignored = "" if model.form.with_P else ", and its effect is left out"
+        parts.append(f"P is beyond the data (up to {highest:.3g} MPa){ignored}")
+    if ranges and not flags & (BEYOND_T | BEYOND_P):
+        parts.append(f"measured only at {ranges}")
     return "; ".join(filter(None, parts))
 
 
