@@ -101,8 +101,14 @@ class FittedCurves:
     @classmethod
     def none(cls) -> "FittedCurves":
         size = len(PARAMETERS)
-        numbers = (np.zeros((0, *shape)) for shape in [(size,), (size, size), (), (2, 3)])
-        return cls(np.zeros(0, np.uint64), *numbers, np.zeros(0, np.int8))  # type: ignore[call-arg, arg-type]
+        return cls(
+            identities=np.zeros(0, np.uint64),
+            parameters=np.zeros((0, size)),
+            covariance=np.zeros((0, size, size)),
+            lab_variance=np.zeros(0),
+            measured=np.zeros((0, 2, 3)),
+            verdict=np.zeros(0, np.int8),
+        )
 
     @cached_property
     def _order(self) -> Indices:

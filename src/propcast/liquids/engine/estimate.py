@@ -4,7 +4,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from propcast.arrays import Floats, Indices, Mask
+from propcast.arrays import Floats, Indices, Mask, Texts
 from propcast.liquids.engine.curves import Curves
 from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.estimates import BEYOND_P, BEYOND_T, FLAG_VALUES, IN_MEASURED_RANGE, Estimates
@@ -24,12 +24,8 @@ def estimate(model: LiquidModel, curves: Curves, liquid: Indices, T: Floats, P: 
     notes[cases] = np.where(refused[which], curves.refusal[which], curves.remark[which])
     # Most points need no more than that.
     explained = ~refused[which] & (found & IN_MEASURED_RANGE == 0) & ((found > 0) | curves.has_measurements[which])
-    which, found = which[explained], found[explained]
-    ranges = np.full(len(which), "", object)
-    for row in np.flatnonzero(curves.measured[which, 0, 0] > 0).tolist():
-        ranges[row] = _ranges(curves.measured[which[row]], curves.water[which[row]])
-    note = np.frompyfunc(cache(partial(_note, model)), 4, 1)
-    notes[cases[explained]] = note(curves.remark[which], curves.novelty[which], ranges, found)
+    if explained.any():
+        notes[cases[explained]] = _notes(model, curves, which[explained], found[explained])
     return Estimates(log_value, half_width, flags, notes[case])
 
 
@@ -51,6 +47,14 @@ def slope(model: LiquidModel, curves: Curves, liquid: Indices, T: Floats, P: Flo
 def has_slope(curves: Curves) -> Mask:
     """Whether each liquid was measured over enough of a range in T; one point fixes the level alone."""
     return curves.measured[:, 1, 0] - curves.measured[:, 0, 0] > SLOPE_SPAN
+
+
+def _notes(model: LiquidModel, curves: Curves, liquid: Indices, flags: Indices) -> Texts:
+    ranges = np.full(len(liquid), "", object)
+    for row in np.flatnonzero(curves.measured[liquid, 0, 0] > 0).tolist():
+        ranges[row] = _ranges(curves.measured[liquid[row]], curves.water[liquid[row]])
+    note = np.frompyfunc(cache(partial(_note, model)), 4, 1)
+    return note(curves.remark[liquid], curves.novelty[liquid], ranges, flags)
 
 
 def _note(model: LiquidModel, remark: str, novelty: str, ranges: str, flags: int) -> str:

@@ -70,7 +70,11 @@ class LiquidModel:
     def curves_of(self, liquids: Compositions) -> Curves:
         """The curve of each composition, for callers with too many to make materials of."""
         batches = liquids.batches(BATCH if self.kind == "des" else SALT_BATCH, BATCH_SPECIES)
-        return Curves.joined([self.guided(batch, self.guide and self.guide.curves_of(batch)) for batch in batches])
+        return Curves.joined([self.guided(batch, self.guiding(batch)) for batch in batches])
+
+    def guiding(self, liquids: Compositions) -> Curves | None:
+        """The guide's curves, if there is a guide."""
+        return self.guide.curves_of(liquids) if self.guide else None
 
     def guided(self, liquids: Compositions, guiding: Curves | None) -> Curves:
         """The curves, given those of the guide if there is one. A training liquid gets its fitted curve."""

@@ -66,7 +66,7 @@ class Trial:
         self.families = np.array(list(map(family, materials)), object)[number]
         dry, self.water = split_water(self.model.form, list(materials), data.constants.hydration)
         self.liquids = Compositions.of(dry)
-        self.structure = self.model.from_structure(self.liquids, data.guide and data.guide.curves_of(self.liquids))
+        self.structure = self.model.from_structure(self.liquids, self.model.guiding(self.liquids))
 
     def results(self, calibration: Calibration) -> pd.DataFrame:
         """Per row: the error in ln y, the interval's half width and the status."""
