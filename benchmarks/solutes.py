@@ -1,6 +1,6 @@
 """The model of solutes on held-out liquids and pairs, and the time to screen for a selectivity, beside LightGBM.
 
-python benchmarks/solutes.py accuracy    # five refits of each, about 8 minutes
+python benchmarks/solutes.py accuracy    # five refits of each, about 4 CPU minutes
 python benchmarks/solutes.py speed
 """
 
