@@ -16,18 +16,19 @@ def solute_smiles(text: str, properties: Sequence[Property]) -> str:
     """A solute's SMILES; or for "first/second", those of both with a space between them.
 
     >>> from propcast.properties import ACTIVITY_COEFFICIENT, SELECTIVITY
-    >>> solute_smiles("CO2/N2", [SELECTIVITY]), solute_smiles("CO", [ACTIVITY_COEFFICIENT])
-    ('O=C=O N#N', 'CO')
+    >>> solute_smiles("N2/CO2", [SELECTIVITY]), solute_smiles("CO", [ACTIVITY_COEFFICIENT])
+    ('N#N O=C=O', 'CO')
     """
     gas = any(property.of_gas for property in properties)
+    # A structure marks a double bond on both sides, so one slash alone parts two names, even if N2/CO2 reads as a ring.
+    if text.count("/") == 1 and "\\" not in text:
+        return " ".join(resolve_solute(part, gas).smiles for part in text.split("/"))
     try:
         return resolve_solute(text, gas).smiles
     except MaterialError:
-        for cut in [place for place, mark in enumerate(text) if mark == "/"] if isinstance(text, str) else []:
+        for cut in (place for place, mark in enumerate(text) if mark == "/"):
             with suppress(MaterialError):
                 return " ".join(resolve_solute(part, gas).smiles for part in (text[:cut], text[cut + 1 :]))
-        if isinstance(text, str) and text.count("/") == 1:  # name the one that is not known
-            return " ".join(resolve_solute(part, gas).smiles for part in text.split("/"))
         raise
 
 
@@ -43,7 +44,9 @@ def solutes_for(solute: Any, properties: Sequence[Property]) -> Texts:
             f"The {properties[0].label} takes no solute. For a liquid that holds another, write them as a mixture."
         )
     names = np.asarray(solute, object)
-    structures = {name: solute_smiles(name, needing) for name in dict.fromkeys(map(_hashable, names.flat))}
+    for name in (name for name in names.flat if not isinstance(name, str)):
+        raise MaterialError(f"Found {name!r} in place of a solute. Give a name or a SMILES as text.")
+    structures = {name: solute_smiles(name, needing) for name in dict.fromkeys(names.flat)}
     return np.array([structures[name] for name in names.flat], object).reshape(names.shape)
 
 
@@ -56,7 +59,3 @@ def example(property: Property) -> str:
         if property.of_gas
         else "benzene"
     )
-
-
-def _hashable(name: Any) -> Any:
-    return name if isinstance(name, str) else repr(name)
