@@ -100,8 +100,8 @@ def test_two_additions_on_any_bases_give_back_the_moles_weighed_in(moles, bases)
 def test_each_row_has_its_own_system():
     columns = {"T": [300] * 3, "cosolvent": ["none", "ethanol", "DMSO"], "x_cosolvent": ["", 0.25, 1]}
     found = rows(columns)
-    assert [len(found.systems[number].components) for number in found.system] == [1, 2, 1]
-    assert found.state.x.tolist() == [[1, 0], [0.75, 0.25], [1, 0]]
+    assert [len(found.systems[number].components) for number in found.system] == [1, 2, 2]
+    assert found.state.x.tolist() == [[1, 0], [0.75, 0.25], [0, 1]]
 
 
 def test_water_that_the_name_gives_is_not_added_twice():

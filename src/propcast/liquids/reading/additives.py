@@ -10,6 +10,8 @@ import numpy as np
 from propcast.arrays import Texts
 from propcast.errors import Hint, InputError, TableError
 from propcast.liquids.reading.amounts import TRACE, USABLE, Basis, amount_in, amounts, basis_in, is_nothing
+from propcast.liquids.reading.components import COMPONENTS
+from propcast.liquids.reading.conditions import SOLUTE
 from propcast.liquids.reading.quantities import through_blocks
 from propcast.liquids.reading.recipe import Addition, Recipe, compositions, first_reason
 from propcast.materials.material import Component
@@ -80,7 +82,9 @@ def cosolvents(table: Table, solutes: Collection[str] = ()) -> Iterator[Found]:
     """
     chosen = chosen_column(table, COSOLVENT)
     fitting = [i for i in table.unused() if COSOLVENT.fits(table.headers[i]) and not table.is_numeric(i)]
-    named = [chosen.index] if chosen else fitting
+    fitting.sort(key=lambda index: table.headers[index].key.endswith("smiles"))
+    by_stem = {_stem(table.headers[i]): i for i in fitting if not names_again(table, i)}  # a structure before its name
+    named = [chosen.index] if chosen else sorted(by_stem.values())
     for index in named:
         if column := _amount_of(table, index, alone=len(named) == 1):
             table.explain(_free_role(table, "cosolvent"), index)
@@ -95,6 +99,15 @@ def cosolvents(table: Table, solutes: Collection[str] = ()) -> Iterator[Found]:
             yield addition_of(column, np.full(len(table), amount.subject, object), in_header=True)
 
 
+def names_again(table: Table, index: int) -> bool:
+    """Whether a column is of a component, cosolvent or solute that another gave, as a name beside its SMILES."""
+    header = table.headers[index]
+    read = {
+        _stem(table.headers[i]) for role, (i, _) in table.understood.items() if re.fullmatch(r"cosolvent ?\d*", role)
+    }
+    return _stem(header) in read or any(r.name in table.understood and r.fits(header) for r in (*COMPONENTS, SOLUTE))
+
+
 def compound_named(text: str) -> Component | None:
     """The one compound that a few words name beyond doubt. Initials, such as an element's symbol, name none."""
     with suppress(InputError):
@@ -103,11 +116,15 @@ def compound_named(text: str) -> Component | None:
     return None
 
 
+def _stem(header: Header) -> str:
+    return re.sub(r"(?:name|smiles)$", "", header.key)
+
+
 def _amount_of(table: Table, index: int, alone: bool) -> Column | None:
     """The column that says how much there is of the cosolvent in column `index`, or of the liquid in it."""
     if alone and (chosen := chosen_column(table, COSOLVENT_AMOUNT) or chosen_column(table, LIQUID_AMOUNT)):
         return chosen
-    key = re.sub(r"(?:name|smiles)$", "", table.headers[index].key)
+    key = _stem(table.headers[index])
     stated = {i: amount_in(table.headers[i]) for i in table.unused() if i != index}
     stated = {i: amount for i, amount in stated.items() if amount.basis or amount.subject != table.headers[i].text}
     liquid = {table.headers[i].key for role, (i, _) in table.understood.items() if role == "material"} | {"1"}

@@ -35,14 +35,17 @@ _BY_VOLUME = re.compile(r"vol|v[/:]v", re.I)
 
 def _component(number: int) -> Role:
     parts = (f"component {number}", *_OTHER_NAMES[number])
-    names = [form.format(part) for form in ("{}", "{} smiles", "smiles {}", "{} name") for part in parts]
-    names += [f"{word} {number}" for word in ("smiles", "comp", "compound", "name")]
+    marks = (number, "abcde"[number - 1])
+    names = [form.format(part) for form in ("{} smiles", "smiles {}") for part in parts]
+    names += [f"smiles {mark}" for mark in marks]
+    names += [form.format(part) for form in ("{}", "{} name") for part in parts]
+    names += [f"{word} {mark}" for word in ("comp", "compound", "material", "substance", "name") for mark in marks]
     keys = list(map(fold, names))
 
     def accepts(header: Header) -> bool:
         return header.key in keys and amount_in(header).basis is None
 
-    return Role(f"component{number}", names, required=False, ranked=True, accepts=accepts)
+    return Role(f"component{number}", names, required=False, accepts=accepts, rank=lambda h: keys.index(h.key))
 
 
 def _amount(number: int) -> Role:

@@ -1,8 +1,10 @@
 """The temperature, pressure, phase and solute of each row of a table."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -14,12 +16,13 @@ from propcast.liquids.reading.amounts import amount_in, is_nothing
 from propcast.liquids.reading.quantities import stated_numbers, through_blocks
 from propcast.liquids.reading.recipe import no_reasons
 from propcast.physics.curves import P_AMBIENT
-from propcast.properties import Property
+from propcast.properties import GAS_SOLUBILITY, Property
 from propcast.tables.blocks import labels
-from propcast.tables.columns import Column, Role, find_column
+from propcast.tables.columns import Column, Role, candidates, find_column
 from propcast.tables.headers import Header, fold
 from propcast.tables.ranges import COLDEST, likely_pressure_unit
 from propcast.tables.table import Table
+from propcast.units import parse_unit
 
 # Where the barometer stands, in the units that a laboratory reads it in.
 _BAROMETER = {"psi": (14.0, 14.9), "kPa": (95.0, 105.0), "mmHg": (720.0, 790.0), "mbar": (950.0, 1050.0)}
@@ -27,6 +30,8 @@ _LIQUID = re.compile(
     r"(?:(?:super|sub|under)cooled|metastable|compressed|isotropic)?(?:l|liq|liquid|fluid|melt|molten)"
 )
 _NOT_LIQUID = re.compile(r"(?:s|cr|g|v)$|(?:liquid)?crystal|cryst|solid|fest|frozen|glass|gas|vap|powder|gel$|wax|ice$")
+_PARTIAL = re.compile(r"(?:(?:partial )?pressure|p)(?: of)? ?(?P<gas>\S{2,})", re.I)
+_ROUNDING = 1e-3  # 298 K for 25 °C
 
 
 def _measured(*names: str) -> list[str]:
@@ -46,9 +51,13 @@ PRESSURE = Role(
     "P", (*_measured("pressure", "p"), "press", "pres", "druck", "pression", "presión"), "MPa", required=False
 )
 PHASE = Role("phase", required=False, accepts=_is_phase)
-_SOLUTES = ("solute", "solutesmiles", "solutename", "gas", "gasname")
+_SOLUTES = ("solutesmiles", "smilessolute", "gassmiles", "solute", "solutename", "gas", "gasname")
 SOLUTE = Role(
-    "solute", _SOLUTES, required=False, ranked=True, accepts=lambda h: h.key in _SOLUTES and not amount_in(h).basis
+    "solute",
+    _SOLUTES,
+    required=False,
+    accepts=lambda header: header.key in _SOLUTES and not amount_in(header).basis,
+    rank=lambda header: _SOLUTES.index(header.key),
 )
 
 
@@ -71,9 +80,13 @@ def row_temperatures(table: Table, given: float | None = None) -> Condition | No
     return Condition(numbers.values, numbers.reasons())
 
 
-def row_pressures(table: Table, given: float | None = None) -> Condition | None:
-    """P in MPa. An empty cell means one atmosphere. None if the table has no such column and none is `given`."""
-    column = _find(table, PRESSURE, given)
+def row_pressures(table: Table, given: float | None = None, solutes: Collection[str] = ()) -> Condition | None:
+    """P in MPa. An empty cell means one atmosphere. None if the table has no such column and none is `given`.
+
+    With `solutes`, given as SMILES, their partial pressure is read in preference to any other.
+    """
+    partial = [i for i in table.unused() if is_partial_pressure(table.headers[i], solutes)] if solutes else []
+    column = _find(table, PRESSURE, given, partial or None)
     if column is None:
         return None if given is None else constant(table, PRESSURE, given)
     numbers = through_blocks(column, stated_numbers(column))
@@ -85,6 +98,18 @@ def row_pressures(table: Table, given: float | None = None) -> Condition | None:
     if numbers.missing.any():
         table.remarks.append(f"Rows without a pressure ({numbers.missing.sum():,}) are at {P_AMBIENT} MPa.")
     return Condition(np.where(numbers.missing, P_AMBIENT, numbers.values), numbers.reasons(~numbers.missing))
+
+
+def is_partial_pressure(header: Header, solutes: Collection[str]) -> bool:
+    """As are "partial pressure", "p_gas" and, where CO2 is the only solute, "pCO2" and "CO2 pressure"."""
+    words = " ".join(re.sub(r"[_()\[\]]", " ", normalize("NFKC", f"{header.name} {header.qualifier}")).split())
+    if words.lower() in ("partial pressure", "p partial"):
+        return True
+    if found := _PARTIAL.fullmatch(re.sub(r"(?i)^(\S+) (partial )?pressure$", r"p \1", words)):
+        with suppress(InputError):
+            gas = found["gas"]
+            return gas.lower() in ("gas", "solute") or {solute_smiles(gas, [GAS_SOLUBILITY])} == set(solutes)
+    return False
 
 
 def constant(table: Table, role: Role, value: float) -> Condition:
@@ -131,14 +156,25 @@ def row_solutes(table: Table, properties: Sequence[Property], given: str | None 
     return smiles[codes], reasons[codes]
 
 
-def _find(table: Table, role: Role, given: object) -> Column | None:
-    column = find_column(table, role)
+def _find(table: Table, role: Role, given: object, among: list[int] | None = None) -> Column | None:
+    tied = candidates(table, role, among)
+    if role.unit and len(tied) > 1 and _say_the_same(table, tied, role.unit):
+        among = tied[:1]
+    column = find_column(table, role, among)
     if column and given is not None:
         raise TableError(
             f"{role.name} is given twice: as {given} for every row, and by column {table.label(column.index)}.",
             Hint("Leave out the first, or dismiss the column", "ignore", table.address(column.index)),
         )
     return column
+
+
+def _say_the_same(table: Table, indices: list[int], unit: str) -> bool:
+    """Whether columns give one quantity in several units, as T (K) beside t (°C) does, but for their rounding."""
+    if not all((stated := table.headers[index].unit) and stated.fits(parse_unit(unit)) for index in indices):
+        return False
+    first, *others = (table.numbers(index, unit, table.headers[index]).values for index in indices)
+    return all(np.allclose(other, first, rtol=_ROUNDING, atol=0, equal_nan=True) for other in others)
 
 
 def _ask_unit(column: Column, finding: str, unit: str) -> TableError:

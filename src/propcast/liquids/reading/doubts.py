@@ -8,16 +8,21 @@ import pandas as pd
 
 from propcast.arrays import Floats, Mask, Texts
 from propcast.errors import Hint, Remark
-from propcast.liquids.reading.additives import COSOLVENT, compound_named
+from propcast.liquids.reading.additives import COSOLVENT, compound_named, names_again
 from propcast.liquids.reading.amounts import TRACE, Basis, amounts, is_nothing
-from propcast.liquids.reading.conditions import is_liquid, is_other_phase
+from propcast.liquids.reading.conditions import is_liquid, is_other_phase, is_partial_pressure
 from propcast.liquids.reading.recipe import PRINTED, Compositions, Recipe, compositions, no_reasons
 from propcast.liquids.reading.suspects import Glance
+from propcast.properties import PROPERTIES
+from propcast.tables.headers import fold
 from propcast.tables.table import Table
 from propcast.units import SHARES
 
 _OTHER_PHASE = "a phase other than the liquid"
+_DILUTED_GAS = "a diluted gas"
+_PURE_GAS = 0.98
 _ADVICE = {
+    _DILUTED_GAS: "Give the solute's own pressure in a column such as 'partial pressure (bar)'.",
     "water": "Give water in a column such as 'water (wt %)', 'water (ppm)' or 'x_water'.",
     "a mixture": "Name each further component and give its amount, in a column such as 'ethanol (wt %)' or "
     "'x_ethanol', or in two: 'cosolvent' and 'x_cosolvent'.",
@@ -41,7 +46,7 @@ def doubted_rows(table: Table, liquids: Compositions, solutes: Collection[str], 
     doubts = no_reasons(len(table))
     for index in reversed(table.unused()):
         glance = Glance(table, index)
-        if glance.cannot_matter:
+        if glance.cannot_matter or names_again(table, index):
             continue
         what, rows = _finding(glance, liquids, solutes, phases)
         if np.any(rows):
@@ -52,6 +57,8 @@ def doubted_rows(table: Table, liquids: Compositions, solutes: Collection[str], 
 
 
 def _finding(glance: Glance, liquids: Compositions, solutes: Collection[str], phases: bool) -> tuple[str, Mask]:
+    if solutes and glance.like_share_in_gas():
+        return _DILUTED_GAS, _diluted(glance, solutes)
     water = glance.like_water() and "O" not in solutes
     if water or glance.like_composition(solutes):
         rows = _unexplained_amounts(glance, liquids) if glance.numeric else _other_names(glance, liquids, True)
@@ -69,11 +76,20 @@ def _finding(glance: Glance, liquids: Compositions, solutes: Collection[str], ph
     few = set(glance.table.frame.iloc[glance.sampled, glance.index].dropna().astype(str)) - {""}
     if phases and " at " not in glance.words and glance.of_phase:
         return _OTHER_PHASE, _where(glance, lambda cell: is_other_phase(cell) or cell.lower() in ("yes", "true"))
+    if solutes:  # "gas" then describes the solute
+        few = {cell for cell in few if fold(cell) != "gas"}
     if phases and " at " not in glance.words and not glance.of_provenance and few and all(map(_names_a_phase, few)):
         return _OTHER_PHASE, _where(glance, is_other_phase)
     if not glance.of_provenance and _lists_solvents(few):
         return "a mixture", _other_names(glance, liquids, False)
     return "a mixture", _described_as_mixed(glance, liquids)
+
+
+def _diluted(glance: Glance, solutes: Collection[str]) -> Mask:
+    """The rows whose P is that of a whole gas, of which the solute is only a part."""
+    table = glance.table
+    is_partial = "P" in table.understood and is_partial_pressure(table.headers[table.understood["P"][0]], solutes)
+    return (amounts(table, glance.index, glance.header).values < _PURE_GAS) & (not is_partial)
 
 
 def _unexplained_amounts(glance: Glance, liquids: Compositions) -> Mask:
@@ -123,7 +139,9 @@ def _other_names(glance: Glance, liquids: Compositions, unknown_counts: bool) ->
 
 
 def _names_a_phase(cell: str) -> bool:
-    return len(cell) > 2 and (is_liquid(cell) or is_other_phase(cell))
+    """Properties such as "gas solubility" and "glass transition" do not."""
+    is_property = any(fold(cell).startswith(fold(name)) for name in PROPERTIES)
+    return len(cell) > 2 and not is_property and (is_liquid(cell) or is_other_phase(cell))
 
 
 def _lists_solvents(cells: set[str]) -> bool:

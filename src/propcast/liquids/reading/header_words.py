@@ -41,6 +41,7 @@ WATER = _words(
     r"water h2o moist humid rh! kf! [mw]c! fisc?her wet! wetness hydrat aq! aqueous wasser feucht "
     r"eau! agua a\s?w! 含水 水分"
 )
+IN_THE_GAS = _words(r"^y\s?\(?(?:[12]|[a-z]{1,2}\d\w*|gas|solute)! vol\.?\s?% v/v! feed! inlet! flue!")
 DRYNESS = _words(r"dry! dried anhydrous neat! pure!")
 PHASE = _words(r"phase aggregat solid frozen crystalline")
 COMPOSITION = _words(

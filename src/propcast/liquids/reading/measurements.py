@@ -11,7 +11,7 @@ from propcast.arrays import Mask, Texts
 from propcast.errors import Hint, TableError
 from propcast.liquids.measurements import Measurements
 from propcast.liquids.reading import conditions
-from propcast.liquids.reading.conditions import Condition
+from propcast.liquids.reading.conditions import SOLUTE, Condition
 from propcast.liquids.reading.doubts import doubted_rows
 from propcast.liquids.reading.one_system import liquids_of
 from propcast.liquids.reading.recipe import Compositions, no_reasons
@@ -22,7 +22,7 @@ from propcast.materials.material import Material
 from propcast.materials.system import State
 from propcast.physics.curves import P_AMBIENT
 from propcast.properties import PROPERTIES, Property, find_property
-from propcast.tables.columns import Role
+from propcast.tables.columns import Role, candidates, chosen_column
 from propcast.tables.headers import fold
 from propcast.tables.reader import read_table
 from propcast.tables.table import Table, listed_rows
@@ -46,8 +46,8 @@ def read_measurements(
 
     With a `material`, only rows of its system count, at any composition; the table need not name it, and a property
     that informs the one asked for is read too. Without one, every row must name a liquid. `target` is the column of
-    values, if its header does not tell, and `solute` stands in for that column. Rows that are left out are counted in
-    the table's remarks; one that cannot be read is refused.
+    values, if its header does not tell, and `solute` is that of a table without such a column. Rows that are left out
+    are counted in the table's remarks; one that cannot be read is refused.
 
     >>> read_measurements(b"IL,t/\\xc2\\xb0C,d (g/mL)\\n[bmim][BF4],25,1.2")["density"].value
     array([1200.])
@@ -59,10 +59,12 @@ def read_measurements(
     columns = find_values(table, wanted, target, informing)
     if not columns:
         raise _nothing_measured(table, wanted, material)
+    if chosen_column(table, SOLUTE) or candidates(table, SOLUTE):
+        solute = None
     solutes, without_solute = solutes_of(table, [values.property for values in columns], solute)
     varying = [values for values in columns if not values.property.scalar]
     T = conditions.row_temperatures(table) if varying else None
-    P = conditions.row_pressures(table) if varying else None
+    P = conditions.row_pressures(table, solutes=set(solutes) - {""}) if varying else None
     phases = conditions.row_phases(table)
     if material is None:
         liquids, ours = mixed(table, required_liquids(table), solutes), np.ones(len(table), bool)

@@ -193,13 +193,23 @@ def _moles(molar_mass: Floats, additions: Sequence[Addition], masses: Sequence[F
         return [n, *(addition.amount * factor for addition, factor in zip(additions, factors, strict=True))]
 
 
+def _with_partners(parts: Sequence[_Ingredient], present: Mask) -> Mask:
+    """A solvent alone is no liquid of ours, except as the end of a mixture: its row keeps those named with no share."""
+    alone, known = np.zeros(present.shape[1], bool), []
+    for part, has in zip(parts, present, strict=True):
+        solvents = [bool(m and len(m.components) == 1 and not m.components[0].is_organic_salt) for m in part.materials]
+        alone |= has & np.array(solvents)[part.codes]
+        known.append((part.problems == "")[part.codes])
+    return present | (alone & (present.sum(axis=0) == 1) & np.array(known))
+
+
 def _blend(parts: Sequence[_Ingredient], moles: Floats, reasons: Texts) -> Compositions:
     """The ingredients mixed, with one row of `moles` for each. Each column of `moles` sums to one."""
     present = moles > 0
     for part, has in zip(parts, present, strict=True):
         if any(part.problems):
             reasons = first_reason(reasons, np.where(has, part.problems[part.codes], ""))
-    present &= reasons == ""
+    present = _with_partners(parts, present) & (reasons == "")
     combination = np.zeros(len(reasons), np.intp)
     for part, has in zip(parts, present, strict=True):
         combination = pd.factorize(combination * (len(part.materials) + 1) + (part.codes + 1) * has)[0]

@@ -50,7 +50,7 @@ def liquid_rows(
     solutes, without_solute = solutes_of(table, properties, solute)
     recipe = required_liquids(table)
     temperatures = conditions.row_temperatures(table, T) if varying else None
-    pressures = conditions.row_pressures(table, P) if varying else None
+    pressures = conditions.row_pressures(table, P, set(solutes) - {""}) if varying else None
     phases = conditions.row_phases(table) if varying else no_reasons(len(table))
     liquids = mixed(table, recipe, solutes)
     if varying:

@@ -126,6 +126,10 @@ class Glance:
             return False
         return self._has(header_words.WATER) and (self.numeric or not self.of_provenance)
 
+    def like_share_in_gas(self) -> bool:
+        """As y_CO2 and "CO2 (vol %)" are."""
+        return self.numeric and self._has(header_words.IN_THE_GAS) and bool(self._all_fractions or self.amount.basis)
+
     def like_composition(self, solutes: Collection[str]) -> bool:
         """The amount of one of the `solutes`, given as SMILES, is a result and no part of the liquid."""
         amount, named = self.amount, compound_named(self.amount.subject)
