@@ -56,12 +56,15 @@ def remark_on_solids(found: Estimates, T: Floats, liquid: Indices, transitions: 
 def transitions_of(liquids: Liquids, given: Given) -> Transitions:
     """Each is worked out once. A mixture decomposes as the frailest ionic liquid in it does."""
 
+    own: dict[str, Estimates] = {}  # what rests on a user's measurements is not kept with the liquids
+
     def transition(property: Property) -> Estimates:
-        if property.name not in liquids.memo:
+        memo = own if property.name in given else liquids.memo
+        if property.name not in memo:
             frailest = property == DECOMPOSITION_TEMPERATURE
             found = _frailest(liquids, given) if frailest else estimates(Query.of_liquids(liquids), property, given)
-            liquids.memo[property.name] = found
-        return liquids.memo[property.name]
+            memo[property.name] = found
+        return memo[property.name]
 
     return transition
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -180,6 +180,7 @@ def _of_names(material: Any) -> _Read:
         raise MaterialError(f"Each material must be a name or a structure, given as text: {error}.") from error
     found = list(map(_liquid_or_error, numbers))
     known = np.array([isinstance(entry, Material) for entry in found], bool)
+    materials = [entry for entry in found if isinstance(entry, Material)]
     texts, smiles, reasons = (
         np.asarray(np.fromiter(column, object)[index], object)
         for column in (
@@ -188,12 +189,18 @@ def _of_names(material: Any) -> _Read:
         )
     )
     return (
-        Liquids.of([entry for entry in found if isinstance(entry, Material)]),
+        _one_liquid(materials[0], materials[0].name) if len(materials) == 1 else Liquids.of(materials),
         np.asarray(np.where(known, np.cumsum(known) - 1, -1)[index]),
         reasons,
         {"material": texts, "resolved_smiles": smiles},
         next((entry for entry in found if isinstance(entry, InputError)), None),
     )
+
+
+@lru_cache(maxsize=1024)
+def _one_liquid(material: Material, name: str) -> Liquids:
+    """Kept with all that was worked out for it, since a loop asks about one liquid again and again."""
+    return Liquids.of([material])
 
 
 def _of_blend(blend: Blend) -> _Read:
