@@ -107,6 +107,9 @@ class CorrectedFormula:
         seen = features(dry, complete, named)
         matrix, back = seen.matrix(gaps.classes)
         correction, width = self.correction(matrix)[back]
+        if some(~seen.elemental):  # the half-width is learned on ultimate analyses, so it is that of the typical one
+            matrix, back = features(complete, complete, named).matrix(gaps.classes)
+            width = where(seen.elemental, width, self.correction(matrix)[back][1])
         correction = at_most(constants.trust(seen) * correction, ONE * constants.most_correction)
         value = not_negative(seen.formula + correction)
         beyond = self._beyond(complete)
