@@ -67,7 +67,7 @@ def test_standard_input_goes_to_standard_output(run):
     out = pd.read_csv(io.StringIO(result.stdout))
     assert result.exit_code == 0
     assert out["density_pred"][0] == pytest.approx(propcast.predict(SALT, "density", T=323.15).value)
-    assert out["thermal_conductivity_pred"].isna().tolist() == [False, True]
+    assert out["glass_transition_pred"].isna().tolist() == [False, True]
 
 
 def test_the_input_and_an_earlier_output_survive(run, tmp_path):
