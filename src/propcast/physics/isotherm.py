@@ -22,7 +22,7 @@ PARAMETERS = ("level", "heat", "filling", "condensing", "sites", "affinity", "bi
 LEVEL, HEAT, FILLING, CONDENSING, SITES, AFFINITY, BINDING_HEAT, HETEROGENEITY = range(len(PARAMETERS))
 NO_SITES = -60.0
 LOWEST = np.array([-np.inf, -15.0, -0.85, 0.0, NO_SITES, -np.inf, 5.0, 0.0])
-HIGHEST = np.array([np.inf, 15.0, 1.0, 3.0, 2.0, np.inf, 35.0, 1.2])
+HIGHEST = np.array([np.inf, 15.0, 0.5, 3.0, 2.0, np.inf, 35.0, 1.2])
 
 
 class Exposure(NamedTuple):

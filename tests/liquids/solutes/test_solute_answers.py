@@ -181,3 +181,10 @@ def test_every_solute_that_is_said_to_be_covered_has_an_answer():
     assert len(names) == len(shipped().header["solutes"])
     for name in names[::4]:
         assert 0 < henry(REFERENCE, name).value < 1e4
+
+
+def test_a_published_slip_does_not_become_a_measured_value():
+    """The one paper on 1,4-dioxane in this salt implies a γ twenty times below that in its homologues."""
+    found = propcast.predict(REFERENCE, "activity_coefficient", T=[298.15, 380.0], solute="1,4-dioxane")
+    assert ((found.value > 0.3) & (found.value < 1.2)).all()
+    assert "measured" not in found.status

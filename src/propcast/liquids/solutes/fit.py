@@ -24,6 +24,9 @@ from propcast.materials.structure import species
 from propcast.physics.isotherm import Exposure
 from propcast.physics.solubility import CO2, Law
 
+# A vapour nearer saturation is the solvent, or about to split off, and says little of its own dilute solution.
+_MOST_ACTIVE = 0.75
+
 
 class Pairs(NamedTuple):
     """A table sorted into pairs of one of its `materials` and one of its `solutes`."""
@@ -64,7 +67,8 @@ def usable(frame: pd.DataFrame, solutes: Mapping[str, Solute]) -> pd.DataFrame:
         solute, law = solutes[smiles], Law[name]
         rows = rows[is_measurable(solute, law, rows["T"].to_numpy(), rows["P"].to_numpy())]
         exposure, uptake = observed(solute, law, *(rows[column].to_numpy() for column in ("T", "P", "value")))
-        parts.append(rows.assign(**exposure._asdict(), uptake=uptake, P=rows["P"] * (law is Law.ISOTHERM)))
+        rows = rows.assign(**exposure._asdict(), uptake=uptake, P=rows["P"] * (law is Law.ISOTHERM))
+        parts.append(rows if solute.is_gas else rows[rows["activity"] < _MOST_ACTIVE])
     return pd.concat(parts)
 
 

@@ -24,6 +24,7 @@ LIQUIDS = (
     "Covered are ionic liquids and their blends, dry or with up to about 20 wt% water; "
     "and for CO2 also DESs and other mixtures of organic salts and molecules."
 )
+_SET_ASIDE = "its one published series is set aside, being over 7 times off what like pairs show"
 _NOVEL_IONS = np.array(
     ["", *(f"no {ion} like this one is in the data on solutes" for ion in ("cation", "anion", "cation or anion"))],
     object,
@@ -110,6 +111,7 @@ class SaltModel:
         pair_of[self.salts.known.liquid[pairs]] = pairs
         measured = np.flatnonzero(pair_of[known] >= 0)
         found[measured] = self.salts.pairs[pair_of[known[measured]]]
+        found.remark[measured[np.isnan(found.measured[measured, 0])]] = _SET_ASIDE
         diagonal(found.covariance)[:, LEVEL] += solute.is_permanent_gas * self.constants.permanent_gas**2
         return found
 

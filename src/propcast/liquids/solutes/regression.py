@@ -74,7 +74,7 @@ class Regression:
     def ranges(self) -> Floats:
         """For each known solute, the lowest and highest T and the highest P of its data."""
         of_each = (self.pairs.measured[self.known.solute == solute] for solute in range(len(self.known.solutes)))
-        return np.array([(rows[:, 0].min(), *rows[:, 1:].max(axis=0)) for rows in of_each])
+        return np.array([(np.fmin.reduce(rows[:, 0]), *np.fmax.reduce(rows[:, 1:])) for rows in of_each])
 
 
 def closeness(distance: Floats) -> Floats:
