@@ -20,9 +20,8 @@ import numpy as np
 from thermo import Chemical
 
 import propcast
-from propcast.liquids.engine.training import Measurements
-from propcast.properties import PROPERTIES
-from propcast.rebuild.liquids import training_data
+from propcast import datasets
+from propcast.liquids.engine.training_set import TrainingSet
 
 PROPCAST = str(Path(sys.executable).with_name("propcast"))
 # The parent's memory would count towards its child's peak, so a small process stands between.
@@ -114,7 +113,7 @@ def library():
 
 
 def screening():
-    data = Measurements.from_frame(PROPERTIES["viscosity"], training_data("il", "viscosity").frame)
+    data = TrainingSet.of(datasets.load("il-viscosity").measurements)
     trees = lightgbm_baseline.fit(lightgbm_baseline.table(data), data.points.y)
 
     def by_trees():

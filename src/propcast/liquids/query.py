@@ -16,7 +16,7 @@ from propcast.liquids.dissolved import solutes_for
 from propcast.materials.blend import Blend, mixture
 from propcast.materials.material import Material
 from propcast.materials.resolver import resolve
-from propcast.materials.system import State, System, systems_of
+from propcast.materials.system import State, System, distinct_compositions, systems_of
 from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.properties import KIND_NAMES, Property
 
@@ -145,9 +145,7 @@ class Query:
         outside = np.fromiter((getattr(verdict, "remark", "") for verdict in [*verdicts, None]), object)
         reasons = np.where(reasons == "", outside[system], reasons)
         asked = np.flatnonzero(reasons == "")
-        # One number for each system and composition is far quicker to sort than whole rows.
-        keys = system[asked] + state.x[asked] @ (np.sin(np.arange(state.x.shape[1]) + 1.0) ** 2)
-        _, first, index = np.unique(keys, return_index=True, return_inverse=True)
+        first, index = distinct_compositions(system[asked], state.x[asked])
         used, renumbered = np.unique(system[asked[first]], return_inverse=True)
         liquids = Liquids([systems[j] for j in used], renumbered, state.x[asked[first]])
         number = np.full(len(state), -1)

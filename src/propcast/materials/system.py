@@ -47,6 +47,12 @@ class State:
         return State(self.T[rows], self.P[rows], self.x[rows], self.solute[rows])
 
 
+def distinct_compositions(system: Indices, x: Floats) -> tuple[Indices, Indices]:
+    """The first row of each different system and composition, and which of those each row is."""
+    # One number for each row, which no two different rows share, is far quicker to sort than whole rows.
+    return np.unique(system + x @ np.sin(np.arange(x.shape[1]) + 1.0) ** 2, return_index=True, return_inverse=True)[1:]
+
+
 def systems_of(materials: Sequence[Material]) -> tuple[list[System], Indices, Floats]:
     """The different systems among materials, which one each material is of, and each material's mole fractions."""
     numbers: dict[tuple[Component, ...], int] = {}

@@ -1,6 +1,5 @@
 """A liquid model's file. It holds what the schema here lists, whatever other fields the classes have."""
 
-from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -18,6 +17,7 @@ from propcast.model_file import SHIPPED, Arrays, read_model, write_model
 from propcast.physics.curves import PARAMETERS, Form
 from propcast.properties import KIND_NAMES, PROPERTIES, Scatter, find_property
 from propcast.saving import FilePath
+from propcast.schema import Schema, require, settings, under, unpacked
 
 # The keys of the header's objects.
 FORM = (
@@ -30,7 +30,7 @@ CONSTANTS = (
     "long_series", "own_bias", "own_shape", "isomers_apart",
 )  # fmt: skip
 
-# The arrays of each part, with their shapes. A size that is a word must be the same wherever it occurs.
+# The arrays of each part, with their shapes.
 _SIZE = len(PARAMETERS)
 ARRAYS: dict[str, dict[str, tuple[int | str | None, ...]]] = {
     "block": {"descriptors": (None, "width"), "fragments": (None, features.FRAGMENT_BINS), "index": ("liquids",)},
@@ -64,7 +64,7 @@ def _contents(model: LiquidModel) -> tuple[dict[str, Any], dict[str, Any]]:
     parts = {"population": model.population, "fitted": model.fitted, "calibration": model.calibration}
     parts |= {f"block{i}": block for i, block in enumerate(model.blocks)}
     parts |= {f"process{i}": process for i, process in enumerate(model.processes)}
-    arrays = {f"{name}/{key}": getattr(part, key) for name, part in parts.items() for key in _shapes(name)}
+    arrays = {f"{name}/{key}": getattr(part, key) for name, part in parts.items() for key in _schema(name)}
     described: dict[str, tuple[Any, tuple[str, ...]]] = {
         "form": (model.form, FORM),
         "scatter": (model.constants.scatter, SCATTER),
@@ -81,10 +81,7 @@ def restore(header: dict[str, Any], arrays: Arrays) -> LiquidModel:
     """The model that a file holds. A damaged one is refused now, not at its first prediction."""
     if header["format_version"] == 1:
         header, arrays = format1.upgraded(header, arrays)
-    guide = None
-    if "guide" in header:
-        of_guide = {name.removeprefix("guide/"): a for name, a in arrays.items() if name.startswith("guide/")}
-        guide = _model(header["guide"], of_guide, None)
+    guide = _model(header["guide"], under("guide", arrays), None) if "guide" in header else None
     return _model(header, arrays, guide)
 
 
@@ -94,18 +91,14 @@ def _model(header: dict[str, Any], arrays: Arrays, guide: LiquidModel | None) ->
     sizes: dict[Any, int] = {"liquids": len(header["materials"])}
 
     def part(name: str) -> dict[str, Any]:
-        found = {key: arrays[f"{name}/{key}"] for key in _shapes(name)}
-        for key, shape in _shapes(name).items():
-            for size, wanted in zip(found[key].shape, shape, strict=True):
-                _require(size == (sizes.setdefault(wanted, size) if isinstance(wanted, str) else wanted or size))
-        return found
+        return unpacked(name, _schema(name), arrays, sizes)
 
     model = LiquidModel(
         header,
         find_property(header["property"]),
         header["liquids"],
-        Form(**_values(header["form"], FORM)),
-        Constants(Scatter(**_values(header["scatter"], SCATTER)), **_values(header["constants"], CONSTANTS)),
+        Form(**settings(header["form"], FORM)),
+        Constants(Scatter(**settings(header["scatter"], SCATTER)), **settings(header["constants"], CONSTANTS)),
         (FeatureBlock(**part("block0")), FeatureBlock(**part("block1"))),
         [GaussianProcess(**part(f"process{i}")) for i in range(_SIZE)],
         Population(**part("population")),
@@ -113,10 +106,10 @@ def _model(header: dict[str, Any], arrays: Arrays, guide: LiquidModel | None) ->
         Calibration(**part("calibration")),
         guide,
     )
-    _require(np.isin(model.fitted.verdict, list(Verdict)).all())
-    _require(model.kind in KIND_NAMES and model.domain.shape == (2, 2))
-    _require(all(len(process.alpha) in (0, sizes["liquids"]) for process in model.processes))
-    _require(all(0 <= b.index.min() <= b.index.max() < len(b.descriptors) == len(b.fragments) for b in model.blocks))
+    require(np.isin(model.fitted.verdict, list(Verdict)).all())
+    require(model.kind in KIND_NAMES and model.domain.shape == (2, 2))
+    require(all(len(process.alpha) in (0, sizes["liquids"]) for process in model.processes))
+    require(all(0 <= b.index.min() <= b.index.max() < len(b.descriptors) == len(b.fragments) for b in model.blocks))
     return model
 
 
@@ -136,14 +129,5 @@ def file_name(kind: str, name: str) -> str:
     return f"{kind}-{name.replace('_', '-')}.propcast"
 
 
-def _shapes(part: str) -> dict[str, tuple[int | str | None, ...]]:
-    return ARRAYS[part.rstrip("0123456789")]
-
-
-def _values(described: Mapping[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
-    return {key: tuple(value) if isinstance(value := described[key], list) else value for key in keys}
-
-
-def _require(sound: bool | np.bool_) -> None:
-    if not sound:
-        raise ValueError("its parts do not fit together")
+def _schema(part: str) -> Schema:
+    return {name: ("", shape) for name, shape in ARRAYS[part.rstrip("0123456789")].items()}
