@@ -69,16 +69,9 @@ def command(
 
 def _text(point: "Eutectic", ranges: list["LiquidRange"]) -> str:
     (first, second), curve = point.blend.labels, point.liquidus.to_records()
-    lowest = [("eutectic", point.x, *point.T.to_records())] if 0 < point.x < 1 else []
+    lowest = [("eutectic", point.x, point.T.to_records()[0])] if 0 < point.x < 1 else []
     rows = [
-        [
-            name,
-            f"{x:.3f}",
-            r["value"],
-            f"{layout.number(r['low'])} to {layout.number(r['high'])}",
-            r["status"],
-            r["note"],
-        ]
+        [name, f"{x:.3f}", r["value"], f"{layout.number(r['low'])} to {layout.number(r['high'])}", r["status"]]
         for name, x, r in [*lowest, (first, 1.0, curve[-1]), (second, 0.0, curve[0])]
     ]
     if lowest:
@@ -88,14 +81,15 @@ def _text(point: "Eutectic", ranges: list["LiquidRange"]) -> str:
         title = f"No ratio melts noticeably below {first if point.x else second} alone."
     liquid = [[each.T, _spans(each.ranges), _spans(each.likely), f"{100 * each.probability:.0f} %"] for each in ranges]
     tables = (
-        layout.columns(["", f"x({first})", "melts at, K", "90 % interval", "status", "note"], rows),
+        layout.columns(["", f"x({first})", "melts at, K", "90 % interval", "status"], rows),
         layout.columns(["T/K", f"liquid at x({first})", "with 90 % probability", "chance of the best ratio"], liquid),
     )
-    return "\n\n".join([f"{point.blend.name}\n{title}", *tables])
+    notes = [f"Note: {note}" for note in point.T.note.flat if note]
+    return "\n\n".join([f"{point.blend.name}\n{title}", *tables, *notes])
 
 
 def _spans(ranges: list[tuple[float, float]]) -> str:
-    return ", ".join(f"{low:.2f} to {high:.2f}" for low, high in ranges) or "none"
+    return ", ".join(f"{low:.3f} to {high:.3f}" for low, high in ranges) or "none"
 
 
 def _write(point: "Eutectic", ranges: list["LiquidRange"], output: str) -> None:

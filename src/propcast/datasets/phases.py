@@ -95,12 +95,15 @@ def fusion() -> pd.DataFrame:
 def binodals() -> pd.DataFrame:
     """Compositions of a liquid that is saturated with a second liquid.
 
-    A ternary's component that was not detected is kept as a trace: the other liquid may be made of it, so the row says
-    nothing of a gap between the two that are left.
+    Where a ternary's row lacks a component, it is of the other two only if it is one end of their tie line. Otherwise
+    the second liquid may be made of the missing one, which is kept as a trace.
     """
     rows = _settled(thermoml.rows("Liquid-liquid equilibrium temperature, K", *_SOLUBILITIES))
     rows = rows[rows["phases"] == "Liquid mixture 1;Liquid mixture 2"]
-    x = rows[FRACTIONS].mask(rows[FRACTIONS].eq(0) & rows[COMPONENTS].ne("").to_numpy(), UNDETECTED)
+    missing = rows[FRACTIONS].eq(0) & rows[COMPONENTS].ne("").to_numpy()
+    edges = rows.groupby(["doi", *COMPONENTS, "T", missing.to_numpy() @ [1, 2, 4]])["phase"]
+    tie_line = edges.transform("nunique").eq(2) & edges.transform("size").eq(2)
+    x = rows[FRACTIONS].mask(missing & ~tie_line.to_numpy()[:, None], UNDETECTED)
     return rows.assign(**x.div(x.sum(axis=1), axis=0))[COLUMNS]
 
 

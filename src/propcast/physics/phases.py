@@ -38,10 +38,10 @@ def ideal_liquidus(x: ArrayLike, melting_point: ArrayLike, enthalpy: ArrayLike) 
 def among_knots(x: Floats) -> tuple[Indices, Floats]:
     """The last knot before each mole fraction, and the distance from it in −ln x."""
     dilution = -np.log(x.clip(1e-300, 1))
-    knot = np.zeros(x.shape, np.uint8)
+    passed = np.zeros(x.shape, np.uint8)
     for position in KNOTS[1:]:  # several times quicker than a binary search
-        knot += dilution >= position
-    knot = knot.astype(np.intp)
+        passed += dilution >= position
+    knot = passed.astype(np.intp)
     return knot, dilution - KNOTS[knot]
 
 

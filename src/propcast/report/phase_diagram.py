@@ -8,12 +8,14 @@ from propcast.prediction import MEASURED
 from propcast.report.palette import colour
 from propcast.report.plots.style import GUIDE, finish, legend, points
 
+BAND = "#d4e7f2"  # opaque, since a legend shows every entry so
+
 
 def diagram_figure(point: Eutectic, T: float) -> Figure:
     """The phase diagram, with a line at T in K."""
     figure = Figure(figsize=(6.4, 4.6), layout="constrained")
     ax, x, curve = figure.add_subplot(), point.fractions, point.liquidus
-    ax.fill_between(x, curve.low, curve.high, color=colour(0), alpha=0.17, linewidth=0, label="90 % interval")
+    ax.fill_between(x, curve.low, curve.high, color=BAND, linewidth=0, label="90 % interval")
     measured = curve.status == MEASURED
     if not measured.all():
         ax.plot(x, curve.value, color=colour(0), linestyle="--", linewidth=1.4, label="liquidus, predicted")

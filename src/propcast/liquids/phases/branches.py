@@ -13,6 +13,7 @@ from propcast.physics.phases import KNOTS, among_knots, depression, spline
 
 # A component below this mole fraction does not make a mixture another system.
 TRACE = 0.002
+NEARBY = 0.03  # in ln T: how far below the highest branch another still bears on the interval
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,15 +59,16 @@ class Branches:
     def liquidus(self, mixtures: Mixtures) -> tuple[Floats, Floats, Indices]:
         """ln T of the highest branch, the half width of its interval, and the component that crystallises.
 
-        The interval runs from the highest of the branches' lower ends to the highest of their upper ends.
+        Near a eutectic the width passes smoothly from that of one branch to that of the other.
         """
         (log_T, half_width), solid = np.empty((2, len(mixtures))), np.empty(len(mixtures), np.intp)
         for part in batches(len(mixtures)):
             values, widths = self.each(points := mixtures[part])
             log_T[part] = values.max(axis=0)
-            half_width[part] = ((values + widths).max(axis=0) - (values - widths).max(axis=0)) / 2
-            for slots, branch in zip(mixtures.slots.T, values, strict=True):
-                np.copyto(solid[part], slots[_one_or_each(points)], where=branch == log_T[part])
+            slots = mixtures.slots[_one_or_each(points)].T
+            half_width[part] = (shares_of(np.exp((values - log_T[part]) / NEARBY)) * widths).sum(axis=0)
+            for slot, branch in zip(slots, values, strict=True):
+                np.copyto(solid[part], slot, where=branch == log_T[part])
         return log_T, half_width, solid
 
     def in_measured_range(self, mixtures: Mixtures) -> Mask:

@@ -15,7 +15,7 @@ from propcast.liquids.estimates import Z
 from propcast.liquids.phases.branches import TRACE, shares_of
 from propcast.physics.phases import KNOT_FRACTIONS, KNOTS, depression_basis
 
-SLOPE_SPREAD, KNOTS_ALIKE = 0.7, 4.0  # the prior's standard deviation, and its correlation length in knots
+SLOPE_SPREAD, KNOTS_ALIKE = 0.9, 3.5  # the prior's standard deviation, and its correlation length in knots
 FREEDOM, STEPS, LONGEST_STEP = 3.0, 16, 0.7
 STRAY = 5.0  # scatters
 NEAR = 0.02  # a mole fraction this near to a measured one counts as measured
@@ -66,7 +66,7 @@ def condition(
         pull /= pull.sum(axis=1, keepdims=True)
         by_slope = -(terms[:, solid, companion] * (pull / lowered)[:, solid, None]) @ _PRIOR_ROOT
         jacobian = np.column_stack([by_slope.reshape(len(x), -1), pull * end_spread])
-        scale = min(scatter, 4 * noise) + loosening * np.abs(miss) / 2
+        scale = min(scatter, 4 * noise) + loosening * np.abs(miss).mean()
         weighted = jacobian.T * (student_weight(miss / scale, FREEDOM) / scale**2)
         precision = weighted @ jacobian + np.eye(len(moves))
         if step < STEPS:

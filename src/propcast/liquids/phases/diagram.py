@@ -113,14 +113,13 @@ def eutectic(first: str | Material, second: str | Material, measured: Any = None
     x = float(fine[_estimates(blend, np.r_[fine, coarse], points).log_value[: len(fine)].argmin()])
     fractions = np.union1d(coarse.round(6), x)
     found = _estimates(blend, fractions, points)
-    if refusal := splits(_held(blend, np.array([0.5])), np.array([max(T_ROOM, np.exp(found.log_value.min()))]))[0]:
-        found.remark(
-            np.arange(len(fractions)), f"the melt is not one liquid at every ratio. {refusal.partition(' Ask')[0]}"
-        )
     label, at = f"x({blend.labels[0]})", fractions == x
     inputs = {"material": np.array(str(blend), object)}
     curve = found.prediction(MELTING_POINT.name, MELTING_POINT.unit, fractions.shape, inputs | {label: fractions})
     point = Estimates(*(column[at] for column in vars(found).values()))
+    melt = np.full(len(fractions), max(T_ROOM, np.exp(point.log_value[0])))
+    if reasons := list(filter(None, splits(_held(blend, fractions), melt))):
+        point.remark(np.arange(1), f"not every ratio melts to one liquid. {reasons[len(reasons) // 2]}")
     T = point.prediction(curve.property, curve.unit, (), inputs | {label: x})
     return Eutectic(blend, x, T, fractions, curve, _placed(blend, points))
 

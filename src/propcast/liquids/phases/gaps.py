@@ -2,7 +2,7 @@
 
 A mixture can part in as many ways as its components can be sorted into two groups. The gap between two groups is the
 mean of the gaps between their members, by volume fraction within each group. For a solute in a mixed solvent, that is
-the log-linear rule of cosolvency.
+the log-linear rule of cosolvency. Some cosolvents act sooner than others, so each pair's weight has a learned factor.
 """
 
 from collections.abc import Iterator
@@ -24,11 +24,12 @@ Grouping = tuple[list[int], list[int]]
 HAZE = 0.003
 # The temperatures, in K, beyond which a gap is taken to change no further.
 T_RANGE = (250.0, 420.0)
+MOST_SORTED = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Gaps:
-    """Column p of `parameters` is the gap of pair p (see `physics.phases.gap_depth`).
+    """Column p of `parameters` is the gap of pair p (see `physics.phases.gap_depth`), then ln of that factor.
 
     A split is clear where the depth exceeds the pair's `margin`, and between groups up to `mixed_margin` more.
     """
@@ -42,9 +43,11 @@ class Gaps:
     def between(self, mixtures: Mixtures, volumes: Floats, grouping: Grouping) -> tuple[Floats, Floats]:
         """The parameters of the gap between two groups of slots, and its margin."""
         which = mixtures.which[: 1 if len(mixtures.slots) == 1 else None]
-        terms = [(self.pairs.number[i, j, which], weight) for i, j, weight in contacts(volumes, grouping)]
+        touching = [(self.pairs.number[i, j, which], weight) for i, j, weight in contacts(volumes, grouping)]
+        weights = np.array([weight * np.exp(self.parameters[-1, pair]) for pair, weight in touching])
+        terms = list(zip((pair for pair, _ in touching), shares_of(weights), strict=True))
         margin = sum(weight * (self.margin[pair] + self.mixed_margin * (1 - weight)) for pair, weight in terms)
-        return np.asarray(sum(weight * self.parameters[:, pair] for pair, weight in terms)), np.asarray(margin)
+        return np.asarray(sum(weight * self.parameters[:-1, pair] for pair, weight in terms)), np.asarray(margin)
 
     def clearest(self, mixtures: Mixtures, T: Floats) -> tuple[Floats, Indices]:
         """By how much each point's depth in a gap exceeds the margin at most, and for which of the `groupings`."""
@@ -61,12 +64,12 @@ class Gaps:
 
 
 def groupings(size: int) -> list[Grouping]:
-    """Every way to sort slots into two groups.
+    """Every way to sort slots into two groups; or, where swapped ions make very many, each slot against the rest.
 
     >>> groupings(3)
     [([0, 1], [2]), ([0, 2], [1]), ([0], [1, 2])]
     """
-    sides = [(0, *rest) for rest in product((0, 1), repeat=size - 1) if any(rest)]
+    sides = np.eye(size) if size > MOST_SORTED else [(0, *rest) for rest in product((0, 1), repeat=size - 1)][1:]
     return [([i for i in range(size) if not side[i]], [i for i in range(size) if side[i]]) for side in sides]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from propcast.arrays import Floats, Mask
+from propcast.arrays import Floats
 from propcast.liquids.estimates import IN_MEASURED_RANGE, NEW_STRUCTURE, Estimates, Z
 from propcast.liquids.given import judged
 from propcast.liquids.measurements import Measurements
@@ -23,6 +23,8 @@ from propcast.physics.phases import KNOT_FRACTIONS, at_knots
 
 # The bounds of ln of the thermodynamic factor, which the network gives at each knot.
 FLATTEST, STEEPEST = -7.0, 4.0
+# A salt dissociates in much water, so its activity falls steeply with dilution. Solubilities alone do not show that.
+FLATTEST_IN_WATER = np.where(KNOT_FRACTIONS < 0.2, -1.0, FLATTEST)
 USERS_NOISE = 0.002  # in ln T, or 0.6 K
 _MIDDLE = np.float32((KNOT_FRACTIONS < 1) & (KNOT_FRACTIONS > 0.2)) / 5
 
@@ -77,7 +79,10 @@ class LiquidusModel:
     def outlook(self, mixtures: Mixtures) -> Outlook:
         solids, pairs = self.fusion.solids(mixtures.components), Pairs.of(mixtures)
         members = self.network.of_pairs(solids.inputs, pairs.first, pairs.second)
-        log_slopes = members.mean(axis=0).clip(FLATTEST, STEEPEST) - solids.log_entropy[pairs.first, None]
+        log_factors, structures = members.mean(axis=0).clip(FLATTEST, STEEPEST), solids.structures
+        brine = (structures.charge[pairs.first] > 0) & structures.water[pairs.second]
+        log_factors[brine] = np.maximum(log_factors[brine], FLATTEST_IN_WATER)
+        log_slopes = log_factors - solids.log_entropy[pairs.first, None]
         return Outlook(solids, pairs, log_slopes, (members @ _MIDDLE).std(axis=0))
 
     def branches(self, outlook: Outlook) -> Branches:
@@ -140,29 +145,21 @@ def _with_measured(branches: Branches, mixtures: Mixtures, measured: Measurement
     x, free = measured.state.x, ~np.eye(len(slots), dtype=bool)
     expected, width, _ = branches.liquidus(replace(mixtures, which=np.zeros(len(x), np.intp), x=x))
     judged(measured, expected, width)  # a slip of unit is refused before it is fitted
-    log_slopes = np.zeros((*free.shape, len(KNOT_FRACTIONS)))
-    log_slopes[free] = branches.log_slopes[number[free]]
+    log_slopes = branches.log_slopes[number] if free.any() else np.zeros((1, 1, len(KNOT_FRACTIONS)))
     found = condition(
         log_slopes, solids.log_T[slots], x, np.log(measured.value), USERS_NOISE, free, solids.half_width[slots]
     )
-    columns = (
-        branches.log_slopes,
-        branches.half_widths,
-        branches.measured,
-        solids.log_T,
-        solids.half_width,
-        solids.flags,
+    trusted, pair = x[~found.strays], number[free]
+    ends = replace(solids, log_T=solids.log_T.copy(), half_width=solids.half_width.copy(), flags=solids.flags.copy())
+    ends.log_T[slots] = found.log_T
+    ends.half_width[slots] *= found.end_left
+    ends.flags[slots[(trusted > 1 - TRACE).any(axis=0)]] = IN_MEASURED_RANGE
+    moved = Branches(
+        ends, branches.pairs, *map(np.copy, (branches.log_slopes, branches.half_widths, branches.measured))
     )
-    log_slopes, half_widths, ranges, log_T, end_widths, flags = (column.copy() for column in columns)
-    log_T[slots], end_widths[slots] = found.log_T, end_widths[slots] * found.end_left
-    pure: Mask = (x[~found.strays] > 1 - TRACE).any(axis=0)
-    flags[slots[pure]] = IN_MEASURED_RANGE
-    pair = number[free]
-    log_slopes[pair] = found.log_slopes[free]
-    half_widths[pair] = np.hypot(half_widths[pair] * found.left[free], Z * found.scatter)
-    half_widths[:, 0] = end_widths[branches.pairs.first]
-    low, high = measured_ranges(x[~found.strays])[free].T
-    ranges[pair] = np.column_stack([np.fmin(low, ranges[pair, 0]), np.fmax(high, ranges[pair, 1])])
-    moved = replace(solids, log_T=log_T, half_width=end_widths, flags=flags)
-    remark = judged(measured, expected, width, found.strays)
-    return Branches(moved, branches.pairs, log_slopes, half_widths, ranges), remark
+    moved.log_slopes[pair] = found.log_slopes[free]
+    moved.half_widths[pair] = np.hypot(moved.half_widths[pair] * found.left[free], Z * found.scatter)
+    moved.half_widths[:, 0] = ends.half_width[moved.pairs.first]
+    (low, high), (known_low, known_high) = measured_ranges(trusted)[free].T, moved.measured[pair].T
+    moved.measured[pair] = np.column_stack([np.fmin(low, known_low), np.fmax(high, known_high)])
+    return moved, judged(measured, expected, width, found.strays)

@@ -17,9 +17,9 @@ from propcast.materials.system import Mixtures
 from propcast.model_file import SHIPPED, Arrays, read_model
 from propcast.physics.phases import gap_at
 
-# A gap's parameters are the network's outputs times these; its centre changes sign with the order of the pair.
-SCALES, SWAPPED = np.array([1.5, 0.3, 0.08, 1.0, 0.2]), np.array([1, 1, 1, -1, -1])
-NARROWEST = np.array([2.0, 0, 0, 0, 0])
+# A gap is the usual one plus the network's outputs times these scales. Its centre changes sign with the pair's order.
+SCALES, SWAPPED = np.array([1.5, 0.3, 0.08, 1.0, 0.2, 0.5]), np.array([1, 1, 1, -1, -1, 1])
+USUAL = np.array([2.0, 0, 0, 0, 0, 0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class MiscibilityModel:
     def gaps(self, mixtures: Mixtures) -> Gaps:
         structures, pairs = Structures.of(mixtures.components), Pairs.of(mixtures)
         outputs = self.network.of_pairs(structures.inputs, pairs.first, pairs.second)
-        members = gap_parameters(outputs, outputs[:, pairs.reverse], NARROWEST, SCALES, SWAPPED)
+        members = gap_parameters(outputs, outputs[:, pairs.reverse], USUAL, SCALES, SWAPPED)
         parameters, doubt = members.mean(axis=0), members[..., 0].std(axis=0)
         mapped, new, per_doubt, mixed = self.margins
         margin, row = new + per_doubt * doubt, find(pairs.keys(structures.identity), self.keys)
@@ -96,9 +96,9 @@ def restore(header: dict[str, Any], arrays: Arrays) -> MiscibilityModel:
     return restored(MiscibilityModel, header, arrays)
 
 
-def gap_parameters(forward: Any, backward: Any, narrowest: Any, scales: Any, swapped: Any) -> Any:
+def gap_parameters(forward: Any, backward: Any, usual: Any, scales: Any, swapped: Any) -> Any:
     """A pair's gap, from the network's outputs for it in both orders. It takes arrays or tensors."""
-    return narrowest + scales * (forward + swapped * backward)
+    return usual + scales * (forward + swapped * backward)
 
 
 def spared_states(mixtures: Mixtures, T: Floats, structures: Structures) -> tuple[Keys, Floats]:
@@ -118,9 +118,9 @@ def _refusals(gaps: Gaps, mixtures: Mixtures, T: Floats, grouping: Grouping) -> 
     # Solubilities are told in steps of 6 %, so that points share their texts.
     steps = [np.rint(40 * np.log10(100 / (1 + np.exp(half + side * by_mass)))).clip(-81, 80) for side in (1, -1)]
     held = (volumes > 0).T @ (1 << np.arange(len(volumes)))
-    codes = ((mixtures.which * 32 + held) * 4096 + T.round().astype(int)) * 65536 + (steps[0] * 256 + steps[1]).astype(
-        int
-    )
+    codes = np.zeros(len(T), np.uint64)
+    for column in (mixtures.which, held, T.round(), *steps):
+        codes = scramble(codes) + column.astype(np.int64).view(np.uint64)
     _, firsts, index = np.unique(codes, return_index=True, return_inverse=True)
     names = np.array([part.name for part in mixtures.components], object)[mixtures.slots[mixtures.which[firsts]]]
     columns = names, held[firsts], T[firsts], steps[0][firsts], steps[1][firsts]
@@ -129,7 +129,7 @@ def _refusals(gaps: Gaps, mixtures: Mixtures, T: Floats, grouping: Grouping) -> 
         a, b = (" + ".join([parts[i] for i in group if present >> i & 1]) for group in grouping)
         texts.append(
             f"This mixture splits into two liquids at {kelvin:.0f} K: the solubility of {b} in {a} is "
-            f"{_amount(in_first)}, and the other way round {_amount(in_second)}. Ask for either saturated liquid."
+            f"{_amount(in_first)}, and the other way round {_amount(in_second)}."
         )
     return np.array(texts, object)[index]
 

@@ -9,8 +9,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from propcast.arrays import Floats, Indices
+
+Inputs = NDArray[np.floating[Any]]
 
 FARTHEST = 5.0  # standard deviations; inputs beyond it are cut back
 _PAIRS_AT_ONCE = 512
@@ -29,7 +32,7 @@ class Network:
 
     weights: Mapping[str, Any]
 
-    def standardised(self, inputs: Floats) -> Floats:
+    def standardised(self, inputs: Inputs) -> Floats:
         mean, spread = self.weights["standard"]
         return ((inputs - mean) / spread).clip(-FARTHEST, FARTHEST).astype(np.float32)
 
@@ -50,11 +53,11 @@ class Network:
         contact = first[..., :size] + second[..., :size] + first[..., size:] * second[..., size:]
         return contact.clip(0, None) @ self.weights["pair"]
 
-    def of_components(self, inputs: Floats) -> Floats:
+    def of_components(self, inputs: Inputs) -> Floats:
         """The outputs by member, component and output."""
         return self.own(self.hidden(self.standardised(inputs)))
 
-    def of_pairs(self, inputs: Floats, first: Indices, second: Indices) -> Floats:
+    def of_pairs(self, inputs: Inputs, first: Indices, second: Indices) -> Floats:
         """The outputs by member, pair and output, for pairs of the rows of `inputs`."""
         hidden = self.hidden(self.standardised(inputs))
         as_first, as_second = map(np.ascontiguousarray, np.split(self.roles(hidden), 2, axis=-1))

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from propcast.arrays import Floats
-from propcast.liquids.phases.network import Network, layers
+from propcast.liquids.phases.network import Inputs, Network, layers
 from propcast.liquids.phases.pairs import Pairs
 
 
@@ -37,7 +37,7 @@ def pseudo_huber(miss: torch.Tensor, scale: float) -> torch.Tensor:
 
 
 def fitted(
-    inputs: Floats, pairs: Pairs | None, outputs: int, loss: Callable[[torch.Tensor], torch.Tensor], recipe: Recipe
+    inputs: Inputs, pairs: Pairs | None, outputs: int, loss: Callable[[torch.Tensor], torch.Tensor], recipe: Recipe
 ) -> Network:
     """The networks that lower a `loss` of their outputs for each of the `pairs`, or else for each row of `inputs`."""
     standard = np.array([inputs.mean(axis=0), inputs.std(axis=0) + 0.1], np.float32)

@@ -10,7 +10,7 @@ from propcast.arrays import Floats
 from propcast.learn.conformal import conformal_quantile
 from propcast.learn.folds import split
 from propcast.liquids.mixtures.components import Structures
-from propcast.liquids.phases.network import Network
+from propcast.liquids.phases.network import Inputs, Network
 from propcast.liquids.phases.solids import CENTRE, SPREAD, Fusion
 from propcast.materials.material import Component, component
 from propcast.materials.system import Mixtures
@@ -49,7 +49,7 @@ def fit_fusion(table: pd.DataFrame, saturated: Mixtures, T: Floats) -> tuple[Fus
     return model, float(np.abs(np.expm1(miss) * table["T"].to_numpy()[test]).mean())
 
 
-def _network(inputs: Floats, targets: Floats) -> Network:
+def _network(inputs: Inputs, targets: Floats) -> Network:
     wanted, present = tensor(np.nan_to_num(targets)), tensor(np.isfinite(targets))
 
     def loss(outputs: torch.Tensor) -> torch.Tensor:

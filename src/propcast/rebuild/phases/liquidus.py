@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import brentq, minimize
 
 from propcast.arrays import Floats, Indices, Mask
 from propcast.datasets import phases
@@ -25,9 +25,9 @@ from propcast.rebuild.phases.slopes import fit_slopes
 NOISE = 0.004  # in ln T, or about 1.3 K: the least by which a public point is taken to scatter
 MOST_ROWS = 200  # of one system, when its branches are moved to them
 FIRST_WIDTHS = np.array([0.03, 0.1, 0.2, 0.3, 1.0, 0.3])
-NOTHING_MEASURED = MeasuredBranches(
-    np.zeros(0, np.uint64), *np.zeros((2, 0, len(KNOTS))), np.zeros(0), np.zeros((0, 2))
-)
+LEAST_WIDTH = 0.02  # so that no term of an interval drops out
+_NO_ROWS = np.zeros((0, len(KNOTS)))
+NOTHING_MEASURED = MeasuredBranches(np.zeros(0, np.uint64), _NO_ROWS, _NO_ROWS, _NO_ROWS[:, 0], _NO_ROWS[:, :2])
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +44,10 @@ class Rows:
     def public(cls) -> "Rows":
         measured = phases.liquidus()
         mixtures, rows = held(measured.systems, measured.system, measured.state.x)
-        sound = (measured.set_aside[rows] == "") & (mixtures.x.max(axis=1) < 1)
         papers = group_codes([sources[0] for sources in measured.sources[rows]], len(rows))
+        # A paper that took a glass for a mixture's melting point has not found the liquidus at its other ratios.
+        series = mixtures.which * len(rows) + papers
+        sound = ~np.isin(series, series[measured.set_aside[rows] != ""]) & (mixtures.x.max(axis=1) < 1)
         return cls(mixtures, measured.value[rows], rows < len(phases.eutectic_liquidus()), sound, papers)
 
     def __getitem__(self, rows: Mask | Indices) -> "Rows":
@@ -107,12 +109,9 @@ def with_measured(model: LiquidusModel, rows: Rows) -> LiquidusModel:
         scatter[number[free]], ranges[number[free]] = found.scatter, measured_ranges(x[~found.strays])[free]
     moved = np.flatnonzero(scatter)
     keys, first = np.unique(prior.pairs.keys(prior.solids.structures.identity)[moved], return_index=True)
-    shift, left, scatter = (
-        column[moved[first]].astype(np.float16) for column in (log_slopes - prior.log_slopes, left, scatter)
-    )
-    return replace(
-        model, measured=MeasuredBranches(keys, shift, left, scatter, ranges[moved[first]].astype(np.float32))
-    )
+    columns = log_slopes - prior.log_slopes, left, scatter, ranges
+    packed = [column[moved[first]].astype(kind) for column, kind in zip(columns, ["f2", "f2", "f2", "f4"], strict=True)]
+    return replace(model, measured=MeasuredBranches(keys, *packed))
 
 
 def _judged(cases: list[tuple[LiquidusModel, Rows]]) -> tuple[Floats, Mask]:
@@ -123,25 +122,34 @@ def _judged(cases: list[tuple[LiquidusModel, Rows]]) -> tuple[Floats, Mask]:
 
 
 def _calibrated(cases: list[tuple[LiquidusModel, Rows]], which: slice = slice(-1)) -> Floats:
-    """The widths that are best as the 90 % quantile of the held-out errors, by the pinball loss."""
-    widths, prepared = cases[0][0].widths.copy(), []
+    """The widths that best give the 90 % quantile of held-out errors by the pinball loss, scaled to hold 90 % of them.
+
+    Each row of a DES has a vote, and each other system has one.
+    """
+    widths, prepared, votes = cases[0][0].widths.copy(), [], np.zeros(0)
     for model, rows in cases:
         rows = rows[np.union1d(np.flatnonzero(rows.eutectic), at_most(4, rows.mixtures.which))]
         mixtures = in_use(rows.mixtures)
-        votes = np.where(rows.eutectic, 1, one_vote_each(mixtures.which, len(mixtures)))
-        prepared.append((model, model.outlook(mixtures), mixtures, np.log(rows.T), votes))
+        votes = np.r_[votes, np.where(rows.eutectic, 1, one_vote_each(mixtures.which, len(mixtures)))]
+        prepared.append((model, model.outlook(mixtures), mixtures, np.log(rows.T)))
+
+    def beyond(values: Floats) -> Floats:
+        """By how much each error exceeds its half width."""
+        widths[which], parts = values, []
+        for model, outlook, mixtures, observed in prepared:
+            log_T, half_width, _ = replace(model, widths=widths).branches(outlook).liquidus(mixtures)
+            parts.append(np.abs(log_T - observed) - half_width)
+        return np.concatenate(parts)
 
     def pinball(logarithms: Floats) -> float:
-        widths[which], total = np.exp(logarithms), 0.0
-        for model, outlook, mixtures, observed, votes in prepared:
-            log_T, half_width, _ = replace(model, widths=widths).branches(outlook).liquidus(mixtures)
-            beyond = np.abs(log_T - observed) - half_width
-            total += votes @ np.maximum(COVERAGE * beyond, (COVERAGE - 1) * beyond)
-        return total
+        excess = beyond(LEAST_WIDTH + np.exp(logarithms))
+        return float(votes @ np.maximum(COVERAGE * excess, (COVERAGE - 1) * excess))
 
-    widths[which] = np.exp(
+    best = LEAST_WIDTH + np.exp(
         minimize(pinball, np.log(widths[which]), method="Powell", options={"maxfev": 300, "xtol": 0.02}).x
     )
+    factor = brentq(lambda factor: np.average(beyond(factor * best) <= 0, weights=votes) - COVERAGE, 0.1, 10, xtol=0.01)
+    widths[which] = factor * best
     return widths
 
 

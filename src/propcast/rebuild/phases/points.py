@@ -21,7 +21,8 @@ def held(systems: Sequence[System], system: Indices, x: Floats) -> tuple[Mixture
         if (size := group.held.slots.shape[1]) <= SLOTS:
             found = [group.held.system(j).components for j in range(len(group.held.slots))]
             number = [numbers.setdefault(System(parts + parts[:1] * (SLOTS - size)), len(numbers)) for parts in found]
-            which[group.members], fractions[group.members, :size] = np.array(number)[group.held.which], group.held.x
+            members = np.flatnonzero(group.place >= 0)
+            which[members], fractions[members, :size] = np.array(number)[group.held.which], group.held.x
     rows = np.flatnonzero(which >= 0)
     return Mixtures.of(list(numbers), which[rows], fractions[rows]), rows
 

@@ -16,9 +16,9 @@ from propcast.liquids.mixtures.components import Structures
 from propcast.liquids.phases.branches import TRACE
 from propcast.liquids.phases.gaps import T_RANGE, contacts, groupings, log_ratio, volume_fractions
 from propcast.liquids.phases.miscibility import (
-    NARROWEST,
     SCALES,
     SWAPPED,
+    USUAL,
     MiscibilityModel,
     gap_parameters,
     spared_states,
@@ -31,6 +31,7 @@ from propcast.rebuild.phases.points import SLOTS, at_most, families
 from propcast.rebuild.phases.states import (
     BINODAL,
     NEAR_BINODAL,
+    OILY,
     ONE_LIQUID,
     TWO_LIQUIDS,
     UNSATURATED,
@@ -38,11 +39,19 @@ from propcast.rebuild.phases.states import (
     known_states,
 )
 
-RECIPE = Recipe(hidden=64, contact=48, members=4, steps=450, input_dropout=0.05, hidden_dropout=0.05)
-# By kind of state: the weight of one system's rows, and how many of them the network sees.
-WEIGHTS = {BINODAL: 3.0, TWO_LIQUIDS: 2.0, ONE_LIQUID: 5.0, NEAR_BINODAL: 0.5, UNSATURATED: 0.5}
-NETWORK_ROWS, SHIFT_ROWS = 6, 40
-SHIFT_SPREAD, SHIFT_STEPS = np.array([1.0, 0.4, 0.1, 0.7, 0.2]), 200
+RECIPE = Recipe(hidden=64, contact=48, members=3, steps=450, input_dropout=0.05, hidden_dropout=0.05)
+# By kind of state: the weight of all the rows of one binary, and of one ternary.
+WEIGHTS = {
+    BINODAL: (8, 1),
+    TWO_LIQUIDS: (4, 1),
+    ONE_LIQUID: (6, 4),
+    NEAR_BINODAL: (1, 1),
+    UNSATURATED: (0.5, 0.5),
+    OILY: (2, 2),
+}
+NETWORK_ROWS, SHIFT_ROWS = 6, 40  # of one system and kind
+SHIFT_SPREAD, SHIFT_STEPS = np.array([1.0, 0.4, 0.1, 0.7, 0.2, 0.5]), 200
+RIDGE = 0.005  # on the network's outputs, but for the width of a gap
 MARGINS = {"mapped": 0.1, "new": 0.3, "per doubt": 1.8, "mixed": 0.6}
 SPARED_T, SPARED_X = 5.0, 0.02  # how far a spared range reaches past its rows: in K, and as a share of min(x, 1 − x)
 
@@ -71,7 +80,7 @@ def held_out(states: States) -> dict[str, float]:
     train, test = split(len(states.T), families(states.mixtures), seed=1)  # the margins were chosen on seed 0
     model, tested = fit(states[train]), states[test]
     refused = model.splits(tested.mixtures, tested.T) != ""
-    salt = np.array([part.is_salt for part in tested.mixtures.components])[tested.mixtures.slots].any(axis=1)
+    salt = np.array([part.is_salt for part in tested.mixtures.components])[tested.mixtures.slots].max(axis=1)
     return {
         f"{label}{among}, %": round(100 * float(refused[(tested.kind == kind) & rows].mean()), 2)
         for kind, label in ((ONE_LIQUID, "one-phase rows refused"), (TWO_LIQUIDS, "two-phase states caught"))
@@ -84,11 +93,11 @@ def fit(states: States, recipe: Recipe = RECIPE) -> MiscibilityModel:
     states = replace(states, mixtures=in_use(states.mixtures))
     structures, pairs = Structures.of(states.mixtures.components), Pairs.of(states.mixtures)
     misfit, reverse = _misfit(states, structures, pairs, NETWORK_ROWS), tensor(pairs.reverse)
-    constants = [tensor(values) for values in (NARROWEST, SCALES, SWAPPED)]
+    constants = [tensor(values) for values in (USUAL, SCALES, SWAPPED)]
 
     def loss(outputs: torch.Tensor) -> torch.Tensor:
         gaps = gap_parameters(outputs, outputs.index_select(0, reverse), *constants)
-        return misfit(gaps) / len(states.mixtures.slots) + 0.01 * (outputs[:, 1:] ** 2).sum(dim=1).mean()
+        return misfit(gaps) / len(states.mixtures.slots) + RIDGE * (outputs[:, 1:] ** 2).sum(dim=1).mean()
 
     network = fitted(structures.inputs, pairs, len(SCALES), loss, recipe)
     keys, margins = np.zeros(0, np.uint64), np.array(list(MARGINS.values()))
@@ -106,14 +115,18 @@ def _misfit(states: States, structures: Structures, pairs: Pairs, most: int) -> 
     ]
     series = states.mixtures.which * len(WEIGHTS) + states.kind
     states = states[chosen := at_most(most, series)]
-    weight = tensor(pd.Series(WEIGHTS)[states.kind] * one_vote_each(series[chosen], len(chosen)))
+    votes = np.array([WEIGHTS[kind] for kind in sorted(WEIGHTS)])[
+        states.kind, (states.mixtures.x[:, -1] > 0).astype(int)
+    ]
+    weight = tensor(votes * one_vote_each(series[chosen], len(chosen)))
     volumes, count = volume_fractions(states.mixtures, structures), len(chosen)
-    cases, terms = [], []
+    cases: list[tuple[Indices, Floats, Floats]] = []
+    terms = []
     for number, grouping in enumerate(groupings(SLOTS)):
         # A spare slot would only repeat a grouping.
         possible = np.all([volumes[group].any(axis=0) for group in grouping], axis=0)
         possible &= (volumes[-1] > 0) | (0 in grouping[0] and grouping[1] == [1])
-        rows, start = np.flatnonzero(possible), sum(len(case[0]) for case in cases)
+        rows, start = np.flatnonzero(possible), sum(case[0].size for case in cases)
         cases.append((number * count + rows, log_ratio(volumes, grouping)[rows], states.T[rows].clip(*T_RANGE)))
         for i, j, share in contacts(volumes[:, rows], grouping):
             used = np.flatnonzero(share := np.broadcast_to(share, rows.shape))
@@ -121,11 +134,14 @@ def _misfit(states: States, structures: Structures, pairs: Pairs, most: int) -> 
     cell, z, T = (tensor(np.concatenate(column)) for column in zip(*cases, strict=True))
     case, pair, shares = (tensor(np.concatenate(column)) for column in zip(*terms, strict=True))
     on_edge = tensor(np.isin(states.kind, (BINODAL, NEAR_BINODAL)))
-    wrong_side = tensor(np.where(states.kind == TWO_LIQUIDS, -1.0, 1.0))
+    wrong_side = tensor(np.where(np.isin(states.kind, (TWO_LIQUIDS, OILY)), -1.0, 1.0))
 
     def misfit(gaps: torch.Tensor) -> torch.Tensor:
-        mixed = torch.zeros(gaps.shape[1], len(z)).index_add(1, case, gaps.T.contiguous()[:, pair] * shares)
-        depths = torch.full((len(cases) * count,), -99.0).index_put((cell,), gap_depth(z, T, mixed.unbind()))
+        *parameters, log_factor = gaps.unbind(dim=1)
+        factor = log_factor.exp().index_select(0, pair) * shares
+        factor = factor / torch.zeros(len(z)).index_add(0, case, factor).index_select(0, case)
+        mixed = [torch.zeros(len(z)).index_add(0, case, each.index_select(0, pair) * factor) for each in parameters]
+        depths = torch.full((len(cases) * count,), -99.0).index_put((cell,), gap_depth(z, T, mixed))
         depth = depths.view(len(cases), count).amax(dim=0)
         crossing = torch.nn.functional.softplus(wrong_side * depth + 0.1, beta=6)
         return weight @ torch.where(on_edge, pseudo_huber(depth, 0.1), crossing)
