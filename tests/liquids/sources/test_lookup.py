@@ -65,3 +65,19 @@ def test_bibtex_keeps_text_as_text_and_keys_apart():
     assert re.findall(r"@\w+\{(.*),", text) == ["Gomez2006", "Gomez2006b", "Zec2015"]
     assert r"title = {{50\% CO2 \& \textbraceleft{}H2O\textbraceright{} \textbackslash{}input}}" in text
     assert all(field in text for field in ("{Gómez, E. and Ng, A.}", "{20--29}", "{10.1/a_b}", "{Zec and others}"))
+
+
+def test_a_wet_salt_has_the_papers_on_its_mixtures_with_water():
+    found = lookup.sources("[C2mim][OAc] + 10 wt% water", "viscosity").set_index("doi")
+    assert found.loc["10.1016/j.jct.2012.02.027", "composition"].startswith("x(water) 0.")
+
+
+def test_a_henry_constant_rests_on_the_isotherms_of_its_own_gas():
+    found = lookup.sources("[C6mim][NTf2]", "henry_constant", solute="CO2")
+    assert "10.1016/j.jct.2006.01.013" in set(found["doi"])
+    assert set(found["solute"]) == {"carbon dioxide"}
+
+
+def test_a_point_that_contradicts_its_homologues_is_not_called_used():
+    found = lookup.sources("[C8mim][DCA]", "viscosity")
+    assert found[["used", "note"]].to_numpy().tolist() == [[False, "outweighed by other evidence"]]

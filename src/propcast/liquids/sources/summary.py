@@ -59,7 +59,8 @@ def summarised(measured: Measurements, wanted: Callable[[list[Component]], bool]
 
     compared = np.unique(np.concatenate([np.zeros(0, int), *samples.values()]))
     ours = predicted(measured.property, list(measured.systems), measured.system[compared], measured.state[compared])
-    offset, half_width = np.log(measured.value[compared] / ours.value), np.log(ours.high / ours.value)
+    with np.errstate(divide="ignore", invalid="ignore"):  # we give neutral liquids no conductivity at all
+        offset, half_width = np.log(measured.value[compared] / ours.value), np.log(ours.high / ours.value)
     remoteness = np.abs(offset) / np.maximum(half_width, 3 * measured.property.scatter.lab)
 
     found = defaultdict(list)
