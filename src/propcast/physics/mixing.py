@@ -24,6 +24,7 @@ class Mixing:
     its share of the volume a guest fills of a host's surroundings, and gives one shape of that departure. A shape's
     size falls as its affinity to the power `falloff`: little, if traces matter. For a property that is
     `carried_by_ions` the rule holds for the Walden product, y times viscosity over the concentration of charge.
+    One that is `thinned_by_water` falls when water is added to a viscous liquid.
     """
 
     by: Literal["mole", "mass", "volume"]
@@ -32,6 +33,7 @@ class Mixing:
     affinities: tuple[float, float, float, float, float] = (1.0, 2.5, 7.0, 25.0, 150.0)
     falloff: float = 0.6
     carried_by_ions: bool = False
+    thinned_by_water: bool = False
 
     def blend(self, weights: Any, curves: Any, xp: Any = np) -> list[Any]:
         """Level, log slope, bend and log pressure of the ideal mixture. `curves[p, i]` is parameter p of component i.
@@ -73,7 +75,7 @@ def walden(viscosity: Any) -> list[Any]:
     return [-WALDEN_EXPONENT * level, *slopes]
 
 
-ARRHENIUS = Mixing("volume", power=0, excess=0.5)
+ARRHENIUS = Mixing("volume", power=0, excess=0.5, thinned_by_water=True)
 ADDITIVE_VOLUMES = Mixing("mass", power=-1, excess=0.01)
 WOOD = Mixing("volume", power=-2, excess=0.03)
 LOG_VOLUME = Mixing("volume", power=0, excess=0.12, affinities=(1, 6, 40, 400, 5000), falloff=0.1)

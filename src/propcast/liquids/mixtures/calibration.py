@@ -11,8 +11,10 @@ from propcast.learn.conformal import conformal_quantile, coverage, one_vote_each
 from propcast.liquids.estimates import IN_MEASURED_RANGE, Z
 from propcast.liquids.mixtures.conditioning import GRADES, PUBLIC, conditioned, grades
 from propcast.liquids.mixtures.evidence import families
-from propcast.liquids.mixtures.model import ERROR_COVARIATES, LARGEST_ERROR, Described, MixtureModel
+from propcast.liquids.mixtures.library import Described
+from propcast.liquids.mixtures.model import MixtureModel
 from propcast.liquids.mixtures.points import Points
+from propcast.liquids.mixtures.uncertainty import CONSTANT, ERROR_COVARIATES, EUTECTIC, LARGEST_ERROR
 from propcast.prediction import COVERAGE
 from propcast.properties import Property
 
@@ -24,13 +26,17 @@ LARGEST_LAB_ERROR = 6.0  # times the usual scatter
 
 @dataclass(frozen=True)
 class Trial:
-    """Held-out points. The variance of each `error` is Σ pairs · exp(2 covariates · weights) + rest."""
+    """Held-out points. The variance of each `error` is Σ pairs · exp(2 covariates · weights) + rest.
+
+    Points that are not `sound` are scored, but set no interval.
+    """
 
     error: Floats
     pairs: Floats
     covariates: Floats
     rest: Floats
     family: Indices
+    sound: Mask
     fold: int
 
     def variance(self, weights: Floats) -> tuple[Floats, Floats]:
@@ -40,8 +46,10 @@ class Trial:
         return parts.sum(0) + self.rest, 2 * np.einsum("tn,tnc->nc", parts * (size < LARGEST_ERROR), self.covariates)
 
 
-def trials(model: MixtureModel, described: Described, sizes: Sequence[Points], fold: int) -> list[Trial]:
-    """How a model does on systems that it has not seen."""
+def trials(
+    model: MixtureModel, described: Described, sizes: Sequence[Points], suspect: Indices, fold: int
+) -> list[Trial]:
+    """How a model does on systems that it has not seen. `suspect` lists rows that look like slips."""
     found = []
     for points in (
         points.thinned(SERIES_POINTS) for points in sizes if len(points) and len(points.x) <= LARGEST_SYSTEM
@@ -51,7 +59,9 @@ def trials(model: MixtureModel, described: Described, sizes: Sequence[Points], f
         error, covariates = batch.log_value(points.T, points.P) - points.y, model.pairs(described, points.slots)[1]
         family = families(described.placed.structures, points.slots)[points.system]
         pairs *= model.equations.mixing.excess**2
-        found.append(Trial(error, pairs, covariates[:, points.system], rest, family, fold))
+        found.append(
+            Trial(error, pairs, covariates[:, points.system], rest, family, ~np.isin(points.row, suspect), fold)
+        )
     return found
 
 
@@ -74,10 +84,14 @@ def _ratios(held_out: list[Trial], weights: Floats) -> Floats:
 
 
 def _weights(held_out: list[Trial]) -> Floats:
-    """By the likelihood of Student-t errors with one vote a family; then the first is moved until 90 % fall inside."""
+    """By the likelihood of Student-t errors with one vote a family; then moved until 90 % fall inside.
+
+    Systems like eutectics are few among the rest and have longer tails, so they are brought to 90 % apart.
+    """
     family = np.concatenate([trial.family for trial in held_out])
-    votes, error = one_vote_each(family, len(family)), np.concatenate([trial.error for trial in held_out])
-    first = np.eye(ERROR_COVARIATES)[0]
+    sound = np.concatenate([trial.sound for trial in held_out])
+    votes, error = sound * one_vote_each(family, len(family)), np.concatenate([trial.error for trial in held_out])
+    first, second = np.eye(ERROR_COVARIATES)[[CONSTANT, EUTECTIC]]
 
     def cost(weights: Floats) -> tuple[float, Floats]:
         variance, gradient = map(np.concatenate, zip(*(trial.variance(weights) for trial in held_out), strict=True))
@@ -86,8 +100,12 @@ def _weights(held_out: list[Trial]) -> Floats:
         return value, (votes * (0.5 - 2.5 * squares / (1 + squares)) / variance) @ gradient + 2 * SHRINKAGE * others
 
     weights = minimize(cost, -first, jac=True, method="L-BFGS-B", options={"ftol": 1e-5}).x
-    for _ in range(6):
-        weights = weights + first * np.log(conformal_quantile(_ratios(held_out, weights), family))
+    eutectic = sound & np.concatenate([trial.covariates[..., EUTECTIC].any(axis=0) for trial in held_out])
+    groups = [(sound, first)]
+    if min(len(np.unique(family[rows])) for rows in (eutectic, sound & ~eutectic)) >= 3 * ENOUGH_SYSTEMS:
+        groups = [(sound & ~eutectic, first - second), (eutectic, second)]
+    for rows, direction in 5 * groups:
+        weights = weights + direction * np.log(conformal_quantile(_ratios(held_out, weights)[rows], family[rows]))
     return weights
 
 

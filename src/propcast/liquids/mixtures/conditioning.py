@@ -10,11 +10,13 @@ from propcast.liquids.given import judged
 from propcast.liquids.measurements import Measurements
 from propcast.liquids.mixtures.components import find
 from propcast.liquids.mixtures.composition import Term, pair_terms, terms_of
-from propcast.liquids.mixtures.model import Described, MixtureModel
+from propcast.liquids.mixtures.library import Described
+from propcast.liquids.mixtures.model import MixtureModel
 from propcast.liquids.mixtures.points import Points, points_of
 from propcast.liquids.mixtures.regression import fit_departure, lab_offsets
 from propcast.liquids.mixtures.surface import Surface
 from propcast.liquids.mixtures.terms import LARGEST_MEASURED, MISFIT, MeasuredTerms, term_keys
+from propcast.liquids.mixtures.thinning import allowed_share
 from propcast.materials.material import Component
 from propcast.materials.system import System
 from propcast.physics.mixing import SHAPES
@@ -121,6 +123,7 @@ def _fitted(
     priors[:, :-1] *= np.power(mixing.affinities, min(mixing.falloff - TRACE_FALLOFF, 0))[:, None]
     priors[[not guests for _, guests in terms], 1:] = 0  # a pure liquid's shift is shared out by volume
     lab_errors = np.array(trust.lab_errors)[grades(surface)]
+    held_to_thinning = mixing.thinned_by_water and not (trust.move_ends or lesser)
     found: list[tuple[Floats, ...]] = []
     for system, rows in enumerate(points.systems()):
         batch = surface.batch(points.x[:, rows], points.system[rows])
@@ -130,10 +133,12 @@ def _fitted(
             continue
         y = points.y[rows] - points.bias[rows]
         far = np.median(np.abs(y - batch.log_value(T, P))) / (trust.leeway * mixing.excess)
+        chosen = [term for term, kept in zip(terms, used, strict=True) if kept]
+        design = batch.composition.design(chosen)
         fitted = fit_departure(
             model.equations.form,
             batch.parameters,
-            batch.composition.design([term for term, kept in zip(terms, used, strict=True) if kept]),
+            design,
             priors[used].reshape(-1, 4) * [max(far, 1), 1, 1, 1],
             T,
             P,
@@ -141,13 +146,18 @@ def _fitted(
             scatter.point,
             lab_offsets(points.lab[rows], batch.composition.weights, trust.lab_bias * scatter.lab),
         )
+        coefficients, residual = fitted.coefficients, fitted.residual
+        if held_to_thinning and len(own) > 2 and surface.members.water[:, system].any():
+            coefficients = coefficients * allowed_share(batch, chosen, coefficients)
+            batch.parameters += coefficients.T @ design
+            residual = y - batch.log_value(T, P)
         ranges = np.full((used.sum(), MISFIT + 1), np.nan)
-        misfit = max(1.5 * float(np.median(np.abs(fitted.residual + points.bias[rows]))), scatter.point)
-        misfit = np.hypot(misfit, lab_errors[system])
+        misfit = max(1.5 * float(np.median(np.abs(residual + points.bias[rows]))), scatter.point)
+        misfit = np.hypot(misfit, lab_errors[system] / len(np.unique(points.lab[rows])) ** 0.25)
         ends = ~np.isnan(surface.members.measured[0, :, system])
         ranges[: len(own)] = np.column_stack([*_span(volume, ends), [[T.min(), T.max(), P.max(), misfit]] * len(own)])
         kept = slice(len(own) if lesser else 0, None)
-        found.append((keys[used, system][kept], fitted.coefficients.reshape(-1, SHAPES, 4)[kept], ranges[kept]))
+        found.append((keys[used, system][kept], coefficients.reshape(-1, SHAPES, 4)[kept], ranges[kept]))
     return table.plus(*map(np.concatenate, zip(*found, strict=True))) if found else table
 
 

@@ -24,7 +24,7 @@ from propcast.properties import DENSITY, VISCOSITY, Property
 
 SERIES_POINTS = 120  # errors within a series are smooth, so more points add nothing
 PURE_SERIES_POINTS = 16
-AXES = 32
+AXES, FOLDS = 32, 5
 
 
 @dataclass(eq=False)
@@ -60,7 +60,7 @@ class Corpus:
     def of(cls, tables: Sequence[Measurements]) -> "Corpus":
         """From one table for each property. Conductivity needs viscosity beside it."""
         numbers: dict[Component, int] = {}
-        points = {t.property: points_of(t[t.set_aside == ""], numbers) for t in tables}
+        points = {table.property: _trusted(table, numbers) for table in tables}
         components = list(numbers)
         structures = Structures.of(components)
         ends = {property: _ends(property, components, structures, found.get(1)) for property, found in points.items()}
@@ -94,6 +94,10 @@ class Corpus:
         return evidence.hypothetical.first_guess(
             self.structures, distances(self.position, self.position), evidence.pure
         )
+
+    def folds(self, points: Points) -> Indices:
+        """The fold of each point, which is that of its family in every property."""
+        return (families(self.structures, points.slots) % FOLDS).astype(np.intp)[points.system]
 
     def composition(self, mixing: Mixing, points: Points) -> Composition:
         slots, structures = points.slots[points.system].T, self.structures
@@ -138,6 +142,16 @@ def families(structures: Structures, slots: Indices) -> np.ndarray:
     return scramble((scramble(structures.skeleton[slots]) * counted).sum(axis=1, dtype=np.uint64)) >> np.uint64(20)
 
 
+def _trusted(table: Measurements, numbers: dict[Component, int]) -> dict[int, Points]:
+    """No row that was set aside, and doubtful ones only for a system that has no others."""
+    table = table[table.set_aside == ""]
+    sizes = points_of(table, numbers)
+    for size, points in sizes.items():
+        sound = ~table.doubtful[points.row]
+        sizes[size] = points[sound | (np.bincount(points.system, sound) == 0)[points.system]]
+    return sizes
+
+
 def _sample_offsets(alone: Points, residual: Floats, largest: float) -> dict[tuple[int, int], float]:
     """By laboratory and component, how far its pure liquid is off the curve. More than `largest` is a slip."""
     series = alone.series()
@@ -169,11 +183,8 @@ def _ends(property: Property, components: list[Component], structures: Structure
     start = np.tile(form.typical[:4], (len(alone.slots), 1))
     start[:, 0] = medians(alone.system, alone.y)
     # Water's curve keeps an ordinary bend, to blend well with others. Its anomaly takes up the rest.
-    spreads = (
-        np.where(structures.water[alone.slots] & (np.arange(4) == 2), 0.01, form.spread[:4])
-        if not form.vft
-        else np.tile(form.spread[:4], (len(start), 1))
-    )
+    spreads = np.tile(form.spread[:4], (len(start), 1))
+    spreads[structures.water[alone.slots[:, 0]] & (not form.vft), 2] = 0.01
     found = _molecules(property, alone, start, spreads * [5, 2, 2, 2])
     inputs = structures.inputs[alone.slots[:, 0]]
     inputs = np.column_stack([inputs / 10, 10 * found.curve[:, 0] / form.spread[0], np.full(len(inputs), 100)])

@@ -40,7 +40,7 @@ class Hypothetical:
         curves[guessed] = _additive(structures)[guessed] @ self.trend + matern(distance[guessed] / LENGTH) @ self.alpha
         inorganic = salt & ~structures.ionic_liquid[:, None]
         leeway = self.errors * np.where(inorganic, INORGANIC_LEEWAY, 1)
-        return curves, np.where(guessed[:, None], leeway, pure.errors * salt)
+        return curves, np.where(guessed[:, None], leeway, np.minimum(pure.errors, 2 * self.errors) * salt)
 
     @classmethod
     def fit(cls, form: Form, structures: Structures, position: Floats, pure: PureCurves) -> "Hypothetical":

@@ -9,7 +9,7 @@ import numpy as np
 from propcast.arrays import Floats, Indices
 from propcast.liquids.mixtures.components import Keys, Structures, find
 from propcast.liquids.mixtures.network import FARTHEST
-from propcast.liquids.mixtures.pure import salt_volumes
+from propcast.liquids.mixtures.pure import PureCurves, salt_volumes
 from propcast.materials.material import Component
 
 
@@ -23,6 +23,20 @@ class Placed:
     volume: Floats
     inputs: Floats
     position: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Described:
+    """Components as one property's model sees them: their first layer in the network, their `inner` curves and their
+    ends, in how many systems each was `seen`, and its `distance` to the nearest one that the model was fitted to.
+    """
+
+    placed: Placed
+    hidden: Floats
+    inner: Floats
+    end: PureCurves
+    seen: Indices
+    distance: Floats
 
 
 @dataclass(eq=False, repr=False)

@@ -13,11 +13,12 @@ from propcast.learn.distances import distances
 from propcast.liquids.mixtures.components import Keys, find
 from propcast.liquids.mixtures.composition import Term, pair_terms, terms_of
 from propcast.liquids.mixtures.hypothetical import Hypothetical
-from propcast.liquids.mixtures.library import Library, Placed
+from propcast.liquids.mixtures.library import Described, Library, Placed
 from propcast.liquids.mixtures.network import Network
 from propcast.liquids.mixtures.pure import PureCurves, salt_curves, walden_products
 from propcast.liquids.mixtures.surface import Equations, Members, Range, Surface
 from propcast.liquids.mixtures.terms import COLDEST, LARGEST_MEASURED, LEAST, MISFIT, MOST, MeasuredTerms, term_keys
+from propcast.liquids.mixtures.uncertainty import Calibration, error_covariates
 from propcast.materials.material import Component, component
 from propcast.materials.system import System
 from propcast.physics.mixing import SHAPES
@@ -25,8 +26,6 @@ from propcast.properties import Property
 
 PAIR_BATCH, REMEMBERED = 512, 256
 MOST_SEARCHED = 9  # in a system of more components, only the pairs are looked up
-ERROR_COVARIATES = 10
-LARGEST_ERROR = 1.0  # ln of a pair's error over the rule's usual excess
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,26 +44,6 @@ class Learned:
     hypothetical: Hypothetical
     seen: Indices
     systems: Indices
-
-
-@dataclass(frozen=True, eq=False)
-class Calibration:
-    """ln of a pair's error is linear, by `weights`, in its covariates. A component is new past `usual_distance`."""
-
-    weights: Floats
-    usual_distance: float
-
-
-@dataclass(frozen=True, eq=False)
-class Described:
-    """Components as one property's model sees them. `distance` is to the nearest one that it was fitted to."""
-
-    placed: Placed
-    hidden: Floats
-    inner: Floats
-    end: PureCurves
-    seen: Indices
-    distance: Floats
 
 
 @dataclass(eq=False, repr=False)
@@ -123,8 +102,7 @@ class MixtureModel:
             members,
             list(coefficients),
             np.reshape(list(coefficients.values()), (len(coefficients) * SHAPES, 4, len(slots))),
-            (self.equations.mixing.excess * np.exp(np.minimum(covariates @ self.calibration.weights, LARGEST_ERROR)))
-            ** 2,
+            (self.equations.mixing.excess * self.calibration.pair_errors(covariates)) ** 2,
             ranges,
             refusal,
             _first(novelty, slots),
@@ -161,19 +139,9 @@ class MixtureModel:
         for rows in (slice(start, start + PAIR_BATCH) for start in range(0, len(distinct), PAIR_BATCH)):
             excess[rows] = excess_of(host[rows], guest[rows]).mean(0)
 
-        structures, level = described.placed.structures, described.inner[:, 0] / self.learned.scale[1, 0]
-        experience, salt = np.log1p(described.seen), structures.charge > 0
-        traits = [np.isnan(described.end.measured[:, 0]), salt, salt & ~structures.ionic_liquid, structures.water]
-        covariates = [
-            np.ones(len(distinct)),
-            np.minimum(experience[host], experience[guest]),
-            np.maximum(experience[host], experience[guest]),
-            *(np.add(trait[host], trait[guest], dtype=float) for trait in traits),
-            np.log1p(np.maximum(described.distance[host], described.distance[guest])),
-            np.log(0.1 + np.abs(excess[:, :, 0]).mean(axis=1) / self.equations.mixing.excess).clip(None, 1),
-            np.log(0.3 + np.abs(level[host] - level[guest])).clip(None, 2),
-        ]
-        return np.moveaxis(excess[which], 1, -1), np.transpose(covariates)[which]
+        size = np.abs(excess[:, :, 0]).mean(axis=1) / self.equations.mixing.excess
+        covariates = error_covariates(described, self.learned.scale[:, 0], host, guest, size)
+        return np.moveaxis(excess[which], 1, -1), covariates[which]
 
     def nearest(self, system: System, count: int = 10) -> list[System]:
         """The measured systems most like this one, by how far each component is from its closest in the other."""

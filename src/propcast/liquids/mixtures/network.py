@@ -13,6 +13,7 @@ from propcast.arrays import Floats
 from propcast.physics.mixing import SHAPES
 
 HIDDEN, EMBEDDING, PAIR = 128, 48, 96
+LARGEST_SHIFT = 4.0  # standard errors
 FARTHEST = 5.0  # standard deviations; inputs beyond it are cut back
 
 
@@ -53,12 +54,14 @@ class Network:
     scales: Any
 
     def hidden(self, inputs: Any) -> Any:
-        """The first layer, from components' standardised inputs."""
-        return _rectified(inputs @ self.weights["input"] + self.weights["input bias"])
+        """The first layer, from components' standardised inputs. It is bounded, however strange a structure is."""
+        layer = _rectified(inputs @ self.weights["input"] + self.weights["input bias"])
+        return layer * (1 + (layer * layer).mean(-1)[..., None]) ** -0.5
 
     def shift(self, hidden: Any, curves: Any) -> Any:
         """How many standard errors components' inner curves lie from these first guesses at them."""
-        return hidden @ self.weights["shift"] + self.standardised(curves) @ self.weights["shift curve"]
+        shift = hidden @ self.weights["shift"] + self.standardised(curves) @ self.weights["shift curve"]
+        return shift * (1 + (shift / LARGEST_SHIFT) ** 2) ** -0.5
 
     def standardised(self, curves: Any) -> Any:
         return ((curves - self.centre) / self.spread).clip(-FARTHEST, FARTHEST)

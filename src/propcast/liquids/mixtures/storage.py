@@ -15,11 +15,12 @@ from propcast.errors import MaterialError, ModelFileError
 from propcast.liquids.mixtures import water
 from propcast.liquids.mixtures.hypothetical import TREND_TERMS, Hypothetical
 from propcast.liquids.mixtures.library import Library
-from propcast.liquids.mixtures.model import ERROR_COVARIATES, Calibration, Learned, MixtureModel
+from propcast.liquids.mixtures.model import Learned, MixtureModel
 from propcast.liquids.mixtures.network import property_layers, shared_layers
 from propcast.liquids.mixtures.pure import PureCurves
 from propcast.liquids.mixtures.surface import Equations, Reach
 from propcast.liquids.mixtures.terms import LARGEST_MEASURED, MISFIT, MeasuredTerms
+from propcast.liquids.mixtures.uncertainty import ERROR_COVARIATES, Calibration
 from propcast.materials import features
 from propcast.model_file import SHIPPED, Arrays, read_model, write_model
 from propcast.physics.curves import Form
@@ -35,7 +36,7 @@ FORM = (
     "with_T", "with_P", "typical", "spread", "vft", "stiffness", "heating", "T_reference", "vft_middle",
     "vft_half_range", "vft_closest",
 )  # fmt: skip
-MIXING = ("by", "power", "excess", "affinities", "falloff", "carried_by_ions")
+MIXING = ("by", "power", "excess", "affinities", "falloff", "carried_by_ions", "thinned_by_water")
 REACH = ("margins", "halving_steps", "widening_steps", "doubling_step", "slope_errors")
 
 # Each array's type in the file and its shape. A size that is a word must be the same wherever it occurs.

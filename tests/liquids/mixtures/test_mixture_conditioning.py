@@ -1,0 +1,74 @@
+import pickle
+
+import numpy as np
+import pytest
+
+from propcast import mixture, predict
+from propcast.errors import InputError, ModelFileError
+from propcast.liquids.measurements import Measurements
+from propcast.liquids.mixtures import storage
+from propcast.liquids.mixtures.conditioning import expected, surface_with, with_measurements
+from propcast.liquids.mixtures.storage import shipped
+from propcast.materials.resolver import resolve
+from propcast.materials.system import System
+from propcast.model_file import read_model
+from propcast.properties import ELECTRICAL_CONDUCTIVITY, VISCOSITY
+
+PARTS = ["[C6mim][DCA]", "1,3-propanediol"]
+SYSTEM = System(resolve(":".join(PARTS) + " 1:1").components)
+
+
+def own(name, factor, T=(300.0, 330.0), property=VISCOSITY):
+    """Measurements that are so many times the predicted values."""
+    return Measurements.of(property, resolve(name), factor * predict(name, property.name, T).value, T=T)
+
+
+def change(measured, x, system=SYSTEM):
+    """How many times the measurements move the viscosity at 300 K, for each row of amounts."""
+    state = np.array(x, float), np.full(len(x), 300.0), np.full(len(x), 0.1)
+    before, after = (surface_with(shipped(VISCOSITY), system, given).evaluate(*state)[0] for given in (None, measured))
+    return np.exp(after - before)
+
+
+def test_measurements_move_the_whole_curve_but_not_its_ends():
+    moved = change(own(":".join(PARTS) + " 1:1", 1.4), [[1, 0], [0.8, 0.2], [0.501, 0.499], [1, 1], [0.2, 0.8], [0, 1]])
+    assert moved[[0, -1]] == pytest.approx(1)
+    assert moved[2:4] == pytest.approx(1.4, rel=0.01)
+    assert (moved[[1, 4]] > 1.1).all()
+
+
+def test_a_nearly_pure_sample_moves_its_end():
+    moved = change(own(":".join(PARTS) + " 199:1", 1.2), [[199, 1], [1, 0], [0, 1]])
+    assert moved == pytest.approx([1.2, 1.2, 1], rel=0.015)
+
+
+@pytest.mark.parametrize("sample", ["ChCl:xylitol 1:1", "ChCl:xylitol:water 1:1:0.05"])
+def test_a_wet_des_and_the_dry_one_move_together(sample):
+    wet = System(resolve("ChCl:xylitol:water 1:1:1").components)
+    assert change(own(sample, 1.5), [[1, 1, 0], [1, 1, 0.1]], wet) == pytest.approx(1.5, rel=0.05)
+
+
+def test_a_stray_point_is_named_and_a_slip_of_unit_refused():
+    name, T = ":".join(PARTS) + " 1:1", np.linspace(290, 350, 7)
+    stray = own(name, np.where(T == 320, 2, 1.1), T)
+    assert change(stray, [[1, 1]]) == pytest.approx(1.1, rel=0.01)
+    assert "set aside" in surface_with(shipped(VISCOSITY), SYSTEM, stray).remark
+    with pytest.raises(InputError, match="unit slip"):
+        surface_with(shipped(VISCOSITY), SYSTEM, own(name, 1000))
+
+
+def test_measurements_narrow_the_interval_and_make_the_status():
+    blend = mixture(PARTS, x=[0.5, 0.5])
+    before, after = predict(blend, T=310), predict(blend, T=310, measured=own(":".join(PARTS) + " 1:1", 1.0))
+    assert (before.status, after.status) == ("predicted", "measured")
+    assert after.high - after.low < (before.high - before.low) / 2
+
+
+def test_a_users_model_survives_its_file_and_pickling(tmp_path):
+    measured = own(":".join(PARTS) + " 1:2", 1.3, property=ELECTRICAL_CONDUCTIVITY)
+    model, path = with_measurements(shipped(ELECTRICAL_CONDUCTIVITY), measured), tmp_path / "own.propcast"
+    storage.save(model, path)
+    for copy in (read_model(path, storage.restore), pickle.loads(pickle.dumps(model))):
+        assert np.exp(expected(copy, measured)[0]) == pytest.approx(measured.value, rel=0.01)
+    with pytest.raises(ModelFileError, match="damaged"):
+        read_model(path, lambda header, arrays: storage.restore(header, arrays | {"learned/seen": np.zeros(3, "i2")}))
