@@ -18,17 +18,14 @@ from propcast import datasets
 from propcast.datasets import mixtures
 from propcast.learn.conformal import coverage
 from propcast.liquids.estimates import IN_MEASURED_RANGE
-from propcast.liquids.mixtures.conditioning import PUBLIC, conditioned
+from propcast.liquids.mixtures.conditioning import PUBLIC, conditioned, expected
 from propcast.liquids.mixtures.evidence import FOLDS, Corpus, families
 from propcast.liquids.mixtures.fit import fit
-from propcast.liquids.mixtures.functions import along
 from propcast.liquids.mixtures.points import points_of
 from propcast.liquids.mixtures.storage import shipped
 from propcast.materials.material import component
-from propcast.materials.system import System
 from propcast.properties import PROPERTIES, SPEED_OF_SOUND, VISCOSITY
 
-THINNERS = ("O", "CS(C)=O", "CC#N")
 TREE_POINTS = 8  # of each series, for LightGBM to learn from
 
 
@@ -38,7 +35,7 @@ def held_out(corpus, fitted, table, with_trees=True):
     sizes = [points for size, points in points_of(table, numbers).items() if size > 1]
     components, parts = list(numbers), []
     placed = fitted.models[name].library.place(components)
-    structures, thinner = placed.structures, np.array([part.smiles in THINNERS for part in components])
+    structures = placed.structures
     sets = datasets.catalogue.names()
     eutectic_rows = len(datasets.load(des).frame) if (des := mixtures.eutectic_set(table.property)) in sets else 0
     for fold, models in enumerate(fitted.held_out):
@@ -57,8 +54,9 @@ def held_out(corpus, fitted, table, with_trees=True):
                 "family": families(structures, slots),
                 "size": len(points.x),
                 "salt": structures.ionic_liquid[slots].any(axis=1),
-                "thinned": thinner[slots].any(axis=1),
-                "des": points.row < eutectic_rows,
+                "x_salt": (points.x.T * structures.ionic_liquid[slots]).sum(axis=1),
+                "wet": structures.water[slots].any(axis=1),
+                "listed": points.row < eutectic_rows,
                 "doubtful": table.doubtful[points.row],
                 "propcast": value - points.y,
                 "half width": half_width,
@@ -66,8 +64,7 @@ def held_out(corpus, fitted, table, with_trees=True):
             }
             parts.append(pd.DataFrame(columns)[(surface.refusal == "")[points.system]])
     rows = pd.concat(parts).set_index("row")
-    rows["des"] |= rows.family.isin(rows.family[rows.des]) & (rows["size"] == 2)
-    rows["listed"] = rows.index < eutectic_rows
+    rows["des"] = rows.family.isin(rows.family[rows.listed])
     rows["LightGBM"] = _trees(table, rows) if with_trees else np.nan
     return rows
 
@@ -105,6 +102,7 @@ def summary(rows, property):
     """Mean absolute errors: of ln y, or in per cent."""
     groups = {
         "IL binaries": rows.salt & ~rows.des & (rows["size"] == 2),
+        "  over 5 mol % IL": rows.salt & ~rows.des & (rows["size"] == 2) & (rows.x_salt > 0.05),
         "DESs": rows.listed,
         "DESs, not doubtful": rows.listed & ~rows.doubtful,
         "all": rows["size"] > 1,
@@ -122,10 +120,10 @@ def summary(rows, property):
             )
 
 
-def thinned_eutectics(corpus, fitted, table, rows):
-    """A DES's viscosity with a solvent added, when only the dry DES and its components' other pairs were measured."""
+def wet_eutectics(corpus, fitted, table, rows):
+    """A DES's viscosity with water added, when only the dry DES and its components' other pairs were measured."""
     binaries, errors = corpus.evidence[VISCOSITY.name].mixtures[2], []
-    dry_families = rows.family[rows.listed & (rows["size"] == 2) & ~rows.thinned]
+    dry_families = rows.family[rows.listed & (rows["size"] == 2) & ~rows.wet]
     wet = rows[rows.family.isin(dry_families) & (rows["size"] == 3) & ~rows.doubtful]
     numbers = {part: number for number, part in enumerate(corpus.components)}
     for fold, models in enumerate(fitted.held_out):
@@ -135,14 +133,10 @@ def thinned_eutectics(corpus, fitted, table, rows):
         surface = conditioned(model, described, [binaries[needed]], PUBLIC).surfaces_of(described, points.slots)
         errors.append(surface.evaluate(points.x.T, points.T, points.P, points.system)[0] - points.y)
     error = np.abs(np.concatenate(errors))
-    print(
-        f"wet DESs, the dry one measured: {wet.family.nunique()} systems  {error.mean():.3f}  median {np.median(error):.3f}"
-    )
+    print(f"wet DESs, dry measured: {wet.family.nunique()} systems  {error.mean():.3f}  median {np.median(error):.3f}")
 
 
 def measured_sound(fitted):
-    from propcast.liquids.mixtures.conditioning import expected
-
     table = datasets.load(mixtures.eutectic_set(SPEED_OF_SOUND)).measurements
     table = table[np.count_nonzero(table.state.x, axis=1) == 2]
     value, _, flags = expected(fitted.models[SPEED_OF_SOUND.name], table)
@@ -155,7 +149,7 @@ def accuracy(tables, corpus, fitted, with_trees=True):
         rows = held_out(corpus, fitted, table, with_trees)
         summary(rows, table.property)
         if table.property is VISCOSITY:
-            thinned_eutectics(corpus, fitted, table, rows)
+            wet_eutectics(corpus, fitted, table, rows)
     measured_sound(fitted)
 
 
@@ -182,8 +176,8 @@ def speed():
     fractions = random.random(20_000).tolist()
     for pair in (("CCO", "O"), ("CCO", "Cc1ccccc1")):
         peer = Mixture([f"smiles={smiles}" for smiles in pair], zs=[0.5, 0.5]).ViscosityLiquidMixture
-        ours = along(model.surface(System(tuple(map(component, pair)))), lambda x: np.column_stack([x, 1 - x]))
-        mine = _seconds(lambda f=ours: [f(300.0, 0.1, x) for x in fractions])
+        ours = propcast.curve(" + ".join(pair))
+        mine = _seconds(lambda f=ours: [f(300.0, 0.1, x=x) for x in fractions])
         theirs = _seconds(lambda f=peer: [f(300.0, 1e5, [x, 1 - x]) for x in fractions])
         print(f"a new composition of {pair}: {50 * mine:.1f} µs, thermo {50 * theirs:.1f} µs")
 

@@ -64,6 +64,13 @@ def test_measurements_narrow_the_interval_and_make_the_status():
     assert after.high - after.low < (before.high - before.low) / 2
 
 
+@pytest.mark.parametrize(("name", "value"), [("ethaline + 3 wt% water", 40.0), ("[C4mim][BF4] + 0.1 wt% water", 90.0)])
+def test_the_interval_at_ones_own_point_is_a_few_per_cent(name, value):
+    found = predict(name, T=298.15, measured={"T": [298.15], "value": [value]})
+    assert found.value == pytest.approx(value, rel=0.01)
+    assert found.high < 1.08 * value
+
+
 def test_a_users_model_survives_its_file_and_pickling(tmp_path):
     measured = own(":".join(PARTS) + " 1:2", 1.3, property=ELECTRICAL_CONDUCTIVITY)
     model, path = with_measurements(shipped(ELECTRICAL_CONDUCTIVITY), measured), tmp_path / "own.propcast"

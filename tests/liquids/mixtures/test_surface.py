@@ -109,6 +109,19 @@ def test_no_composition_of_a_measured_pair_is_absurd(property):
         assert np.mean((lowest < value[liquid]) & (value[liquid] < highest)) > 0.99
 
 
+def test_water_thins_viscous_salts_and_mixtures():
+    structures, pairs = library().structures, systems(VISCOSITY, 2)
+    dry = pairs[~structures.water[pairs].any(axis=1)], np.flatnonzero(structures.ionic_liquid)[:, None]
+    for slots in dry:
+        found = shipped(VISCOSITY).surfaces_of(described(VISCOSITY), np.insert(slots, 0, structures.water.argmax(), 1))
+        grams = structures.mass[slots].sum(axis=1)
+        x = [np.column_stack([grams * w / (100 - w) / 18, np.ones(slots.shape)]) for w in (0, 0.5, 2, 5, 10, 30, 60)]
+        values = np.array([at(found, wet, 300.0)[0] for wet in x])
+        viscous = values[:, values[0] > np.log(20)]
+        assert np.mean((np.diff(viscous, axis=0) < 0).all(axis=0)) > 0.985  # a few are measured to thicken
+        assert viscous.min() > np.log(0.7)
+
+
 def test_conductivity_falls_to_zero_in_proportion_to_the_salt():
     found = surface(ELECTRICAL_CONDUCTIVITY, 2)
     salt = (found.members.charge > 0).T

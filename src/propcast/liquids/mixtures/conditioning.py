@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -14,12 +15,13 @@ from propcast.liquids.mixtures.library import Described
 from propcast.liquids.mixtures.model import MixtureModel
 from propcast.liquids.mixtures.points import Points, points_of
 from propcast.liquids.mixtures.regression import fit_departure, lab_offsets
-from propcast.liquids.mixtures.surface import Surface
-from propcast.liquids.mixtures.terms import LARGEST_MEASURED, MISFIT, MeasuredTerms, term_keys
+from propcast.liquids.mixtures.surface import Batch, Surface
+from propcast.liquids.mixtures.terms import COLDEST, LARGEST_MEASURED, MISFIT, MeasuredTerms, term_keys
 from propcast.liquids.mixtures.thinning import allowed_share
 from propcast.materials.material import Component
 from propcast.materials.system import System
 from propcast.physics.mixing import SHAPES
+from propcast.properties import Scatter
 
 NEAR_END = 0.9  # volume fraction
 SERIES_POINTS = 400
@@ -96,15 +98,15 @@ def conditioned(model: MixtureModel, described: Described, sizes: Sequence[Point
     hold it, as their mean.
     """
     earlier = model.measured
-    model = replace(model, measured=(*earlier, MeasuredTerms.none(SHAPES, trust.remaining)))
+    model = replace(model, measured=(*earlier, MeasuredTerms.none(trust.remaining, trust.move_ends)))
     for points in sizes:
         size = len(points.x)
         if model.property.needs_ions:
             points = points[described.placed.structures.charge[points.slots].any(axis=1)[points.system]]
         if size > LARGEST_MEASURED or not len(points):
             continue
-        lesser = [(host, ()) for host in range(size) if size > 1 and trust.move_ends]
-        lesser += pair_terms(size) if size > 2 else []  # type: ignore[arg-type]
+        lesser: list[Term] = [(host, ()) for host in range(size) if size > 1 and trust.move_ends]
+        lesser += pair_terms(size) if size > 2 else []
         for terms in (lesser, []) if lesser else ([],):
             model = replace(model, measured=(*earlier, _fitted(model, described, points, trust, terms)))
     return model
@@ -114,51 +116,47 @@ def _fitted(
     model: MixtureModel, described: Described, points: Points, trust: Trust, lesser: list[Term]
 ) -> MeasuredTerms:
     """The model's last table with each system's own terms; or with its `lesser` ones, fitted together with its own."""
-    table, scatter, mixing = model.measured[-1], model.property.scatter, model.equations.mixing
+    table, scatter = model.measured[-1], model.property.scatter
     surface, own = model.surfaces_of(described, points.slots), terms_of(range(len(points.x)))
     terms = own + lesser
     keys = term_keys(described.placed.structures.identity[points.slots.T], terms)
-    free = find(keys, table.keys) < 0
-    priors = np.tile(trust.leeway * mixing.scales, (len(terms), SHAPES, 1))
-    priors[:, :-1] *= np.power(mixing.affinities, min(mixing.falloff - TRACE_FALLOFF, 0))[:, None]
-    priors[[not guests for _, guests in terms], 1:] = 0  # a pure liquid's shift is shared out by volume
-    lab_errors = np.array(trust.lab_errors)[grades(surface)]
-    held_to_thinning = mixing.thinned_by_water and not (trust.move_ends or lesser)
+    free, lab_errors = find(keys, table.keys) < 0, np.array(trust.lab_errors)[grades(surface)]
+    stored = slice(len(own) if lesser else 0, None)
     found: list[tuple[Floats, ...]] = []
     for system, rows in enumerate(points.systems()):
-        batch = surface.batch(points.x[:, rows], points.system[rows])
-        volume, T, P = batch.composition.volume, points.T[rows], points.P[rows]
+        alone = points[rows]
+        batch = surface.batch(alone.x, points.system[rows])
+        volume = batch.composition.volume
         used = free[:, system] & [bool(guests) or volume[host].max() > NEAR_END for host, guests in terms]
-        if lesser and not used[len(own) :].any():
+        if not used[stored].any():
             continue
-        y = points.y[rows] - points.bias[rows]
-        far = np.median(np.abs(y - batch.log_value(T, P))) / (trust.leeway * mixing.excess)
-        chosen = [term for term, kept in zip(terms, used, strict=True) if kept]
-        design = batch.composition.design(chosen)
-        fitted = fit_departure(
-            model.equations.form,
-            batch.parameters,
-            design,
-            priors[used].reshape(-1, 4) * [max(far, 1), 1, 1, 1],
-            T,
-            P,
-            y - batch.anomaly(T, P),
-            scatter.point,
-            lab_offsets(points.lab[rows], batch.composition.weights, trust.lab_bias * scatter.lab),
-        )
-        coefficients, residual = fitted.coefficients, fitted.residual
-        if held_to_thinning and len(own) > 2 and surface.members.water[:, system].any():
-            coefficients = coefficients * allowed_share(batch, chosen, coefficients)
-            batch.parameters += coefficients.T @ design
-            residual = y - batch.log_value(T, P)
-        ranges = np.full((used.sum(), MISFIT + 1), np.nan)
-        misfit = max(1.5 * float(np.median(np.abs(residual + points.bias[rows]))), scatter.point)
-        misfit = np.hypot(misfit, lab_errors[system] / len(np.unique(points.lab[rows])) ** 0.25)
-        ends = ~np.isnan(surface.members.measured[0, :, system])
-        ranges[: len(own)] = np.column_stack([*_span(volume, ends), [[T.min(), T.max(), P.max(), misfit]] * len(own)])
-        kept = slice(len(own) if lesser else 0, None)
-        found.append((keys[used, system][kept], coefficients.reshape(-1, SHAPES, 4)[kept], ranges[kept]))
+        chosen = list(compress(terms, used))
+        coefficients = _coefficients(batch, chosen, alone, trust, scatter)
+        if not (trust.move_ends or lesser):
+            coefficients *= allowed_share(batch, chosen, coefficients)
+        batch.parameters += coefficients.T @ batch.composition.design(chosen)
+        misfit = max(1.5 * float(np.median(np.abs(alone.y - batch.log_value(alone.T, alone.P)))), scatter.point)
+        misfit = np.hypot(misfit, lab_errors[system] / len(np.unique(alone.lab)) ** 0.25)
+        ranges = np.full((len(chosen), MISFIT + 1), np.nan)
+        ranges[: len(own), :COLDEST] = np.transpose(_span(volume, ~np.isnan(surface.members.measured[0, :, system])))
+        ranges[: len(own), COLDEST:] = alone.T.min(), alone.T.max(), alone.P.max(), misfit
+        found.append((keys[used, system][stored], coefficients.reshape(-1, SHAPES, 4)[stored], ranges[stored]))
     return table.plus(*map(np.concatenate, zip(*found, strict=True))) if found else table
+
+
+def _coefficients(batch: Batch, terms: list[Term], points: Points, trust: Trust, scatter: Scatter) -> Floats:
+    """Those of some terms that bring one system to its points, by shape of each term and parameter."""
+    equations, T, P, y = batch.surface.equations, points.T, points.P, points.y - points.bias
+    mixing = equations.mixing
+    prior = np.tile(trust.leeway * mixing.scales, (len(terms), SHAPES, 1))
+    prior[..., 0] = prior[..., 0].clip(np.median(np.abs(y - batch.log_value(T, P))))
+    prior[:, :-1] *= np.power(mixing.affinities, min(mixing.falloff - TRACE_FALLOFF, 0))[:, None]
+    prior[[not guests for _, guests in terms], 1:] = 0  # a pure liquid's shift is shared out by volume
+    offsets = lab_offsets(points.lab, batch.composition.weights, trust.lab_bias * scatter.lab)
+    design, y = batch.composition.design(terms), y - batch.anomaly(T, P)
+    return fit_departure(
+        equations.form, batch.parameters, design, prior.reshape(-1, 4), T, P, y, scatter.point, offsets
+    ).coefficients
 
 
 def _span(volume: Floats, measured_ends: Mask) -> tuple[Floats, Floats]:

@@ -43,25 +43,24 @@ class FixedCurve:
 def along(surface: Surface, amounts: Callable[[Floats], Floats]) -> Callable[[float, float, float], float]:
     """The value as a function of T (K), P (MPa) and a fraction from 0 to 1, such as that of one part in a blend of two.
 
-    `amounts` gives a row of the components' amounts for each of many fractions. The curve's parameters are tabulated
-    at sin²-spaced fractions, which crowd where traces matter, and interpolated to about one part in a million.
+    `amounts` gives a row of the components' amounts for each of many fractions. Curves are tabulated at
+    sin²-spaced fractions, which crowd where traces matter, and interpolated to about one part in a million.
     """
     nodes = np.sin(np.linspace(0, np.pi / 2, NODES + 1)) ** 2
     batch = surface.batch(amounts(nodes).T)
-    columns = np.vstack([np.exp(batch.parameters[0]), batch.parameters[1:], batch.anomalous])
-    table = np.vstack([nodes[:-1], columns[:, :-1], np.diff(columns) / np.diff(nodes)]).T.tolist()
-    table.append(table[-1])
     curve_of, coefficients = surface.equations.form.function, surface.equations.anomaly.tolist()
-    asin, exp, anomaly, scale = math.asin, math.exp, water.anomaly, NODES * 2 / math.pi
+    shapes = [curve_of((0.0, *slopes), math) for slopes in batch.parameters[1:].T.tolist()]
+    columns = np.array([nodes, np.exp(batch.parameters[0]), batch.anomalous])
+    table = list(zip(shapes, shapes[1:], *columns.tolist(), *np.diff(columns).tolist(), strict=False))
+    table.append(table[-1])
+    asin, sqrt, exp, anomaly, scale = math.asin, math.sqrt, math.exp, water.anomaly, NODES * 2 / math.pi
 
     def value(T: float, P: float, fraction: float) -> float:
-        node, size, slope, bend, squeeze, wet, d_size, d_slope, d_bend, d_squeeze, d_wet = table[
-            int(scale * asin(fraction**0.5))
-        ]
-        step = fraction - node
-        shape = curve_of((0.0, slope + step * d_slope, bend + step * d_bend, squeeze + step * d_squeeze), math)(T, P)
+        left, right, node, size, wet, width, growth, wetting = table[int(scale * asin(sqrt(fraction)))]
+        step = (fraction - node) / width
+        shape = (1 - step) * left(T, P) + step * right(T, P)
         if wet:
-            shape += (wet + step * d_wet) * anomaly(coefficients, T, P, min, max)
-        return (size + step * d_size) * exp(shape)
+            shape += (wet + step * wetting) * anomaly(coefficients, T, P, min, max)
+        return (size + step * growth) * exp(shape)
 
     return value

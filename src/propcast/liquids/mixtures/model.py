@@ -207,5 +207,7 @@ def _look_up(table: MeasuredTerms, identity: Keys, coefficients: dict[Term, Floa
             least, most = np.zeros((2, *identity.shape))
             least[list(members)], most[list(members)] = spans[LEAST], spans[MOST]
             remaining = table.remaining if count > 1 else 1.0
-            ranges.append(Range(members, least, most, spans[COLDEST:MISFIT, 0], spans[MISFIT, 0], remaining))
+            ranges.append(
+                Range(members, least, most, spans[COLDEST:MISFIT, 0], spans[MISFIT, 0], remaining, table.of_the_sample)
+            )
     return ranges

@@ -34,7 +34,7 @@ class Points:
     def __len__(self) -> int:
         return len(self.y)
 
-    def __getitem__(self, kept: Mask) -> "Points":
+    def __getitem__(self, kept: Mask | slice) -> "Points":
         used, system = np.unique(self.system[kept], return_inverse=True)
         return Points(self.slots[used], system, *(getattr(self, field.name)[..., kept] for field in fields(self)[2:]))
 

@@ -37,6 +37,7 @@ FORM = (
     "vft_half_range", "vft_closest",
 )  # fmt: skip
 MIXING = ("by", "power", "excess", "affinities", "falloff", "carried_by_ions", "thinned_by_water")
+MEASURED = ("remaining", "of_the_sample")
 REACH = ("margins", "halving_steps", "widening_steps", "doubling_step", "slope_errors")
 
 # Each array's type in the file and its shape. A size that is a word must be the same wherever it occurs.
@@ -137,7 +138,7 @@ def _model_parts(model: MixtureModel) -> tuple[dict[str, Any], dict[str, Any]]:
     header = {key: value for key, value in model.header.items() if key not in ("components", "viscosity")}
     header |= {name: {key: getattr(part, key) for key in keys} for name, (part, keys) in described.items()}
     header["usual_distance"] = model.calibration.usual_distance
-    header["remaining"] = [table.remaining for table in model.measured]
+    header["measured"] = [{key: getattr(table, key) for key in MEASURED} for table in model.measured]
     arrays = (
         _packed("learned", learned, LEARNED) | _packed("pure", learned.pure, PURE) | _layers("own", learned.weights)
     )
@@ -176,8 +177,8 @@ def _model(header: dict[str, Any], arrays: Arrays, library: Library, viscosity: 
         learned,
         Calibration(**_unpacked("calibration", arrays, CALIBRATION), usual_distance=header["usual_distance"]),
         tuple(
-            MeasuredTerms(**_unpacked(f"terms{number}", arrays, TERMS), remaining=remaining)
-            for number, remaining in enumerate(header["remaining"])
+            MeasuredTerms(**_unpacked(f"terms{number}", arrays, TERMS), **_values(described, MEASURED))
+            for number, described in enumerate(header["measured"])
         ),
         viscosity,
     )

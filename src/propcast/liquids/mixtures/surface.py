@@ -49,6 +49,7 @@ class Range:
 
     `least` and `most` are volume fractions of every component. `state` has the lowest T, the highest T and the highest
     P. Inside it the variance is `misfit`² plus the share `remaining` of that of an unmeasured system.
+    Measurements `of_the_sample` also settle the ends near them.
     """
 
     members: tuple[int, ...]
@@ -57,6 +58,7 @@ class Range:
     state: Floats
     misfit: Floats
     remaining: float
+    of_the_sample: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,10 +169,12 @@ class Batch:
     def log_value(self, T: Floats, P: Floats) -> Floats:
         return self.surface.equations.form.function(self.parameters)(T, P) + self.anomaly(T, P)
 
-    def knowledge(self, T: Floats, P: Floats) -> tuple[Floats, Floats, Mask]:
-        """The share of the variance that measurements leave, their own variance, and whether a point is among them."""
+    def knowledge(self, T: Floats, P: Floats) -> tuple[Floats, Floats, Floats, Mask]:
+        """The shares of the mixture's and the ends' variance that measurements leave, their own variance, and
+        whether a point is among them. Where ranges overlap the later one speaks: a user's, or a larger system's.
+        """
         reach, volume = self.surface.equations.reach, self.composition.volume
-        left, misfit, inside = np.ones(len(T)), np.zeros(len(T)), np.zeros(len(T), bool)
+        (left, ends_left), misfit, inside = np.ones((2, len(T))), np.zeros(len(T)), np.zeros(len(T), bool)
         for measured in self.surface.ranges:
             least, (coldest, hottest, highest) = self.own(measured.least), self.own(measured.state)
             gaps = (
@@ -185,14 +189,16 @@ class Batch:
                 known, within = known * present, within & (present > 0.5)
             inside |= within
             left = np.fmin(left, 1 - (1 - measured.remaining) * known)
-            misfit = np.fmax(misfit, known * self.own(measured.misfit) ** 2)
+            misfit = np.where(np.isnan(known), misfit, misfit + known * (self.own(measured.misfit) ** 2 - misfit))
+            if measured.of_the_sample:
+                ends_left = np.fmin(ends_left, 1 - known)
         for share, (coldest, hottest, highest) in zip(
             volume, self.own(self.surface.members.measured).swapaxes(0, 1), strict=True
         ):
             if (pure := share > 1 - reach.margins[0] / 4).any():
                 _, T_margin, P_margin = reach.margins
                 inside |= pure & (coldest - T_margin <= T) & (hottest + T_margin >= T) & (highest + P_margin >= P)
-        return left, misfit, inside
+        return left, ends_left, misfit, inside
 
     def variance_parts(self, T: Floats, P: Floats) -> tuple[Floats, Floats, Indices]:
         """What multiplies each pair's variance in that of ln y, the rest of that variance, and the flags."""
@@ -202,7 +208,7 @@ class Batch:
             surface.equations.reach,
             surface.equations.domain,
         )
-        left, misfit, inside = self.knowledge(T, P)
+        left, ends_left, misfit, inside = self.knowledge(T, P)
         T_excess = np.maximum(np.maximum(coldest - T, T - hottest) - reach.margins[1], 0) * ~inside
         P_excess = np.maximum(P - highest - reach.margins[2], 0) * ~inside
         growth = np.square(1 + T_excess / reach.widening_steps[0] + P_excess / reach.widening_steps[1])
@@ -211,7 +217,7 @@ class Batch:
         shapes = self.design.reshape(-1, SHAPES, len(T))[: len(surface.pair_variance)]
         pairs = np.einsum("tsn,tsn->tn", shapes, shapes) * (left * growth)
         mixed = left * (volume * volume * own(members.inner_variance)).sum(0) + misfit
-        at_ends = self.nearness * own(~np.isnan(members.end_variance))
+        at_ends = ends_left * self.nearness * own(~np.isnan(members.end_variance))
         rest = mixed * (1 - at_ends.sum(0)).clip(0) + (at_ends * own(np.nan_to_num(members.end_variance))).sum(0)
         flags = IN_MEASURED_RANGE * inside + BEYOND_T * (T_excess > 0) + BEYOND_P * (P_excess > 0)
         if members.novel.any():

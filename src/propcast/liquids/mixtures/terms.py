@@ -1,6 +1,6 @@
 """What measurements add to the network's excess: coefficients, and the ranges in which they were measured."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from propcast.arrays import Floats
 from propcast.liquids.mixtures.components import Keys
 from propcast.liquids.mixtures.composition import Term
 from propcast.materials.features import scramble
+from propcast.physics.mixing import SHAPES
 
 LARGEST_MEASURED = 5  # components
 # The columns of `MeasuredTerms.ranges`.
@@ -20,13 +21,15 @@ class MeasuredTerms:
 
     `ranges` has the least and the most volume fraction of the host, the range of T, the highest P, and the scatter of
     the points about the fit. It is NaN for a pair known only from larger systems. Inside a range, the share `remaining`
-    is left of an unmeasured system's variance: what another laboratory may find.
+    is left of an unmeasured system's variance: what another laboratory may find. Measurements `of_the_sample` are a
+    user's own, and so also settle the ends near them.
     """
 
     keys: Keys
     coefficients: Floats
     ranges: Floats
     remaining: float
+    of_the_sample: bool
 
     def plus(self, keys: Keys, coefficients: Floats, ranges: Floats) -> "MeasuredTerms":
         """With further rows. Rows of one new term are averaged, and added to any that it has already."""
@@ -37,11 +40,13 @@ class MeasuredTerms:
         sums[old], spans[old] = self.coefficients, self.ranges
         np.add.at(sums, added[which], coefficients / np.bincount(which)[which, None, None])
         spans[added] = np.where(np.isnan(ranges[first]), spans[added], ranges[first])
-        return MeasuredTerms(merged, sums, spans, self.remaining)
+        return replace(self, keys=merged, coefficients=sums, ranges=spans)
 
     @classmethod
-    def none(cls, shapes: int, remaining: float) -> "MeasuredTerms":
-        return cls(np.zeros(0, np.uint64), np.zeros((0, shapes, 4)), np.zeros((0, MISFIT + 1)), remaining)
+    def none(cls, remaining: float, of_the_sample: bool) -> "MeasuredTerms":
+        return cls(
+            np.zeros(0, np.uint64), np.zeros((0, SHAPES, 4)), np.zeros((0, MISFIT + 1)), remaining, of_the_sample
+        )
 
 
 def term_keys(identity: Keys, terms: list[Term]) -> Keys:

@@ -17,10 +17,12 @@ TEMPERATURES = (285.0, 313.0, 350.0)
 def allowed_share(measured: Batch, terms: list[Term], coefficients: Floats) -> float:
     """How much of a wet system's own terms can be added before water would thicken one of its dry mixtures.
 
-    A paper on a wet DES and another on the dry one can contradict each other so.
+    A paper on a wet DES and another on the dry one can contradict each other so. A binary is taken as measured.
     """
     surface, system = measured.surface, None if measured.which is None else measured.which[0]
     volume, wet = (measured.own(column)[:, 0] for column in (surface.members.volume, surface.members.water))
+    if not (surface.equations.mixing.thinned_by_water and wet.any() and len(wet) > 2):
+        return 1.0
     dry = measured.composition.volume * ~wet[:, None]
     ratios = np.vstack([np.quantile(dry / dry.sum(axis=0), [0, 0.5, 1], axis=1), ~wet]).T
     shares = (ratios / ratios.sum(axis=0))[:, :, None] * (1 - DILUTIONS) + wet[:, None, None] * DILUTIONS
