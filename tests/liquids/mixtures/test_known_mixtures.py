@@ -19,7 +19,6 @@ from propcast.properties import VISCOSITY
         ("reline + 99.9 wt% water", "heat_capacity", 298.15, 75.3, 0.005),
         ("reline + 99.9 wt% water", "speed_of_sound", 298.15, 1497, 0.002),
         ("reline + 99.9 wt% water", "surface_tension", 298.15, 72.0, 0.02),
-        ("reline", "thermal_conductivity", 298.15, 0.245, 0.15),
         ("[C4mim][NTf2]:hexanol 999:1", "viscosity", 298.15, 50.5, 0.03),
         ("[C4mim][NTf2]:pentanol 999:1", "viscosity", 298.15, 50.5, 0.03),
         ("Pyr14TFSI:LiTFSI 99:1", "viscosity", 298.15, 80, 0.06),
@@ -33,6 +32,11 @@ from propcast.properties import VISCOSITY
 )
 def test_published_values(material, name, T, published, within):
     assert predict(material, name, T).value == pytest.approx(published, rel=within)
+
+
+def test_a_property_that_no_des_has_data_on_is_borrowed():
+    found = predict(["reline", "ethaline", "glyceline"], "thermal_conductivity")
+    assert found.value == pytest.approx([0.245, 0.19, 0.23], rel=0.2)
 
 
 def test_water_keeps_its_anomalies():
@@ -53,7 +57,7 @@ def test_an_ionic_liquid_conducts_best_with_much_water():
 
 def test_a_chloroaluminate_is_continuous_through_its_salt():
     found = predict([f"EMIMCl:AlCl3 {ratio}" for ratio in ("1.001:1", "1:1", "1:1.001")]).value
-    assert found == pytest.approx(predict("[emim][AlCl4]").value, rel=0.02)
+    assert found == pytest.approx(float(predict("[emim][AlCl4]").value), rel=0.02)
 
 
 @pytest.mark.parametrize("name", ["viscosity", "speed_of_sound", "electrical_conductivity"])

@@ -14,19 +14,19 @@ from propcast.liquids.mixtures.evidence import families
 from propcast.liquids.mixtures.library import Described
 from propcast.liquids.mixtures.model import MixtureModel
 from propcast.liquids.mixtures.points import Points
-from propcast.liquids.mixtures.uncertainty import CONSTANT, ERROR_COVARIATES, EUTECTIC, LARGEST_ERROR
+from propcast.liquids.mixtures.uncertainty import CONSTANT, ERROR_COVARIATES, EUTECTIC, pair_errors
 from propcast.prediction import COVERAGE
 from propcast.properties import Property
 
 SERIES_POINTS, LARGEST_SYSTEM = 12, 3
 SHRINKAGE = 10.0  # on the weights of the covariates, in families
-ENOUGH_SYSTEMS = 8
+ENOUGH_SYSTEMS, EUTECTIC_COVERAGE = 8, 0.87
 LARGEST_LAB_ERROR = 6.0  # times the usual scatter
 
 
 @dataclass(frozen=True)
 class Trial:
-    """Held-out points. The variance of each `error` is Σ pairs · exp(2 covariates · weights) + rest.
+    """Held-out points. The variance of each `error` is Σ pairs · (pair's error)² + rest.
 
     Points that are not `sound` are scored, but set no interval.
     """
@@ -38,12 +38,13 @@ class Trial:
     family: Indices
     sound: Mask
     fold: int
+    excess: float
 
     def variance(self, weights: Floats) -> tuple[Floats, Floats]:
         """The variances, and their gradient by the weights."""
-        size = self.covariates @ weights
-        parts = self.pairs * np.exp(2 * np.minimum(size, LARGEST_ERROR))
-        return parts.sum(0) + self.rest, 2 * np.einsum("tn,tnc->nc", parts * (size < LARGEST_ERROR), self.covariates)
+        errors, free = pair_errors(self.covariates, weights, self.excess)
+        parts = self.pairs * errors**2
+        return parts.sum(0) + self.rest, 2 * np.einsum("tn,tnc->nc", parts * free, self.covariates)
 
 
 def trials(
@@ -58,10 +59,8 @@ def trials(
         pairs, rest, _ = batch.variance_parts(points.T, points.P)
         error, covariates = batch.log_value(points.T, points.P) - points.y, model.pairs(described, points.slots)[1]
         family = families(described.placed.structures, points.slots)[points.system]
-        pairs *= model.equations.mixing.excess**2
-        found.append(
-            Trial(error, pairs, covariates[:, points.system], rest, family, ~np.isin(points.row, suspect), fold)
-        )
+        sound, excess = ~np.isin(points.row, suspect), model.equations.mixing.excess
+        found.append(Trial(error, pairs, covariates[:, points.system], rest, family, sound, fold, excess))
     return found
 
 
@@ -86,7 +85,8 @@ def _ratios(held_out: list[Trial], weights: Floats) -> Floats:
 def _weights(held_out: list[Trial]) -> Floats:
     """By the likelihood of Student-t errors with one vote a family; then moved until 90 % fall inside.
 
-    Systems like eutectics are few among the rest and have longer tails, so they are brought to 90 % apart.
+    Systems like eutectics are few among the rest and have longer tails, so they are moved apart. Their compiled
+    data hold more slips than the audit finds, so they are brought to a little less.
     """
     family = np.concatenate([trial.family for trial in held_out])
     sound = np.concatenate([trial.sound for trial in held_out])
@@ -101,11 +101,13 @@ def _weights(held_out: list[Trial]) -> Floats:
 
     weights = minimize(cost, -first, jac=True, method="L-BFGS-B", options={"ftol": 1e-5}).x
     eutectic = sound & np.concatenate([trial.covariates[..., EUTECTIC].any(axis=0) for trial in held_out])
-    groups = [(sound, first)]
+    groups = [(sound, first, 1.0)]
     if min(len(np.unique(family[rows])) for rows in (eutectic, sound & ~eutectic)) >= 3 * ENOUGH_SYSTEMS:
-        groups = [(sound & ~eutectic, first - second), (eutectic, second)]
-    for rows, direction in 5 * groups:
-        weights = weights + direction * np.log(conformal_quantile(_ratios(held_out, weights)[rows], family[rows]))
+        groups = [(sound & ~eutectic, first - second, 1.0), (eutectic, second, EUTECTIC_COVERAGE)]
+    for rows, direction, highest in 5 * groups:
+        weights = weights + direction * np.log(
+            conformal_quantile(_ratios(held_out, weights)[rows], family[rows], highest)
+        )
     return weights
 
 

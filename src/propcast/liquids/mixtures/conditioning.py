@@ -116,11 +116,12 @@ def _fitted(
     model: MixtureModel, described: Described, points: Points, trust: Trust, lesser: list[Term]
 ) -> MeasuredTerms:
     """The model's last table with each system's own terms; or with its `lesser` ones, fitted together with its own."""
-    table, scatter = model.measured[-1], model.property.scatter
+    table, scatter, structures = model.measured[-1], model.property.scatter, described.placed.structures
     surface, own = model.surfaces_of(described, points.slots), terms_of(range(len(points.x)))
     terms = own + lesser
-    keys = term_keys(described.placed.structures.identity[points.slots.T], terms)
+    keys = term_keys(structures.identity[points.slots.T], terms)
     free, lab_errors = find(keys, table.keys) < 0, np.array(trust.lab_errors)[grades(surface)]
+    binds_water = ((structures.charge > 0) & ~structures.ionic_liquid)[points.slots].any(axis=1)
     stored = slice(len(own) if lesser else 0, None)
     found: list[tuple[Floats, ...]] = []
     for system, rows in enumerate(points.systems()):
@@ -132,7 +133,7 @@ def _fitted(
             continue
         chosen = list(compress(terms, used))
         coefficients = _coefficients(batch, chosen, alone, trust, scatter)
-        if not (trust.move_ends or lesser):
+        if not (trust.move_ends or lesser or binds_water[system]):
             coefficients *= allowed_share(batch, chosen, coefficients)
         batch.parameters += coefficients.T @ batch.composition.design(chosen)
         misfit = max(1.5 * float(np.median(np.abs(alone.y - batch.log_value(alone.T, alone.P)))), scatter.point)

@@ -18,7 +18,7 @@ from propcast.liquids.mixtures.network import Network
 from propcast.liquids.mixtures.pure import PureCurves, salt_curves, walden_products
 from propcast.liquids.mixtures.surface import Equations, Members, Range, Surface
 from propcast.liquids.mixtures.terms import COLDEST, LARGEST_MEASURED, LEAST, MISFIT, MOST, MeasuredTerms, term_keys
-from propcast.liquids.mixtures.uncertainty import Calibration, error_covariates
+from propcast.liquids.mixtures.uncertainty import Calibration, error_covariates, pair_errors
 from propcast.materials.material import Component, component
 from propcast.materials.system import System
 from propcast.physics.mixing import SHAPES
@@ -102,7 +102,7 @@ class MixtureModel:
             members,
             list(coefficients),
             np.reshape(list(coefficients.values()), (len(coefficients) * SHAPES, 4, len(slots))),
-            (self.equations.mixing.excess * self.calibration.pair_errors(covariates)) ** 2,
+            pair_errors(covariates, self.calibration.weights, self.equations.mixing.excess)[0] ** 2,
             ranges,
             refusal,
             _first(novelty, slots),

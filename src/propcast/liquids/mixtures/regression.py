@@ -22,9 +22,13 @@ class Departure:
 
 
 def lab_offsets(lab: Indices, shares: Floats, spread: float) -> Floats:
-    """Columns that let each laboratory's sample of each component be off by about `spread` in ln y."""
+    """Columns that let each laboratory's sample of each component be off by about `spread` in ln y.
+
+    One with far fewer points than the most thorough may be off by up to twice that.
+    """
     members = lab == np.unique(lab)[:, None]
-    return (spread * members[:, None] * shares).reshape(-1, len(lab))
+    points = members.sum(axis=1, keepdims=True)
+    return ((spread * members * np.sqrt(points.max() / points).clip(None, 2))[:, None] * shares).reshape(-1, len(lab))
 
 
 def fit_departure(

@@ -9,7 +9,7 @@ import numpy as np
 from propcast.arrays import Floats, Indices, Mask, Texts
 from propcast.liquids.estimates import BEYOND_P, BEYOND_T, IN_MEASURED_RANGE, NEW_STRUCTURE, Z
 from propcast.liquids.mixtures import water
-from propcast.liquids.mixtures.composition import Composition, Term
+from propcast.liquids.mixtures.composition import TINY, Composition, Term
 from propcast.physics.curves import Form
 from propcast.physics.mixing import SHAPES, Mixing, walden
 
@@ -171,34 +171,42 @@ class Batch:
 
     def knowledge(self, T: Floats, P: Floats) -> tuple[Floats, Floats, Floats, Mask]:
         """The shares of the mixture's and the ends' variance that measurements leave, their own variance, and
-        whether a point is among them. Where ranges overlap the later one speaks: a user's, or a larger system's.
+        whether a point is among them. A user's measurements drown out the public ones.
         """
         reach, volume = self.surface.equations.reach, self.composition.volume
-        (left, ends_left), misfit, inside = np.ones((2, len(T))), np.zeros(len(T)), np.zeros(len(T), bool)
+        (left, ends_left), (public, own), inside = np.ones((2, len(T))), np.zeros((2, len(T))), np.zeros(len(T), bool)
         for measured in self.surface.ranges:
-            least, (coldest, hottest, highest) = self.own(measured.least), self.own(measured.state)
-            gaps = (
-                np.maximum(np.maximum(least - volume, volume - self.own(measured.most)), 0).sum(0) / 2,
-                np.maximum(np.maximum(coldest - T, T - hottest), 0),
-                np.maximum(P - highest, 0),
-            )
-            known = 1 / (1 + sum(np.square(gap / step) for gap, step in zip(gaps, reach.halving_steps, strict=True)))
-            within = np.logical_and.reduce([gap <= margin for gap, margin in zip(gaps, reach.margins, strict=True)])
-            if len(members := list(measured.members)) > 2:  # it says nothing of a system that lacks one of them
-                present = np.minimum(volume[members] / least[members], 1).min(0)
-                known, within = known * present, within & (present > 0.5)
+            known, within = self._closeness(measured, T, P)
             inside |= within
             left = np.fmin(left, 1 - (1 - measured.remaining) * known)
-            misfit = np.where(np.isnan(known), misfit, misfit + known * (self.own(measured.misfit) ** 2 - misfit))
+            misfit = own if measured.of_the_sample else public
+            np.fmax(misfit, known * self.own(measured.misfit) ** 2, out=misfit)
             if measured.of_the_sample:
                 ends_left = np.fmin(ends_left, 1 - known)
-        for share, (coldest, hottest, highest) in zip(
-            volume, self.own(self.surface.members.measured).swapaxes(0, 1), strict=True
-        ):
-            if (pure := share > 1 - reach.margins[0] / 4).any():
-                _, T_margin, P_margin = reach.margins
+        margin, T_margin, P_margin = reach.margins
+        for share, state in zip(volume, self.surface.members.measured.swapaxes(0, 1), strict=True):
+            if (pure := share > 1 - margin / 4).any():
+                coldest, hottest, highest = self.own(state)
                 inside |= pure & (coldest - T_margin <= T) & (hottest + T_margin >= T) & (highest + P_margin >= P)
-        return left, ends_left, misfit, inside
+        return left, ends_left, own + ends_left * public, inside
+
+    def _closeness(self, measured: Range, T: Floats, P: Floats) -> tuple[Floats, Mask]:
+        """How much a range tells of each point, from 0 to 1, and whether the point is inside it."""
+        reach, volume, members = self.surface.equations.reach, self.composition.volume, list(measured.members)
+        least, (coldest, hottest, highest) = self.own(measured.least), self.own(measured.state)
+        gaps = (
+            np.maximum(np.maximum(least - volume, volume - self.own(measured.most)), 0).sum(0) / 2,
+            np.maximum(np.maximum(coldest - T, T - hottest), 0),
+            np.maximum(P - highest, 0),
+        )
+        known = 1 / (1 + sum(np.square(gap / step) for gap, step in zip(gaps, reach.halving_steps, strict=True)))
+        within = np.logical_and.reduce([gap <= margin for gap, margin in zip(gaps, reach.margins, strict=True)])
+        if len(volume) > 2:  # it says nothing of a mixture that lacks one of its members
+            others = np.delete(volume, members, axis=0).sum(0)
+            needed = np.maximum(least[members], others) if len(members) > 2 else others
+            present = np.minimum((volume[members] + TINY) / (needed + TINY), 1).min(0)
+            known, within = known * present, within & (present > 0.5)
+        return known, within
 
     def variance_parts(self, T: Floats, P: Floats) -> tuple[Floats, Floats, Indices]:
         """What multiplies each pair's variance in that of ln y, the rest of that variance, and the flags."""

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from propcast.arrays import Floats, Indices
+from propcast.arrays import Floats, Indices, Mask
 from propcast.liquids.mixtures.components import SIZE_INPUTS
 from propcast.liquids.mixtures.library import Described
 from propcast.materials.features import GROUPS
 
 ERROR_COVARIATES = 13
 CONSTANT, EUTECTIC = 0, 1  # the places of two of them
-LARGEST_ERROR = 1.3  # ln of a pair's error over the rule's usual excess
+LARGEST_SHARE, LARGEST_ERROR = 3.7, 1.0  # of a pair's error: over the rule's usual excess, and in ln y
 _DONORS = SIZE_INPUTS + list(GROUPS).index("donor")
 
 
@@ -22,9 +22,11 @@ class Calibration:
     weights: Floats
     usual_distance: float
 
-    def pair_errors(self, covariates: Floats) -> Floats:
-        """As shares of the rule's usual excess."""
-        return np.exp(np.minimum(covariates @ self.weights, LARGEST_ERROR))
+
+def pair_errors(covariates: Floats, weights: Floats, excess: float) -> tuple[Floats, Mask]:
+    """The standard deviation of pairs' coefficients in ln y, and which of them are below the bound on it."""
+    errors, bound = excess * np.exp(covariates @ weights), min(LARGEST_SHARE * excess, LARGEST_ERROR)
+    return np.minimum(errors, bound), errors < bound
 
 
 def error_covariates(described: Described, level_scale: Floats, host: Indices, guest: Indices, size: Floats) -> Floats:

@@ -26,8 +26,8 @@ def anomaly_share(water: Floats) -> Floats:
 def fit_anomaly(T: Floats, P: Floats, residual: Floats, noise: float) -> Floats:
     """The coefficients that follow what water's curve leaves of its measurements, by least absolute deviations."""
     columns = anomaly(np.eye(TERMS)[:, :, None], T, P)
-    coefficients = np.zeros(TERMS)
+    coefficients, trust = np.zeros(TERMS), 1 / (1 + P)  # so that what is missed under pressure spares the rest
     for _ in range(50):
-        weighted = columns / (noise * np.maximum(np.abs(residual - coefficients @ columns), noise / 10))
+        weighted = trust * columns / (noise * np.maximum(np.abs(residual - coefficients @ columns), noise / 10))
         coefficients = np.linalg.solve(weighted @ columns.T + np.diag(PRIOR**-2) / noise**2, weighted @ residual)
     return coefficients
