@@ -1,6 +1,8 @@
 """All that the mixture models learn from: ThermoML's liquids of one to three components, and the DES sets."""
 
+from dataclasses import replace
 from functools import cache
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ from propcast.datasets import catalogue, thermoml, tidy
 from propcast.datasets.conversions import COMPONENTS, FRACTIONS
 from propcast.datasets.dataset import Dataset
 from propcast.liquids.measurements import Measurements
+from propcast.liquids.sources.citations import UNREFERENCED
 from propcast.materials.system import State, System
 from propcast.properties import DENSITY, Property
 
@@ -20,7 +23,7 @@ def load(property: Property) -> Measurements:
     """Mixtures and their pure components. A row's series is its paper."""
     parts = [_from_thermoml(property)]
     if (name := eutectic_set(property)) in catalogue.names():
-        eutectics = catalogue.load(name).measurements
+        eutectics = _with_copies_set_aside(catalogue.load(name).measurements)
         parts = [eutectics, _without_repeats(parts[0], eutectics)]
     return _joined(parts)
 
@@ -67,6 +70,17 @@ def gases() -> frozenset[str]:
 
 def _is_small(smiles: str) -> bool:
     return smiles.upper().count("C") - smiles.count("Cl") <= 4
+
+
+def _with_copies_set_aside(table: Measurements) -> Measurements:
+    """A compilation's rows with no paper may repeat a paper's values for the same system under another composition."""
+    readings = list(
+        zip(table.system.tolist(), table.state.T.round(1).tolist(), table.value.round(1).tolist(), strict=True)
+    )
+    unreferenced = np.array([sources[0].startswith(UNREFERENCED) for sources in table.sources])
+    cited = set(compress(readings, ~unreferenced))
+    copied = unreferenced & [reading in cited for reading in readings] & (table.set_aside == "")
+    return replace(table, set_aside=np.where(copied, "a paper's value under another composition", table.set_aside))
 
 
 def _without_repeats(rows: Measurements, known: Measurements) -> Measurements:

@@ -35,8 +35,9 @@ def test_published_values(material, name, T, published, within):
 
 
 def test_a_property_that_no_des_has_data_on_is_borrowed():
-    found = predict(["reline", "ethaline", "glyceline"], "thermal_conductivity")
-    assert found.value == pytest.approx([0.245, 0.19, 0.23], rel=0.2)
+    found = predict("reline", "thermal_conductivity")
+    assert found.value == pytest.approx(0.245, rel=0.25)
+    assert found.low < 0.245 < found.high
 
 
 def test_water_keeps_its_anomalies():

@@ -20,7 +20,7 @@ from propcast.properties import Property
 
 SERIES_POINTS, LARGEST_SYSTEM = 12, 3
 SHRINKAGE = 10.0  # on the weights of the covariates, in families
-ENOUGH_SYSTEMS, EUTECTIC_COVERAGE = 8, 0.87
+ENOUGH_SYSTEMS = 8
 LARGEST_LAB_ERROR = 6.0  # times the usual scatter
 
 
@@ -85,8 +85,7 @@ def _ratios(held_out: list[Trial], weights: Floats) -> Floats:
 def _weights(held_out: list[Trial]) -> Floats:
     """By the likelihood of Student-t errors with one vote a family; then moved until 90 % fall inside.
 
-    Systems like eutectics are few among the rest and have longer tails, so they are moved apart. Their compiled
-    data hold more slips than the audit finds, so they are brought to a little less.
+    Systems like eutectics are few among the rest and have longer tails, so they are moved apart.
     """
     family = np.concatenate([trial.family for trial in held_out])
     sound = np.concatenate([trial.sound for trial in held_out])
@@ -101,13 +100,11 @@ def _weights(held_out: list[Trial]) -> Floats:
 
     weights = minimize(cost, -first, jac=True, method="L-BFGS-B", options={"ftol": 1e-5}).x
     eutectic = sound & np.concatenate([trial.covariates[..., EUTECTIC].any(axis=0) for trial in held_out])
-    groups = [(sound, first, 1.0)]
+    groups = [(sound, first)]
     if min(len(np.unique(family[rows])) for rows in (eutectic, sound & ~eutectic)) >= 3 * ENOUGH_SYSTEMS:
-        groups = [(sound & ~eutectic, first - second, 1.0), (eutectic, second, EUTECTIC_COVERAGE)]
-    for rows, direction, highest in 5 * groups:
-        weights = weights + direction * np.log(
-            conformal_quantile(_ratios(held_out, weights)[rows], family[rows], highest)
-        )
+        groups = [(sound & ~eutectic, first - second), (eutectic, second)]
+    for rows, direction in 5 * groups:
+        weights = weights + direction * np.log(conformal_quantile(_ratios(held_out, weights)[rows], family[rows]))
     return weights
 
 

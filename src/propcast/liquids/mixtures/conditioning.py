@@ -47,7 +47,7 @@ class Trust:
     lab_errors: tuple[float, ...] = (0.0,) * GRADES
 
 
-PUBLIC = Trust(leeway=0.6, lab_bias=0.5, move_ends=False, remaining=0.01)
+PUBLIC = Trust(leeway=0.9, lab_bias=0.35, move_ends=False, remaining=0.01)
 USERS = Trust(leeway=1.0, lab_bias=0.05, move_ends=True, remaining=0.001)
 
 

@@ -12,6 +12,7 @@ from propcast.materials.features import GROUPS
 ERROR_COVARIATES = 13
 CONSTANT, EUTECTIC = 0, 1  # the places of two of them
 LARGEST_SHARE, LARGEST_ERROR = 3.7, 1.0  # of a pair's error: over the rule's usual excess, and in ln y
+ROOM = 299.0  # K
 _DONORS = SIZE_INPUTS + list(GROUPS).index("donor")
 
 
@@ -32,11 +33,12 @@ def pair_errors(covariates: Floats, weights: Floats, excess: float) -> tuple[Flo
 def error_covariates(described: Described, level_scale: Floats, host: Indices, guest: Indices, size: Floats) -> Floats:
     """A row for each pair. `size` is that of its excess, and `level_scale` the centre and spread of pure levels.
 
-    A pair is like a eutectic if it is dry, has a hydrogen-bond donor, and one of the two was never measured pure.
+    A pair is like a eutectic if it is dry, has a hydrogen-bond donor, and one of the two was never measured as a
+    liquid at room temperature.
     """
     structures = described.placed.structures
     salt, donor = structures.charge > 0, structures.inputs[:, _DONORS] > 0
-    traits = np.isnan(described.end.measured[:, 0]), donor, structures.water, salt, salt & ~structures.ionic_liquid
+    traits = ~(described.end.measured[:, 0] < ROOM), donor, structures.water, salt, salt & ~structures.ionic_liquid
     unmeasured, donors, water, salts, inorganic = (np.add(trait[host], trait[guest], dtype=float) for trait in traits)
     experience, level = np.log1p(described.seen), (described.inner[:, 0] - level_scale[0]) / level_scale[1]
     return np.column_stack(
