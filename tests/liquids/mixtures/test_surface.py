@@ -121,7 +121,7 @@ def test_water_thins_viscous_salts_and_mixtures():
         values = np.array([at(found, wet, 300.0)[0] for wet in x])
         viscous = values[:, values[0] > np.log(20)]
         assert np.mean((np.diff(viscous, axis=0) < 0).all(axis=0)) > 0.98  # a few are measured to thicken
-        assert viscous.min() > np.log(0.4)
+        assert np.mean(viscous.min(axis=0) > np.log(0.7)) > 0.99  # hardly any is thinner than water
 
 
 def test_conductivity_falls_to_zero_in_proportion_to_the_salt():
