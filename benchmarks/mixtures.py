@@ -174,8 +174,8 @@ def speed():
         print(f"a million compositions of {' + '.join(parts)}: {_seconds(lambda b=blend: propcast.predict(b)):.2f} s")
 
     fractions = random.random(20_000).tolist()
-    for pair in (("CCO", "O"), ("CCO", "Cc1ccccc1")):
-        peer = Mixture([f"smiles={smiles}" for smiles in pair], zs=[0.5, 0.5]).ViscosityLiquidMixture
+    for pair in (("ethanol", "water"), ("ethanol", "toluene")):
+        peer = Mixture(list(pair), zs=[0.5, 0.5]).ViscosityLiquidMixture
         ours = propcast.curve(" + ".join(pair))
         mine = _seconds(lambda f=ours: [f(300.0, 0.1, x=x) for x in fractions])
         theirs = _seconds(lambda f=peer: [f(300.0, 1e5, [x, 1 - x]) for x in fractions])

@@ -128,6 +128,8 @@ def test_conductivity_falls_to_zero_in_proportion_to_the_salt():
     found = surface(ELECTRICAL_CONDUCTIVITY, 2)
     salt = (found.members.charge > 0).T
     solutions = salt.sum(axis=1) == 1
-    dilute, more_dilute, none = (at(found, np.where(salt & solutions[:, None], share, 1.0))[0, solutions] for share in (1e-9, 1e-10, 0))
+    dilute, more_dilute, none = (
+        at(found, np.where(salt & solutions[:, None], share, 1.0))[0, solutions] for share in (1e-9, 1e-10, 0)
+    )
     assert dilute - more_dilute == pytest.approx(np.log(10), abs=1e-3)
     assert np.isneginf(none).all()
