@@ -1,6 +1,6 @@
 """Models put together from trained networks, before calibration and without measured terms."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,9 @@ USUAL_SHARE = 0.97  # of components are no further from their nearest neighbour 
 Models = dict[str, MixtureModel]
 
 
-def assembled(corpus: Corpus, networks: Sequence[Trained], gases: Sequence[str], without: int | None = None) -> Models:
+def assembled(
+    corpus: Corpus, networks: Sequence[Trained], gases: Collection[str], without: int | None = None
+) -> Models:
     """Each property's model of the networks' mean. It knows no mixture of the fold that it is `without`."""
     library = Library(
         [part.smiles for part in corpus.components],

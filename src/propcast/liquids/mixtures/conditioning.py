@@ -102,7 +102,7 @@ def conditioned(model: MixtureModel, described: Described, sizes: Sequence[Point
     for points in sizes:
         size = len(points.x)
         if model.property.needs_ions:
-            points = points[described.placed.structures.charge[points.slots].any(axis=1)[points.system]]
+            points = points[points.holding(described.placed.structures.charge > 0)]
         if size > LARGEST_MEASURED or not len(points):
             continue
         lesser: list[Term] = [(host, ()) for host in range(size) if size > 1 and trust.move_ends]
@@ -121,7 +121,7 @@ def _fitted(
     terms = own + lesser
     keys = term_keys(structures.identity[points.slots.T], terms)
     free, lab_errors = find(keys, table.keys) < 0, np.array(trust.lab_errors)[grades(surface)]
-    binds_water = ((structures.charge > 0) & ~structures.ionic_liquid)[points.slots].any(axis=1)
+    binds_water = points.holding((structures.charge > 0) & ~structures.ionic_liquid)
     stored = slice(len(own) if lesser else 0, None)
     found: list[tuple[Floats, ...]] = []
     for system, rows in enumerate(points.systems()):
@@ -133,7 +133,7 @@ def _fitted(
             continue
         chosen = list(compress(terms, used))
         coefficients = _coefficients(batch, chosen, alone, trust, scatter)
-        if not (trust.move_ends or lesser or binds_water[system]):
+        if not (trust.move_ends or lesser or binds_water[rows.start]):
             coefficients *= allowed_share(batch, chosen, coefficients)
         batch.parameters += coefficients.T @ batch.composition.design(chosen)
         misfit = max(1.5 * float(np.median(np.abs(alone.y - batch.log_value(alone.T, alone.P)))), scatter.point)

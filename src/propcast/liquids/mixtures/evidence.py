@@ -119,7 +119,7 @@ class Corpus:
         mixtures = {}
         for size, points in found.items():
             if mixing.carried_by_ions:
-                points = points[structures.charge[points.slots].any(axis=1)[points.system]]
+                points = points[points.holding(structures.charge > 0)]
             if size > 1 and len(points):
                 points = points.thinned(SERIES_POINTS)
                 slots, composition = points.slots[points.system].T, self.composition(mixing, points)

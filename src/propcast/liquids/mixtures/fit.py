@@ -1,6 +1,6 @@
 """Finished mixture models from trained networks: tested on held-out systems, calibrated, and moved to the data."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,7 +27,7 @@ class Fitted:
     held_out: list[Models]
 
 
-def fit(corpus: Corpus, networks: Sequence[Trained], gases: Sequence[str] = ()) -> Fitted:
+def fit(corpus: Corpus, networks: Sequence[Trained], gases: Collection[str] = ()) -> Fitted:
     """Network k is tested on fold k, which it lacks. The finished models take the mean of them all."""
     held_out = [assembled(corpus, [trained], gases, without=fold) for fold, trained in enumerate(networks)]
     models = assembled(corpus, networks, gases)

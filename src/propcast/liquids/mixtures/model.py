@@ -84,7 +84,10 @@ class MixtureModel:
         variance, novelty = described.end.errors**2, self._novelty(described)
         no_end = self.property.needs_ions & (structures.charge == 0)
         members = Members(
-            *(column[places] for column in (structures.mass, placed.volume, structures.charge, structures.water)),
+            mass=structures.mass[places],
+            volume=placed.volume[places],
+            charge=structures.charge[places],
+            water=structures.water[places],
             inner=described.inner.T[:, places],
             end=described.end.curve.T[:, places],
             end_variance=np.where(no_end, np.nan, variance[:, 0])[places],
@@ -106,7 +109,7 @@ class MixtureModel:
             ranges,
             refusal,
             _first(novelty, slots),
-            self.viscosity and self.viscosity.surfaces_of(self.viscosity.describe(placed), slots),
+            self.viscosity.surfaces_of(self.viscosity.describe(placed), slots) if self.viscosity else None,
         )
 
     def describe(self, placed: Placed) -> Described:
@@ -135,7 +138,7 @@ class MixtureModel:
         distinct, which = np.unique(codes.reshape(len(terms), len(slots)), return_inverse=True)
         host, guest = np.divmod(distinct, count)
         excess_of = self._network.excess(described.hidden, described.inner.astype(np.float32))
-        excess = np.empty((len(distinct), SHAPES, 4), np.float32)
+        excess: Any = np.empty((len(distinct), SHAPES, 4), np.float32)
         for rows in (slice(start, start + PAIR_BATCH) for start in range(0, len(distinct), PAIR_BATCH)):
             excess[rows] = excess_of(host[rows], guest[rows]).mean(0)
 
@@ -154,15 +157,16 @@ class MixtureModel:
 
     @cached_property
     def _network(self) -> Network:
-        scales = self.equations.mixing.scales.astype(np.float32)
-        return Network(self.library.weights | self.learned.weights, *self.learned.scale.astype(np.float32), scales)
+        centre, spread, scales = np.vstack([self.learned.scale, self.equations.mixing.scales]).astype(np.float32)
+        return Network(self.library.weights | self.learned.weights, centre, spread, scales)
 
     def _novelty(self, described: Described) -> Texts:
         """What is new about each component. One that was seen in mixtures, or measured pure, is not new."""
         novelty, end = described.end.novelty.copy(), described.end
-        for i in np.flatnonzero((described.distance > self.calibration.usual_distance) & np.isnan(end.measured[:, 0])):
-            novelty[i] = f"{described.placed.components[i].name} is unlike any component in the data"
+        far = (described.distance > self.calibration.usual_distance) & np.isnan(end.measured[:, 0])
         for i, part in enumerate(described.placed.components):
+            if far[i]:
+                novelty[i] = f"{part.name} is unlike any component in the data"
             if lacking := elements_of(part).difference(self.header["measured_elements"]):
                 novelty[i] = f"no liquid in the {self.property.label} data contains {', '.join(sorted(lacking))}"
         novelty[described.seen > 0] = ""

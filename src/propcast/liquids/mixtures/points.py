@@ -47,6 +47,10 @@ class Points:
         starts = self.starts.tolist()
         return map(slice, starts, starts[1:])
 
+    def holding(self, kind: Mask) -> Mask:
+        """Whether each point's system has a component of this kind."""
+        return np.asarray(kind[self.slots].any(axis=1))[self.system]
+
     def series(self) -> Indices:
         """A number for each laboratory's points of each system."""
         return np.unique(self.system * (self.lab.max(initial=0) + 1) + self.lab, return_inverse=True)[1]

@@ -30,7 +30,8 @@ class PureCurves:
 
     @classmethod
     def unknown(cls, count: int) -> "PureCurves":
-        return cls(*np.full((2, count, 4), np.nan), np.full((count, 3), np.nan), np.full(count, "", object))
+        curve, errors, measured = (np.full((count, width), np.nan) for width in (4, 4, 3))
+        return cls(curve, errors, measured, np.full(count, "", object))
 
     @property
     def known(self) -> Mask:
@@ -48,7 +49,7 @@ def salt_curves(property: Property, components: Sequence[Component], wanted: Mas
     """What the model of pure salts gives for the `wanted` components."""
     found, rows = PureCurves.unknown(len(components)), np.flatnonzero(wanted)
     if rows.size and has_shipped("il", property.name):
-        curves = _salts(property.name, tuple(components[row] for row in rows))
+        curves = _salts(property.name, tuple(components[row] for row in rows.tolist()))
         variance = np.einsum("nii->ni", curves.covariance)[:, :4] + np.outer(curves.lab_variance, [1, 0, 0, 0])
         ranges = np.column_stack([curves.measured[:, :, 0], curves.measured[:, 1, 1]])
         answered = curves.refusal == ""

@@ -199,7 +199,7 @@ class Batch:
             np.maximum(np.maximum(coldest - T, T - hottest), 0),
             np.maximum(P - highest, 0),
         )
-        known = 1 / (1 + sum(np.square(gap / step) for gap, step in zip(gaps, reach.halving_steps, strict=True)))
+        known: Any = 1 / (1 + sum(np.square(gap / step) for gap, step in zip(gaps, reach.halving_steps, strict=True)))
         within = np.logical_and.reduce([gap <= margin for gap, margin in zip(gaps, reach.margins, strict=True)])
         if len(volume) > 2:  # it says nothing of a mixture that lacks one of its members
             others = np.delete(volume, members, axis=0).sum(0)

@@ -61,7 +61,7 @@ def train(corpus: Corpus, recipe: Recipe, fold: int) -> Trained:
     random, inputs = np.random.default_rng(fold), _tensor(corpus.inputs)
     shared = _weights(layers.shared_layers(inputs.shape[1]))
     tasks = {name: _Task(corpus, found, shared, recipe, fold) for name, found in corpus.evidence.items()}
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [*shared.values(), *(w for task in tasks.values() for w in task.own.values())]},
         {"params": [task.shift for task in tasks.values()], "lr": 10 * recipe.rate, "weight_decay": 0.0},
     ]
