@@ -91,7 +91,7 @@ def test_a_selectivity_is_a_ratio_whose_shared_errors_cancel():
         return propcast.predict(NEW_SALT, "selectivity", T=313.15, solute=pair)
 
     assert selectivity("CO2/N2").value == pytest.approx(henry(NEW_SALT, "N2").value / henry(NEW_SALT).value)
-    assert selectivity("CO2/N2").value * selectivity("nitrogen/CO2").value == pytest.approx(1)
+    assert selectivity("CO2/N2").value * selectivity("N2/CO2").value == pytest.approx(1)
     alone = propcast.predict(NEW_SALT, "activity_coefficient", T=313.15, solute="hexane")
     assert width(selectivity("hexane/heptane")) < width(alone) / 2 < width(selectivity("CO2/N2"))
 
