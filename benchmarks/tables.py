@@ -1,4 +1,4 @@
-"""A million-row table through `propcast predict`, against pandas reading and rewriting the output.
+"""Million-row tables through `propcast predict`, against pandas reading and rewriting the output.
 
 Run: python benchmarks/tables.py [ROWS]
 """
@@ -11,10 +11,11 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 ANIONS = ["BF4", "PF6", "NTf2", "OTf", "DCA", "OAc", "Cl", "EtSO4"]
 SALTS = [f"[C{n}{head}][{anion}]" for n in range(2, 15) for head in ("mim", "Py", "MPyr") for anion in ANIONS]
-LIQUIDS = SALTS + [f"ChCl:{donor} 1:{n}" for donor in ("urea", "glycerol", "ethylene glycol") for n in (2, 3, 4)]
+SOLVENTS = ["methanol", "ethanol", "acetonitrile", "DMSO"]
 REWRITE = "import sys, pandas; pandas.read_csv(sys.argv[1]).to_csv(sys.argv[2], index=False)"
 
 
@@ -28,23 +29,25 @@ def measure(label, *arguments):
     return usage.ru_utime + usage.ru_stime
 
 
-def main(rows):
+def tables(rows):
+    """The columns of a table of pure salts, and of one in which each row has its own composition."""
     random = np.random.default_rng(0)
+    conditions = {"T": random.uniform(290, 370, rows).round(2), "P": random.uniform(0.1, 20, rows).round(2)}
+    yield "pure salts", {"material": random.choice(SALTS, rows), **conditions}
+    pairs = {"IL": random.choice(SALTS[:8], rows), "solvent": random.choice(SOLVENTS, rows)}
+    yield "mixtures", {**pairs, "x_IL": random.uniform(0, 1, rows).round(7), **conditions}
+
+
+def main(rows):
     with tempfile.TemporaryDirectory() as folder:
         source, output, copy = (Path(folder, name) for name in ("in.csv", "out.csv", "copy.csv"))
-        columns = (
-            random.integers(len(LIQUIDS), size=rows),
-            random.uniform(290, 370, rows),
-            random.uniform(0.1, 20, rows),
-        )
-        with source.open("w") as stream:
-            stream.write("material,T,P\n")
-            stream.writelines(f"{LIQUIDS[i]},{T:.2f},{P:.2f}\n" for i, T, P in zip(*columns, strict=True))
-        ours = measure(
-            "propcast", "-m", "propcast", "predict", "--table", source, "--property", "viscosity", "-o", output
-        )
-        peer = measure("pandas", "-c", REWRITE, output, copy)
-    print(f"ratio of CPU times {ours / peer:.2f} (target: at most 1.5)")
+        for label, columns in tables(rows):
+            pd.DataFrame(columns).to_csv(source, index=False)
+            ours = measure(
+                label, "-m", "propcast", "predict", "--table", source, "--property", "viscosity", "-o", output
+            )
+            peer = measure("pandas", "-c", REWRITE, output, copy)
+            print(f"ratio of CPU times {ours / peer:.2f} (target: at most 1.5)")
 
 
 if __name__ == "__main__":
