@@ -15,7 +15,7 @@ import pandas as pd
 
 ANIONS = ["BF4", "PF6", "NTf2", "OTf", "DCA", "OAc", "Cl", "EtSO4"]
 SALTS = [f"[C{n}{head}][{anion}]" for n in range(2, 15) for head in ("mim", "Py", "MPyr") for anion in ANIONS]
-SOLVENTS = ["methanol", "ethanol", "acetonitrile", "DMSO"]
+SOLVENTS = ["methanol", "acetonitrile", "DMSO"]
 REWRITE = "import sys, pandas; pandas.read_csv(sys.argv[1]).to_csv(sys.argv[2], index=False)"
 
 

@@ -21,6 +21,7 @@ FORMATS = {".csv": TABLE, ".tsv": TABLE, ".xlsx": WORKBOOK, ".json": JSON}
 CHUNK_CELLS = 500_000
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # OWASP's list, under "CSV Injection"
+_RISKY_START = re.compile(f"\n[ {re.escape(''.join(_FORMULA_STARTS))}]")
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,20})?")
 
 
@@ -114,8 +115,8 @@ def _is_plain(cells: list[Any], separator: str) -> bool:
         text = "\n" + "\n".join(cells)
     except TypeError:
         return False
-    marks = ['"', "\r", separator, *(f"\n{start}" for start in (" ", *_FORMULA_STARTS))]
-    return text.count("\n") == len(cells) and not any(mark in text for mark in marks)
+    quoted = text.count("\n") > len(cells) or any(mark in text for mark in ('"', "\r", separator))
+    return not quoted and not _RISKY_START.search(text)
 
 
 def _field(cell: object, special: re.Pattern[str]) -> str:
