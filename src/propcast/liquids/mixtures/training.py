@@ -33,7 +33,7 @@ class Recipe:
     `thickening`. A property is drawn by the weight of its systems to the power `temper`. `dropout` is of the inputs.
     """
 
-    steps: int = 9000
+    steps: int = 8000
     systems: int = 128
     points: int = 8
     rate: float = 3e-3
