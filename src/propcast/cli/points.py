@@ -40,7 +40,7 @@ class Grid:
 
     def liquids(self, texts: tuple[str, ...]) -> list[Material | Blend]:
         """What each text names; with fractions, the parts of a mixture."""
-        points = len(texts) * len(self.T) * len(self.P) * np.size(self.fractions)
+        points = len(texts) * len(self.T) * len(self.P) * (1 if self.fractions is None else len(self.fractions))
         limits.check(points, limits.RANGE_POINTS, "points, over all materials", "Use larger steps, or a table.")
         try:
             return [_sweep(text) if self.measure else resolve(text) for text in texts]

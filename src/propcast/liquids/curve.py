@@ -102,28 +102,36 @@ class CompositionCurve:
     def __init__(self, blend: Blend, property: Property, measured: Given) -> None:
         self._asked, self.unit = (blend, property, measured), property.unit
         self._short_ways: dict[str, tuple[list[list[bool]], Callable[[float, float, float], float]]] = {}
-        self._has_short_way = (
-            len(blend.parts) == 2 and property.mixing and is_plain(part.species for part in blend.system.components)
-        )
 
     def __call__(self, T: Any = T_ROOM, P: Any = P_AMBIENT, *, x: Any = None, w: Any = None) -> Any:
-        measure = "w" if x is None else "x" if w is None else ""
-        share: Any = w if x is None else x if w is None else None
-        if isinstance(share, (list, tuple)) and len(share) == 2 and isinstance(share[0], _NUMBER):
-            share = share[1] / total if (total := share[0] + share[1]) > 0 else None
-        plain = isinstance(share, _NUMBER) and isinstance(T, _NUMBER) and isinstance(P, _NUMBER)
-        if plain and self._has_short_way and COLDEST <= T <= HOTTEST and 0 <= P <= HIGHEST_PRESSURE and 0 < share < 1:
+        share, measure = (w, "w") if x is None else (x, "x")
+        # Solvers call this millions of times, so the usual case is tested for first, and as cheaply as can be.
+        usual = type(share) is float and type(T) is float and type(P) is float and (x is None or w is None)
+        if usual and COLDEST <= T <= HOTTEST and 0.0 <= P <= HIGHEST_PRESSURE and 0.0 < share < 1.0:
             is_open, value = self._short_ways.get(measure) or self._short_way(measure)
             if is_open[int((T - COLDEST) / T_STEP)][int(share * SHARE_STEPS)]:
                 return value(T, P, share)
         blend, property, measured = self._asked
-        single = measure and np.ndim(w if x is None else x) == 0
-        return predict(blend.along(measure, share) if single else blend.at(x, w), property.name, T, P, measured).value[
-            ()
-        ]
+        if not usual and (x is None) != (w is None) and isinstance(T, _NUMBER) and isinstance(P, _NUMBER):
+            if (
+                isinstance(share, list | tuple)
+                and len(share) == len(blend.parts) == 2
+                and isinstance(share[0], _NUMBER)
+            ):
+                share = share[1] / (share[0] + share[1]) if min(share) >= 0 < max(share) else math.nan
+            if isinstance(share, _NUMBER):
+                return self(float(T), float(P), **{measure: float(share)})
+        asked = blend.along(measure, share) if (x is None) != (w is None) and np.ndim(share) == 0 else blend.at(x, w)
+        return predict(asked, property.name, T, P, measured).value[()]
 
     def _short_way(self, measure: str) -> tuple[list[list[bool]], Callable[[float, float, float], float]]:
         blend, property, measured = self._asked
+        if (
+            len(blend.parts) != 2
+            or not property.mixing
+            or not is_plain(part.species for part in blend.system.components)
+        ):
+            return self._short_ways.setdefault(measure, ([[False] * SHARE_STEPS] * len(GRID), lambda *_: math.nan))
         sweep = blend.along(measure, np.linspace(0, 1, SHARE_STEPS + 1))
         answered = predict(sweep, property.name, GRID[:, None], measured=measured, errors="note").status != REFUSED
         surface = surface_for(property, blend.system, given_of(measured, blend.system))

@@ -61,6 +61,17 @@ class Estimates:
         self.note[points] = np.frompyfunc(join, 2, 1)(self.note[points], remarks)
 
 
+def beyond_the_data(flags: int, domain: Floats, with_P: int) -> list[str]:
+    """The remarks on a point outside a model's `domain`: the lowest and the highest T and P of its data."""
+    (coldest, _), (hottest, highest) = domain.tolist()
+    remarks = {
+        BEYOND_T: f"T is beyond the data ({coldest:.0f} to {hottest:.0f} K)",
+        BEYOND_P: f"P is beyond the data (up to {highest:.3g} MPa)"
+        + ("" if with_P else ", and its effect is left out"),
+    }
+    return [remark for flag, remark in remarks.items() if flags & flag]
+
+
 def with_interval(log_value: Floats, half_width: Floats) -> tuple[Floats, Floats, Floats]:
     """The value and the two ends of its interval. They stay finite even for a glass."""
     value, low, high = (np.asarray(np.exp(np.minimum(log_value + side * half_width, 700))) for side in (0, -1, 1))

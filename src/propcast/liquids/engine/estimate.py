@@ -7,7 +7,7 @@ import numpy as np
 from propcast.arrays import Floats, Indices, Mask, Texts
 from propcast.liquids.engine.curves import Curves
 from propcast.liquids.engine.model import LiquidModel
-from propcast.liquids.estimates import BEYOND_P, BEYOND_T, FLAG_VALUES, IN_MEASURED_RANGE, Estimates
+from propcast.liquids.estimates import BEYOND_P, BEYOND_T, FLAG_VALUES, IN_MEASURED_RANGE, Estimates, beyond_the_data
 
 SLOPE_SPAN = 5.0  # K
 
@@ -59,13 +59,7 @@ def _notes(model: LiquidModel, curves: Curves, liquid: Indices, flags: Indices) 
 
 def _note(model: LiquidModel, remark: str, novelty: str, ranges: str, flags: int) -> str:
     """Why a point is not `measured`, after its liquid's remark."""
-    parts = [remark, novelty]
-    (coldest, _), (hottest, highest) = model.domain.tolist()
-    if flags & BEYOND_T:
-        parts.append(f"T is beyond the data ({coldest:.0f} to {hottest:.0f} K)")
-    if flags & BEYOND_P:
-        ignored = "" if model.form.with_P else ", and its effect is left out"
-        parts.append(f"P is beyond the data (up to {highest:.3g} MPa){ignored}")
+    parts = [remark, novelty, *beyond_the_data(flags, model.domain, model.form.with_P)]
     if ranges and not flags & (BEYOND_T | BEYOND_P):
         parts.append(f"measured only at {ranges}")
     return "; ".join(filter(None, parts))

@@ -3,7 +3,15 @@
 import numpy as np
 
 from propcast.arrays import Floats, Indices
-from propcast.liquids.estimates import BEYOND_P, BEYOND_T, FLAG_VALUES, IN_MEASURED_RANGE, NEW_STRUCTURE, Estimates
+from propcast.liquids.estimates import (
+    BEYOND_P,
+    BEYOND_T,
+    FLAG_VALUES,
+    IN_MEASURED_RANGE,
+    NEW_STRUCTURE,
+    Estimates,
+    beyond_the_data,
+)
 from propcast.liquids.mixtures.surface import Surface
 
 
@@ -26,15 +34,10 @@ def _note(surface: Surface, system: int, flags: int) -> str:
     if surface.refusal[system]:
         return surface.refusal[system]
     parts = [surface.remark]
-    (coldest, _), (hottest, highest) = surface.equations.domain.tolist()
     if not flags & IN_MEASURED_RANGE:
         if flags & NEW_STRUCTURE:
             parts.append(surface.novelty[system])
-        if flags & BEYOND_T:
-            parts.append(f"T is beyond the data ({coldest:.0f} to {hottest:.0f} K)")
-        if flags & BEYOND_P:
-            ignored = "" if surface.equations.form.with_P else ", and its effect is left out"
-            parts.append(f"P is beyond the data (up to {highest:.3g} MPa){ignored}")
+        parts += beyond_the_data(flags, surface.equations.domain, surface.equations.form.with_P)
         if not flags & (BEYOND_T | BEYOND_P):
             parts.append(_measured_elsewhere(surface, system))
     return "; ".join(filter(None, parts))

@@ -27,6 +27,7 @@ from propcast.physics.curves import Form
 from propcast.physics.mixing import SHAPES, Mixing
 from propcast.properties import VISCOSITY, Property, find_property
 from propcast.saving import FilePath
+from propcast.schema import Schema, packed, settings, under, unpacked
 
 KIND, LIBRARY_FILE = "mixture", "mixture-components.propcast"
 EQUATIONS = 1  # raise it with any change to the network's layers, the shapes of excess or water's anomaly
@@ -40,8 +41,6 @@ MIXING = ("by", "power", "excess", "affinities", "falloff", "carried_by_ions", "
 MEASURED = ("remaining", "of_the_sample")
 REACH = ("margins", "halving_steps", "widening_steps", "doubling_step", "slope_errors")
 
-# Each array's type in the file and its shape. A size that is a word must be the same wherever it occurs.
-Schema = dict[str, tuple[str, tuple[int | str, ...]]]
 LIBRARY: Schema = {
     "identity": ("u8", ("components",)),
     "volume": ("f8", ("components",)),
@@ -96,7 +95,7 @@ def restore(header: dict[str, Any], arrays: Arrays) -> MixtureModel:
     library = _library(header, arrays) if "components" in header else _shipped_library()
     viscosity = None
     if "viscosity" in header:
-        viscosity = _model(header["viscosity"], _under("viscosity", arrays), library, None)
+        viscosity = _model(header["viscosity"], under("viscosity", arrays), library, None)
     elif header["mixing"]["carried_by_ions"]:
         viscosity = shipped(VISCOSITY)
     return _model(header, arrays, library, viscosity)
@@ -166,18 +165,18 @@ def _model(header: dict[str, Any], arrays: Arrays, library: Library, viscosity: 
         hypothetical=Hypothetical(**_unpacked("hypothetical", arrays, HYPOTHETICAL, components=count)),
         **_unpacked("learned", arrays, LEARNED, components=count),
     )
-    constants = Form(**_values(header["form"], FORM)), Mixing(**_values(header["mixing"], MIXING))
+    constants = Form(**settings(header["form"], FORM)), Mixing(**settings(header["mixing"], MIXING))
     return MixtureModel(
         header,
         find_property(header["property"]),
         Equations(
-            *constants, Reach(**_values(header["reach"], REACH)), **_unpacked("equations", arrays, EQUATION_ARRAYS)
+            *constants, Reach(**settings(header["reach"], REACH)), **_unpacked("equations", arrays, EQUATION_ARRAYS)
         ),
         library,
         learned,
         Calibration(**_unpacked("calibration", arrays, CALIBRATION), usual_distance=header["usual_distance"]),
         tuple(
-            MeasuredTerms(**_unpacked(f"terms{number}", arrays, TERMS), **_values(described, MEASURED))
+            MeasuredTerms(**_unpacked(f"terms{number}", arrays, TERMS), **settings(described, MEASURED))
             for number, described in enumerate(header["measured"])
         ),
         viscosity,
@@ -185,17 +184,11 @@ def _model(header: dict[str, Any], arrays: Arrays, library: Library, viscosity: 
 
 
 def _packed(name: str, part: Any, schema: Schema) -> dict[str, Any]:
-    return {f"{name}/{key}": getattr(part, key).astype(kind) for key, (kind, _) in schema.items()}
+    return packed(name, schema, vars(part))
 
 
 def _unpacked(name: str, arrays: Arrays, schema: Schema, **sizes: int) -> dict[str, Any]:
-    found = {key: arrays[f"{name}/{key}"] for key in schema}
-    for key, (kind, shape) in schema.items():
-        pairs = zip(found[key].shape, shape, strict=True)
-        wanted = tuple(sizes.setdefault(size, actual) if isinstance(size, str) else size for actual, size in pairs)
-        if found[key].shape != wanted or found[key].dtype != kind:
-            raise ValueError("its parts do not fit together")
-    return found
+    return unpacked(name, schema, arrays, sizes)
 
 
 def _layers(name: str, weights: Mapping[str, Any]) -> dict[str, Any]:
@@ -205,11 +198,3 @@ def _layers(name: str, weights: Mapping[str, Any]) -> dict[str, Any]:
 def _weights(name: str, arrays: Arrays, shapes: dict[str, tuple[int, int]]) -> dict[str, Any]:
     schema: Schema = {layer: ("f2", ("networks", *shape)) for layer, shape in shapes.items()}
     return {layer: matrices.astype(np.float32) for layer, matrices in _unpacked(name, arrays, schema).items()}
-
-
-def _under(name: str, arrays: Arrays) -> dict[str, Any]:
-    return {key.removeprefix(f"{name}/"): array for key, array in arrays.items() if key.startswith(f"{name}/")}
-
-
-def _values(described: Mapping[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
-    return {key: tuple(value) if isinstance(value := described[key], list) else value for key in keys}

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from propcast.liquids.phases.network import Network
 from propcast.model_file import Arrays, write_model
 from propcast.saving import FilePath
+from propcast.schema import under
 
 LIQUIDUS_FILE, SPLITS_FILE = "phases-liquidus.propcast", "phases-splits.propcast"
 
@@ -20,8 +21,7 @@ def restored(cls: type[Model], header: dict[str, Any], arrays: Arrays) -> Model:
     """An instance of a dataclass whose fields are arrays, networks, the header or other such classes."""
     parts: dict[str, Any] = {}
     for field in fields(cls):  # type: ignore[arg-type]
-        prefix = f"{field.name}/"
-        inner = {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
+        inner = under(field.name, arrays)
         if field.type is Network:
             parts[field.name] = Network(inner)
         elif isinstance(field.type, type) and is_dataclass(field.type):

@@ -18,7 +18,7 @@ from propcast.liquids.solutes.mixing import Blends
 from propcast.liquids.solutes.model import SoluteModel
 from propcast.liquids.solutes.solute import Solute
 from propcast.liquids.solutes.storage import shipped
-from propcast.materials.system import Mixtures
+from propcast.materials.system import Mixtures, distinct_compositions
 from propcast.physics.solubility import Law
 from propcast.properties import Property
 
@@ -98,9 +98,7 @@ def _solutes(model: SoluteModel, property: Property, text: str) -> list[Solute]:
 
 def _batches(held: Mixtures, rows: Indices) -> Iterator[tuple[Indices, Indices, Indices]]:
     """Some of the points, the number of each one's liquid, and the first point of each of those liquids."""
-    # One number for each system and composition is far quicker to sort than whole rows.
-    keys = held.which[rows] + held.x[rows] @ np.sin(np.arange(held.x.shape[1]) + 1.0) ** 2
-    _, first, liquid = np.unique(keys, return_index=True, return_inverse=True)
+    first, liquid = distinct_compositions(held.which[rows], held.x[rows])
     for start in range(0, len(first), _MIXTURE_BATCH):
         inside = (start <= liquid) & (liquid < start + _MIXTURE_BATCH)
         yield rows[inside], liquid[inside] - start, rows[first[start : start + _MIXTURE_BATCH]]

@@ -17,6 +17,7 @@ from propcast.materials import features
 from propcast.model_file import SHIPPED, Arrays, read_model, write_model
 from propcast.physics.isotherm import PARAMETERS
 from propcast.saving import FilePath
+from propcast.schema import Schema, packed, settings, unpacked
 
 KIND, FILE_NAME = "solutes", "solute-model.propcast"
 EQUATIONS = 1  # raise it with any change to the isotherm, the kernel, the descriptors or the rules of binding
@@ -38,8 +39,6 @@ SETTINGS = {
     "calibration": ("correlation", "ratio_factor", "solute_distance", "solute_spread"),
     "noise": ("point", "lab", "freedom"),
 }
-# Each array's type in the file and its shape. A size that is a word must be the same wherever it occurs.
-Schema = dict[str, tuple[str, tuple[int | str, ...]]]
 _LOWER = np.tril_indices(len(PARAMETERS))
 REGRESSION: Schema = {
     "first_block": ("f8", ("first rows", "descriptors")),
@@ -87,9 +86,11 @@ def save(model: SoluteModel, path: FilePath) -> None:
             parameters=pairs.parameters, cholesky=np.linalg.cholesky(pairs.covariance)[:, *_LOWER],
             measured=pairs.measured, **{name: getattr(part, name) for name in _PLAIN},
         )  # fmt: skip
-    settings = {name: {key: getattr(getattr(model, name), key) for key in keys} for name, keys in SETTINGS.items()}
+    described = {name: {key: getattr(getattr(model, name), key) for key in keys} for name, keys in SETTINGS.items()}
     versions = {"features": features.VERSION, "equations": EQUATIONS}
-    write_model(path, KIND, model.header | settings | versions | {"volatiles": list(model.volatiles.constants)}, arrays)
+    write_model(
+        path, KIND, model.header | described | versions | {"volatiles": list(model.volatiles.constants)}, arrays
+    )
 
 
 def restore(header: dict[str, Any], arrays: Arrays) -> SoluteModel:
@@ -97,7 +98,7 @@ def restore(header: dict[str, Any], arrays: Arrays) -> SoluteModel:
     if (header["features"], header["equations"]) != (features.VERSION, EQUATIONS):
         raise ModelFileError("This model of solutes is from another release of propcast. Use that release's own.")
     shared = _unpacked("shared", SHARED, arrays)
-    constants, calibration, noise = (_values(header[name], keys) for name, keys in SETTINGS.items())
+    constants, calibration, noise = (settings(header[name], keys) for name, keys in SETTINGS.items())
     return SoluteModel(
         header,
         Volatiles(dict(zip(header["volatiles"], shared["critical"], strict=True)), shared["volatility"]),
@@ -116,10 +117,6 @@ def shipped() -> SoluteModel:
     return read_model(SHIPPED / FILE_NAME, restore)
 
 
-def _values(described: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
-    return {key: tuple(described[key]) if isinstance(described[key], list) else described[key] for key in keys}
-
-
 def _regression(a: dict[str, Any]) -> Regression:
     lower = np.zeros((len(a["cholesky"]), len(PARAMETERS), len(PARAMETERS)))
     lower[:, *_LOWER] = a["cholesky"]
@@ -135,13 +132,8 @@ def _regression(a: dict[str, Any]) -> Regression:
 
 
 def _packed(part: str, schema: Schema, **arrays: Any) -> dict[str, Any]:
-    return {f"{part}/{name}": arrays[name].astype(kind) for name, (kind, _) in schema.items()}
+    return packed(part, schema, arrays)
 
 
 def _unpacked(part: str, schema: Schema, arrays: Arrays) -> dict[str, Any]:
-    sizes: dict[str, int] = {}
-    for name, (_, shape) in schema.items():
-        for size, wanted in zip(arrays[f"{part}/{name}"].shape, shape, strict=True):
-            if size != (sizes.setdefault(wanted, size) if isinstance(wanted, str) else wanted):
-                raise ValueError("its parts do not fit together")
-    return {name: arrays[f"{part}/{name}"].astype(f"{kind[0]}8") for name, (kind, _) in schema.items()}
+    return {name: array.astype(f"{array.dtype.kind}8") for name, array in unpacked(part, schema, arrays, {}).items()}
