@@ -1,4 +1,4 @@
-"""Speed of predicting, through Python and the command line, each beside a peer or a floor.
+"""CPU time of predicting, through Python and the command line, each beside a peer or a floor.
 
     python benchmarks/speed.py
 
@@ -11,6 +11,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 import timeit
 from itertools import count, islice
 from pathlib import Path
@@ -25,10 +26,9 @@ from propcast.liquids.engine.training_set import TrainingSet
 
 PROPCAST = str(Path(sys.executable).with_name("propcast"))
 # The parent's memory would count towards its child's peak, so a small process stands between.
-TIMER = """import os, subprocess, sys, time
-start = time.perf_counter()
+TIMER = """import os, subprocess, sys
 _, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).pid, 0)
-print(time.perf_counter() - start, usage.ru_maxrss / 1024, status)"""
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, status)"""
 CATIONS = [
     f"{'C' * a}[{centre}+]({'C' * b})({'C' * c}){arm}"
     for a in range(1, 13)
@@ -42,7 +42,7 @@ ANIONS = ["C" * n + head for n in range(1, 21) for head in HEADS]
 
 
 def seconds(job, repeats=3):
-    return min(timeit.repeat(job, number=1, repeat=repeats))
+    return min(timeit.repeat(job, timer=time.process_time, number=1, repeat=repeats))
 
 
 def process(*command, repeats=1):
@@ -60,7 +60,12 @@ def command_line():
         ["--help"],
         ["predict", "[C4mim][PF6]", "-T", "298.15", "-P", "50"],
         ["predict", "[C9mim][DCA]", "--property", "viscosity"],
-        ["predict", "ChCl:urea 1:2", "-T", "20C:60C:10"],
+        ["predict", "reline", "--property", "viscosity"],
+        ["predict", "[C2mim][OAc] + 10 wt% water"],
+        ["predict", "[C6mim][NTf2]", "--solute", "CO2"],
+        ["dilute", "[C2mim][OAc]", "viscosity<50"],
+        ["eutectic", "thymol", "menthol"],
+        ["sources", "[C4mim][PF6]", "--property", "viscosity"],
         ["hhv", "C=49.4", "H=6.0", "N=0.3", "ash=1.5"],
         ["resolve", "[P66614][NTf2]"],
         ["export", "[C6mim][NTf2]", "--to", "coolprop", "-T", "283:373", "-o", "fluid.json"],
@@ -68,7 +73,7 @@ def command_line():
         ["screen", "viscosity<50", "--kind", "des"],
         ["models"],
     ):
-        taken, peak = process(PROPCAST, *words, repeats=9)
+        taken, peak = process(PROPCAST, *words, repeats=5)
         print(f"  {' '.join(words)}: {taken:.3f} s, {taken / floor:.2f}× the import, {peak:.0f} MB")
 
 
@@ -106,6 +111,10 @@ def library():
         T = np.linspace(280, 380, points)
         print(f"{points:,} temperatures: {seconds(lambda T=T: propcast.predict('[C13mim][DCA]', T=T)):.3f} s")
 
+    x = np.linspace(0, 1, 1_000_000)
+    wet = propcast.mixture(["[C2mim][OAc]", "water"], x=np.column_stack([x, 1 - x]))
+    print(f"1,000,000 compositions: {seconds(lambda: propcast.predict(wet)):.3f} s")
+
     T = np.linspace(280, 350, 50_000).tolist()
     ours, theirs = propcast.curve("[C13mim][DCA]"), Chemical("ethanol").ViscosityLiquid.T_dependent_property
     mine, peer = (1e6 * seconds(lambda f=f: [f(t) for t in T]) / len(T) for f in (ours, theirs))
@@ -129,6 +138,17 @@ def screening():
     first = [seconds(job, 1) for job in (by_propcast, by_trees)]
     for label, (mine, peer) in {"ions cached": map(seconds, (by_propcast, by_trees)), "new ions": first}.items():
         print(f"screening 100,000 pairs, {label}: {mine:.2f} s, LightGBM {peer:.2f} s, ratio {mine / peer:.2f}")
+
+    acceptors = [f"{cation}.[Cl-]" for cation in CATIONS[:200]]
+    donors = [f"{'C' * n}{head}" for n in range(1, 21) for head in ("O", "C(=O)O", "C(N)=O", "C(O)CO", "c1ccc(O)cc1")]
+
+    def mixtures_by_trees():
+        first, second = (np.array([lightgbm_baseline.descriptors(part) for part in p]) for p in (acceptors, donors))
+        pairs = np.hstack([first.repeat(len(donors), 0), np.tile(second, (len(first), 1))]).repeat(5, 0)
+        return trees.predict(np.hstack([pairs, np.tile(np.float32([298.15, 0.1]), (len(pairs), 1))]))
+
+    mine = seconds(lambda: propcast.screen("viscosity<50", acceptors=acceptors, donors=donors))
+    print(f"screening 100,000 mixtures, components cached: {mine:.2f} s, LightGBM {seconds(mixtures_by_trees):.2f} s")
 
 
 if __name__ == "__main__":

@@ -91,7 +91,8 @@ class Liquids:
             system.smiles.replace("%", "%%") + (" " + ":".join(["%.6f"] * size) if size > 1 else "%.0s")
             for system, size in zip(self.systems, sizes, strict=True)
         ]
-        return [patterns[j] % tuple(x[: sizes[j]]) for j, x in zip(self.system.tolist(), self.x.tolist(), strict=True)]
+        rows = zip(*self.x.T.tolist(), strict=True)  # a list for each row would keep the garbage collector busy
+        return [patterns[j] % x[: sizes[j]] for j, x in zip(self.system.tolist(), rows, strict=True)]
 
 
 @dataclass(eq=False)
