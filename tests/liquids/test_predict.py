@@ -138,3 +138,7 @@ def test_predicting_imports_no_heavy_library():
     code = "import sys, propcast; propcast.sheet('reline'); propcast.predict('[emim][BF4]'); print(*sys.modules)"
     imported = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"pandas", "scipy", "sklearn", "matplotlib"} & set(imported)
+
+
+def test_a_mixture_written_at_its_solvents_end_is_that_solvent():
+    assert predict("[C4mim][BF4]:water 0:1").value == pytest.approx(0.890, rel=0.01)

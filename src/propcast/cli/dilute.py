@@ -42,7 +42,7 @@ def command(
     rows = [
         [
             r["property"],
-            r["T"],
+            f"{r['T']:g}",
             r["value"],
             r["unit"],
             f"{layout.number(r['low'])} to {layout.number(r['high'])}",

@@ -1,5 +1,6 @@
 """What is asked about: liquids and their states, as flat arrays of points."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, reduce
@@ -22,12 +23,14 @@ from propcast.properties import KIND_NAMES, Property
 
 # Up to this many compositions in a table are written as small ratios where they are such; more, as mole fractions.
 SPELT_OUT = 5_000
+_AMOUNTS = re.compile(r"\d ?:[ \d.]|\d ?(?:wt|mol)? ?% ")
 
 
 def liquid(text: str | Material) -> Material:
     """The ionic liquid or mixture that a text means."""
     material = resolve(text)
-    if material.kind not in KIND_NAMES:
+    # A mixture at its very end, as in "[C4mim][BF4]:water 0:1", is answered like any other composition of it.
+    if material.kind not in KIND_NAMES and not (isinstance(text, str) and _AMOUNTS.search(text)):
         raise MaterialError(
             f"{material.name!r} is a single neutral compound, not an ionic liquid or a mixture. "
             "For a mixture, give its components and their ratio, as in 'ChCl:urea 1:2'."

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from propcast.materials.names.mixtures import MixtureReader
 
 _OWN_MIXTURE = re.compile(r"(\S+(?: \+ \S+)+) (\d[\d.]*(?::\d[\d.]*)+)")
+# To try these as one compound would only cost time: a ratio at the end, an amount added, the commonest eutectics.
+_PLAINLY_MIXED = re.compile(r":.*\d$| \+ [\d.]+ ?(?:wt|mol|%|ppm)|^(?:re|etha|glyce)line\b")
 _MIXTURE_MARK = re.compile(r"[:/%]|\+ ?\w|\w ?\+| \+ |line(?: ?200)?$| (?:and|with|in) ", re.IGNORECASE)
 # Valid as SMILES, but far likelier to be short for choline chloride, betaine, fructose, citric acid and the like
 _INITIALS = re.compile(r"[BCFPS]|[BCPS][BCFPSN]|[NS]O|CCl|CCC")
@@ -154,7 +156,7 @@ def _material(text: str) -> Material:
             return mixture(map(component, parts), map(float, own[2].split(":")))
     # A plain salt is by far the commonest text, and the cheapest to read.
     is_marked = bool(_MIXTURE_MARK.search(text))
-    if not (is_marked and text[-1].isdigit() and ":" in text) and (found := compounds(text)):
+    if not _PLAINLY_MIXED.search(text) and (found := compounds(text)):
         return pure(only(text, found))
     if is_marked and "ium" in text and (found := compounds(text, _ilthermo)):
         return pure(only(text, found))
