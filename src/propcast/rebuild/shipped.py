@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from propcast.datasets.cache import code_version
+from propcast.errors import import_extra
 from propcast.learn.parallel import Workers
 from propcast.properties import PROPERTIES, find_property
 
 JOURNAL = ".rebuilt"
+_NEEDS = {"mixtures": "torch", "phases": "torch", "solutes": "chemicals"}  # from the extra "rebuild"
 
 
 class Step(NamedTuple):
@@ -54,6 +56,8 @@ def rebuild(folder: Path, names: Sequence[str], workers: Workers, say: Callable[
     journal, version = folder / JOURNAL, code_version("**/*.py")
     noted = journal.read_text(encoding="utf-8").splitlines() if journal.exists() else []
     waiting = [step for step in steps_for(names) if f"{version} {step}" not in noted]
+    for package in sorted({_NEEDS.get(step.module.partition(".")[0], "") for step in waiting} - {""}):
+        import_extra(package, "rebuild")
     for _, stage in groupby(waiting, key=lambda step: step.stage):
         steps = list(stage)
         say(f"Fitting: {', '.join(map(str, steps))} …")
