@@ -70,9 +70,14 @@ def ours(model, rows):
     return found
 
 
+def describe_mixture(mixture):
+    """The sum over its parts by mole fraction."""
+    return sum(amount * lightgbm_baseline.descriptors(part.smiles) for part, amount in mixture.species)
+
+
 def inputs(rows):
-    kind = "il" if rows["is_salt"].all() else "des"
-    liquids = {each: lightgbm_baseline.describe(each, kind) for each in set(rows["liquid"])}
+    describe = lightgbm_baseline.describe if rows["is_salt"].all() else describe_mixture
+    liquids = {each: describe(each) for each in set(rows["liquid"])}
     described = [
         np.r_[liquids[each], lightgbm_baseline.descriptors(s)]
         for each, s in zip(rows["liquid"], rows["solute"], strict=True)
