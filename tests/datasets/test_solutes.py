@@ -21,3 +21,8 @@ def test_each_source_is_in_our_units(data, start, source, expected):
     frame = solutes.load().frame.query("solute == 'O=C=O' and law == 'ISOTHERM' and 305 < T < 320 and P < 1.5")
     rows = frame[frame["material"].str.startswith(start) & (frame["source"] == source)]
     assert (rows["P"] / rows["value"]).median() == pytest.approx(expected, rel=0.4)
+
+
+def test_a_chromatographs_values_are_read_where_the_archive_dilutes_the_gas(data):
+    rows = solutes.load().frame.query("lab == '10.1016/j.jct.2012.01.004' and law == 'ACTIVITY'")
+    assert len(rows.query("solute == 'CCCCCC'")) == 8

@@ -85,7 +85,9 @@ def _limits() -> pd.DataFrame:
     found = _with_solute(thermoml.rows("Activity coefficient", "Henry's Law constant (mole fraction scale), kPa"))
     is_activity = found["quantity"] == "Activity coefficient"
     is_about_solute = found["about"].isin([0]) | (found["about"] == found["place"] + 1)
-    found = found[found["in_salt"] & is_about_solute & (~is_activity | (found["x"] == 0))]
+    # A chromatograph measures at infinite dilution, even where the archive states that of the gas and not the liquid.
+    is_dilute = (found["x"] == 0) | (found["x"].isna() & (found["method"] == "Chromatography"))
+    found = found[found["in_salt"] & is_about_solute & (~is_activity | is_dilute)]
     is_activity = is_activity[found.index]
     materials = found["c1"].where(found["place"] == 1, found["c2"])
     return _table(

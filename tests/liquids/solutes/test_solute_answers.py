@@ -188,3 +188,13 @@ def test_a_published_slip_does_not_become_a_measured_value():
     found = propcast.predict(REFERENCE, "activity_coefficient", T=[298.15, 380.0], solute="1,4-dioxane")
     assert ((found.value > 0.3) & (found.value < 1.2)).all()
     assert "measured" not in found.status
+
+
+@pytest.mark.parametrize(
+    ("salt", "solute", "T", "published"),
+    [("[C4mim][BF4]", "water", 363.65, 0.61), ("[C4mim][NTf2]", "methanol", 333.15, 1.09)],
+)
+def test_like_pairs_settle_a_dispute_between_papers(salt, solute, T, published):
+    """From doi:10.1016/j.jct.2005.04.013 and 10.1016/j.fluid.2019.01.028. Other papers imply under a third of it."""
+    found = propcast.predict(salt, "activity_coefficient", T=T, solute=solute)
+    assert float(found.value) == pytest.approx(published, rel=0.2)

@@ -3,12 +3,16 @@
 Each pair's points give a noisy value of each parameter. Each parameter's process then gives each pair a prior from all
 the other pairs, under which the pair is fitted again. So a pair measured at one T borrows its slope from its
 neighbours, and tells them nothing of theirs.
+
+A pair that lies far from its neighbours gets a wider prior, unless its papers dispute it. Otherwise the papers that
+lead the first vote would silence the neighbours, which are what can tell who is right.
 """
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import minimize
 
 from propcast.arrays import Floats, Indices, Mask
@@ -25,12 +29,13 @@ from propcast.liquids.solutes.regression import (
     nearby_data,
     without_own_pair,
 )
-from propcast.physics.isotherm import HIGHEST, LEVEL, LOWEST, NO_SITES, SITES
+from propcast.physics.isotherm import HIGHEST, LEVEL, LOWEST, NO_SITES, SITES, uptake
 
 _FIRST_SPREAD = np.array([2.5, 3.0, 0.3, 0.5])
 _BESIDE_BINDING = np.array([0.5, 1.5, 0.2, 0.3])  # a bound gas hides the physical part, which must not explain it
 _OWN_CONSTANT = 0.7  # of those: the least that a solute has to itself, so that one measured in one salt is believed
 _ROUNDS, _SCALE_STEPS, _AMPLITUDE_STEPS = 2, 90, 25
+_DISPUTE = np.log(2)  # the gap in ln m between two papers that cannot both be right
 _USUAL = 0.97  # the share of known liquids that count as usual
 
 
@@ -68,7 +73,7 @@ class _Process(NamedTuple):
     alpha: Floats
     mean: Floats
     misses: Floats  # of each target without its family, without itself, and without its solute
-    variance: Floats  # of each target's true value without itself
+    variance: Floats  # of each target's true value without itself, unless it is a stray
 
 
 def fit_regression(evidence: Evidence, noise: Noise) -> Fitted:
@@ -79,7 +84,7 @@ def fit_regression(evidence: Evidence, noise: Noise) -> Fitted:
     variance[:, :PHYSICAL] = np.where(mean[:, [SITES]] > NO_SITES / 2, _BESIDE_BINDING, _FIRST_SPREAD) ** 2
     pairs = posterior(evidence.points, mean, _matrices(variance), noise)
     settings = [kernel_fit.first_settings(evidence.known) for _ in range(PHYSICAL)]
-    inflation = np.zeros((PHYSICAL, len(mean)))
+    inflation, disputed = np.zeros((PHYSICAL, len(mean))), _disputed(evidence.points, pairs)
     for _ in range(_ROUNDS):
         processes = []
         for k, own in enumerate(settings):
@@ -96,9 +101,12 @@ def fit_regression(evidence: Evidence, noise: Noise) -> Fitted:
         )
         variance[:, :PHYSICAL] = (strength * spreads[evidence.is_gas.astype(int)]) ** 2
         for k, process in enumerate(processes):
-            variance[process.targets.rows, k] = strength[process.targets.rows, 0] ** 2 * process.variance
+            rows = process.targets.rows
+            variance[rows, k] = strength[rows, 0] ** 2 * (process.variance + inflation[k, rows] * ~disputed[rows])
         mean, variance = _predicted(evidence, processes, without=1), variance + of_rules
-        pairs = posterior(evidence.points, mean, _matrices(variance), noise, pairs.parameters)
+        start = pairs.parameters.copy()
+        start[disputed, :PHYSICAL] = mean[disputed, :PHYSICAL]
+        pairs = posterior(evidence.points, mean, _matrices(variance), noise, start)
 
     level = processes[LEVEL]
     covariates = _covariates(evidence, level.covariance)
@@ -125,6 +133,13 @@ def fit_regression(evidence: Evidence, noise: Noise) -> Fitted:
         np.ones(2),
     )
     return Fitted(regression, (held_out[0], held_out[1]), _predicted(evidence, processes), without_solute)
+
+
+def _disputed(points: Points, pairs: Posterior) -> Mask:
+    """The pairs whose papers lie far apart, each by its median point."""
+    miss = points.uptake - uptake(pairs.parameters[points.pair[points.series]], points.exposure)[0]
+    papers = pd.Series(miss).groupby(points.series).median().groupby(points.pair)
+    return (papers.max() - papers.min()).to_numpy() > _DISPUTE
 
 
 def _usual_distance(evidence: Evidence, covariance: Covariance) -> Floats:
@@ -164,7 +179,7 @@ def _solved(evidence: Evidence, covariance: Covariance, targets: Targets) -> _Pr
     )
     variance = 1 / inverse.diagonal() - targets.noise - targets.inflation
     targets.inflation[:] = kernel_fit.inflation(weights, inverse, targets.inflation)
-    return _Process(covariance, targets, alpha, covariance.mean(alpha), misses, variance + targets.inflation)
+    return _Process(covariance, targets, alpha, covariance.mean(alpha), misses, variance)
 
 
 def _predicted(evidence: Evidence, processes: list[_Process], without: int | None = None) -> Floats:
