@@ -24,7 +24,8 @@ class Mixing:
     its share of the volume a guest fills of a host's surroundings, and gives one shape of that departure. A shape's
     size falls as its affinity to the power `falloff`: little, if traces matter. For a property that is
     `carried_by_ions` the rule holds for the Walden product, y times viscosity over the concentration of charge.
-    One that is `thinned_by_water` falls when water is added to a viscous liquid.
+    One that is `thinned_by_water` falls when water is added to a viscous liquid. Mixtures shift the guessed curves
+    of their components; where they are too few to do so reliably, only the share `shift_kept` of that is kept.
     """
 
     by: Literal["mole", "mass", "volume"]
@@ -34,6 +35,7 @@ class Mixing:
     falloff: float = 0.6
     carried_by_ions: bool = False
     thinned_by_water: bool = False
+    shift_kept: float = 1.0
 
     def blend(self, weights: Any, curves: Any, xp: Any = np) -> list[Any]:
         """Level, log slope, bend and log pressure of the ideal mixture. `curves[p, i]` is parameter p of component i.
@@ -79,7 +81,7 @@ ARRHENIUS = Mixing("volume", power=0, excess=0.5, thinned_by_water=True)
 ADDITIVE_VOLUMES = Mixing("mass", power=-1, excess=0.01)
 WOOD = Mixing("volume", power=-2, excess=0.03)
 LOG_VOLUME = Mixing("volume", power=0, excess=0.12, affinities=(1, 6, 40, 400, 5000), falloff=0.1)
-KOPP = Mixing("mole", power=1, excess=0.04)
+KOPP = Mixing("mole", power=1, excess=0.04, shift_kept=0.5)
 WALDEN = Mixing("volume", power=0, excess=0.6, affinities=(1, 3, 10, 60, 800), falloff=0.4, carried_by_ions=True)
 FILIPPOV = Mixing("mass", power=0, excess=0.05)
 ARAGO_BIOT = Mixing("volume", power=1, excess=0.003)

@@ -77,6 +77,9 @@ def train(corpus: Corpus, recipe: Recipe, fold: int) -> Trained:
         tasks[name].loss(inputs, random, tasks.get(VISCOSITY.name)).backward()
         optimiser.step()
     with torch.no_grad():
+        for task in tasks.values():
+            for shift in (task.shift, task.own["shift"], task.own["shift curve"]):
+                shift *= task.evidence.mixing.shift_kept
         everyone = np.arange(len(inputs))
         inner = {n: t.curves(everyone, t.network.hidden(inputs))[0].numpy() for n, t in tasks.items()}
     return Trained(_arrays(shared), {name: _arrays(task.own) for name, task in tasks.items()}, inner)
