@@ -197,6 +197,6 @@ if __name__ == "__main__":
 
         tables = [mixtures.load(property) for property in PROPERTIES.values() if property.mixing]
         corpus = Corpus.of(tables)
-        accuracy(tables, corpus, fit(corpus, train_networks(corpus), mixtures.gases()))
+        accuracy(tables, corpus, fit(corpus, train_networks(corpus), mixtures.gases(), mixtures.eutectics()))
     if "speed" in asked:
         speed()

@@ -13,7 +13,7 @@ from propcast.datasets.dataset import Dataset
 from propcast.liquids.measurements import Measurements
 from propcast.liquids.sources.citations import UNREFERENCED
 from propcast.materials.system import State, System
-from propcast.properties import DENSITY, Property
+from propcast.properties import DENSITY, PROPERTIES, Property
 
 # The curves do not hold near a solvent's critical point. Liquids with ions are used further from room temperature.
 T_RANGE, IONIC_T_RANGE, HIGHEST_PRESSURE = (253.0, 374.0), (233.0, 450.0), 150.0
@@ -23,8 +23,8 @@ def load(property: Property) -> Measurements:
     """Mixtures and their pure components. A row's series is its paper."""
     parts = [_from_thermoml(property)]
     if (name := eutectic_set(property)) in catalogue.names():
-        eutectics = _with_copies_set_aside(catalogue.load(name).measurements)
-        parts = [eutectics, _without_repeats(parts[0], eutectics)]
+        listed = _with_copies_set_aside(catalogue.load(name).measurements)
+        parts = [listed, _without_repeats(parts[0], listed)]
     return _joined(parts)
 
 
@@ -33,6 +33,12 @@ def provenance(property: Property) -> dict[str, object]:
     of_eutectics = catalogue.load(name).hashes if (name := eutectic_set(property)) in catalogue.names() else {}
     files = Dataset.from_files(pd.DataFrame(), dict.fromkeys([thermoml.FILE, *of_eutectics]), {})
     return {"data": files.hashes, "credits": files.credits}
+
+
+def eutectics() -> list[Measurements]:
+    """The DES set of each property that has a mixing rule."""
+    names = (eutectic_set(property) for property in PROPERTIES.values() if property.mixing)
+    return [catalogue.load(name).measurements for name in names if name in catalogue.names()]
 
 
 def eutectic_set(property: Property) -> str:

@@ -13,7 +13,7 @@ from propcast.properties import PROPERTIES
 def rebuild(folder: Path) -> None:
     """Fit the model of every property that has a mixing rule, and save them in `folder`. This needs PyTorch."""
     corpus = Corpus.of([mixtures.load(property) for property in PROPERTIES.values() if property.mixing])
-    models = fit(corpus, train_networks(corpus), mixtures.gases()).models
+    models = fit(corpus, train_networks(corpus), mixtures.gases(), mixtures.eutectics()).models
     for model in models.values():
         model.header |= mixtures.provenance(model.property)
     save_shipped(models, folder)

@@ -28,7 +28,7 @@ LARGEST_LAB_ERROR = 6.0  # times the usual scatter
 class Trial:
     """Held-out points. The variance of each `error` is Σ pairs · (pair's error)² + rest.
 
-    Points that are not `sound` are scored, but set no interval.
+    Points that are not `sound` are scored, but set no interval unless they are of a known DES.
     """
 
     error: Floats
@@ -64,28 +64,27 @@ def trials(
     return found
 
 
-def calibrate(held_out: list[Trial], property: Property) -> tuple[Floats, dict[str, float]]:
-    """The weights of the error covariates, and the scores. Each fold's coverage is with weights from the others."""
-    inside = []
-    for fold in sorted({trial.fold for trial in held_out}):
-        weights = _weights([trial for trial in held_out if trial.fold != fold])
-        inside.append(_ratios([trial for trial in held_out if trial.fold == fold], weights) <= 1)
+def scored(held_out: list[Trial], weights: Sequence[Floats], property: Property) -> dict[str, float]:
+    """The errors and the coverage, given the `weights` for each fold."""
+    inside = [_ratios([trial], weights[trial.fold]) <= 1 for trial in held_out]
     error, family = (np.concatenate([getattr(trial, name) for trial in held_out]) for name in ("error", "family"))
     relative = 100 * np.abs(np.expm1(error))
     scores = {"median error %": np.median(relative)}
     scores |= {"MAE of ln": np.abs(error).mean()} if property.logarithmic else {"AARD %": relative.mean()}
     scores["inside the 90 % interval, %"] = coverage(np.concatenate(inside), family)
-    return _weights(held_out), {name: float(f"{value:.3g}") for name, value in scores.items()}
+    return {name: float(f"{value:.3g}") for name, value in scores.items()}
 
 
 def _ratios(held_out: list[Trial], weights: Floats) -> Floats:
     return np.concatenate([np.abs(trial.error) / (Z * np.sqrt(trial.variance(weights)[0])) for trial in held_out])
 
 
-def _weights(held_out: list[Trial]) -> Floats:
-    """By the likelihood of Student-t errors with one vote a family; then moved until 90 % fall inside.
+def error_weights(held_out: list[Trial], known_eutectics: Indices) -> Floats:
+    """The covariates' weights by a Student-t likelihood with one vote a family; then moved until 90 % fall inside.
 
-    Systems like eutectics are few among the rest and have longer tails, so they are moved apart.
+    DESs have longer tails than the solutions that resemble them, so the weight of a pair like a eutectic is set by the
+    families of `known_eutectics` alone. Their suspect points count, since a DES far off may just be hard to predict.
+    Their quantile is not raised for their small number, which would let one or two slips set it.
     """
     family = np.concatenate([trial.family for trial in held_out])
     sound = np.concatenate([trial.sound for trial in held_out])
@@ -99,12 +98,14 @@ def _weights(held_out: list[Trial]) -> Floats:
         return value, (votes * (0.5 - 2.5 * squares / (1 + squares)) / variance) @ gradient + 2 * SHRINKAGE * others
 
     weights = minimize(cost, -first, jac=True, method="L-BFGS-B", options={"ftol": 1e-5}).x
-    eutectic = sound & np.concatenate([trial.covariates[..., EUTECTIC].any(axis=0) for trial in held_out])
-    groups = [(sound, first)]
-    if min(len(np.unique(family[rows])) for rows in (eutectic, sound & ~eutectic)) >= 3 * ENOUGH_SYSTEMS:
-        groups = [(sound & ~eutectic, first - second), (eutectic, second)]
-    for rows, direction in 5 * groups:
-        weights = weights + direction * np.log(conformal_quantile(_ratios(held_out, weights)[rows], family[rows]))
+    alike = np.concatenate([trial.covariates[..., EUTECTIC].any(axis=0) for trial in held_out])
+    eutectic, others = alike & np.isin(family, known_eutectics), sound & ~alike
+    groups = [(sound, first, 1.0)]
+    if min(len(np.unique(family[rows])) for rows in (eutectic, others)) >= 2 * ENOUGH_SYSTEMS:
+        groups = [(others, first - second, 1.0), (eutectic, second, COVERAGE)]
+    for rows, direction, highest in 5 * groups:
+        ratio = conformal_quantile(_ratios(held_out, weights)[rows], family[rows], highest)
+        weights = weights + direction * np.log(ratio)
     return weights
 
 

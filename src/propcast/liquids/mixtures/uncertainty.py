@@ -11,7 +11,7 @@ from propcast.materials.features import GROUPS
 
 ERROR_COVARIATES = 13
 CONSTANT, EUTECTIC = 0, 1  # the places of two of them
-LARGEST_SHARE, LARGEST_ERROR = 3.7, 1.0  # of a pair's error: over the rule's usual excess, and in ln y
+LARGEST_SHARE, LARGEST_ERROR = 6.0, 1.0  # of a pair's error: over the rule's usual excess, and in ln y
 ROOM = 299.0  # K
 _DONORS = SIZE_INPUTS + list(GROUPS).index("donor")
 
