@@ -47,8 +47,11 @@ each("form[data-changed]", (form) => {
 // Follow a training until it ends.
 each("progress[data-source]", async (bar) => {
   const stage = document.getElementById("stage");
+  let isLeaving = false; // a reload would cut off a Cancel that is on its way
+  addEventListener("submit", () => (isLeaving = true));
   for (;;) {
     const job = await fetch(bar.dataset.source).then((answer) => answer.json()).catch(() => ({}));
+    if (isLeaving) return;
     if (job.state !== "running") return location.reload();
     stage.textContent = job.total ? `${job.stage}: ${job.done} of ${job.total}` : job.stage;
     if (job.total) bar.value = job.done / job.total;
