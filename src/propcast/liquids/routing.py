@@ -1,8 +1,10 @@
-"""Which model answers which points."""
+"""Which model answers which points. Only the model of pure salts is imported before it is needed."""
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from propcast.arrays import Floats, Indices, Texts
+from propcast.arrays import Floats, Indices, Mask, Texts
 from propcast.errors import InputError, MaterialError
 from propcast.liquids.conditions import refusals
 from propcast.liquids.engine.conditioning import curves_given
@@ -12,14 +14,14 @@ from propcast.liquids.engine.storage import has_shipped, shipped
 from propcast.liquids.estimates import Estimates
 from propcast.liquids.given import Given
 from propcast.liquids.groups import Group, given_of, groups_of
-from propcast.liquids.mixtures import notes
-from propcast.liquids.mixtures import storage as mixture_storage
-from propcast.liquids.mixtures.surface import Surface
 from propcast.liquids.query import Query
 from propcast.materials.material import pure
 from propcast.materials.system import Mixtures, System
 from propcast.physics.curves import T_ROOM
 from propcast.properties import KIND_NAMES, MELTING_POINT, Property
+
+if TYPE_CHECKING:
+    from propcast.liquids.mixtures.surface import Surface
 
 USELESS_SPAN = 100  # of an interval's upper end over its lower
 
@@ -84,11 +86,12 @@ def own_estimates(query: Query, property: Property, given: Given, model: LiquidM
     return found
 
 
-def surface_for(property: Property, system: System, given: Given) -> Surface:
+def surface_for(property: Property, system: System, given: Given) -> "Surface":
     """A system's surface over composition, after any measurements of the user's."""
+    from propcast.liquids.mixtures import storage
     from propcast.liquids.mixtures.conditioning import surface_with
 
-    return surface_with(mixture_storage.shipped(property), system, given.get(property.name))
+    return surface_with(storage.shipped(property), system, given.get(property.name))
 
 
 def covers(group: Group, property: Property) -> bool:
@@ -97,10 +100,12 @@ def covers(group: Group, property: Property) -> bool:
         return True
     if group.salts:
         return has_shipped("il", property.name)
-    return property == MELTING_POINT or mixture_storage.has_shipped(property)
+    from propcast.liquids.mixtures import storage
+
+    return property == MELTING_POINT or storage.has_shipped(property)
 
 
-def _checked(query: Query, property: Property) -> tuple[Estimates, Floats, Indices]:
+def _checked(query: Query, property: Property) -> tuple[Estimates, Floats, Mask]:
     """Every point refused for now, the T at which each is to be asked, and those that can be asked at all."""
     T = np.full(len(query), T_ROOM) if property.scalar else query.T
     found = Estimates.refused(np.where(query.liquid < 0, query.reasons, refusals(T, query.P)))
@@ -133,10 +138,12 @@ def _mixtures(held: Mixtures, property: Property, T: Floats, P: Floats, given: G
         from propcast.liquids.phases.melting import liquidus
 
         return liquidus(held, given.get(property.name))
+    from propcast.liquids.mixtures import notes, storage
+
     if given or len(held.slots) == 1:
         surface, which = surface_for(property, held.system(held.which[0]), given), None
     else:
-        surface, which = mixture_storage.shipped(property).surfaces(held.components, held.slots), held.which
+        surface, which = storage.shipped(property).surfaces(held.components, held.slots), held.which
     if of_slope:
         return Estimates(*surface.slope(held.x, T, P, which), np.full(len(T), "", object))
     found = notes.estimate(surface, held.x, T, P, which)
