@@ -1,6 +1,7 @@
 """Runs the examples of the README and the manual, each page in a folder of its own."""
 
 import doctest
+import importlib
 import re
 import shlex
 from decimal import Decimal
@@ -58,7 +59,39 @@ def test_examples_give_what_the_page_shows(page, run, tmp_path, monkeypatch):
             assert missing == [], result.output
 
 
+def anchors(page):
+    """The anchors that GitHub gives to a page's headings."""
+    text = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in re.findall(r"^#+ (.*)", text, re.M)}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    links = re.findall(r"\]\((?!https?:|#)([\w./-]+\.(?:md|png|py))[)#]", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+@pytest.fixture
+def write_docs(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    return importlib.import_module("write_docs")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_figures_are_those_that_the_benchmarks_saved(page, write_docs):
+    text = page.read_text(encoding="utf-8")
+    assert text.splitlines() == write_docs.filled(text).splitlines(), "Run python benchmarks/write_docs.py"
+
+
+def test_saved_figures_replace_the_numbers_before_their_comment(write_docs, tmp_path, monkeypatch):
+    figures = write_docs.figures
+    monkeypatch.setattr(figures, "FOLDER", tmp_path)
+    for part, rows, error in (("one", 1, 1.0), ("two", 7, -0.26), ("one", 12345, 0.1234)):
+        with figures.saving("trial", part) as save:
+            save("New salts", rows=rows, error=error)
+    page = "| 2 ions, CO2 | {} | {} % <!--trial.one.new_salts:rows,error-->|\n{} and {}<!--trial.two.new_salts-->"
+    assert write_docs.filled(page.format("1,000", "0.00", 0, 0.0)) == page.format("12,345", "0.12", 7, "−0.3")
+    with pytest.raises(ValueError, match="has saved no salts"):
+        write_docs.filled("5<!--trial.one.new_salts:salts-->")
