@@ -18,6 +18,7 @@ from propcast.saving import FilePath, whole_file
 
 FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parent / "shipped"
+LIQUID_KINDS = ("liquid", "mixture")  # of the models that take a material, T and P
 HEADER = "model.json"
 HEADER_BYTES = 50_000_000
 
