@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
 
+import figures
 import pandas as pd
 from thermo.group_contribution.joback import Joback
 
@@ -20,20 +21,10 @@ from propcast.materials.names import ilthermo
 from propcast.physics.critical import INCREMENTS
 
 REFERENCE = Path(os.environ["PROPCAST_DATA"]) / "reference"
-# Table 2 of the viscosity paper
-TABLE_2 = pd.DataFrame(
-    {
-        "molar_mass": (201.22, 515.13, 346.65),
-        "Tb": (410.77, 1130.30, 723.93),
-        "Tc": (520.06, 1534.63, 1005.87),
-        "Pc": (2.63, 57.60, 22.29),
-        "Vc": (550.65, 2573.60, 992.83),
-    },
-    index=["min", "max", "mean"],
-)
+TABLE_2_MEANS = {"Tb": 723.93, "Tc": 1005.87}  # K, in the viscosity paper
 
 
-def speed() -> None:
+def speed(save):
     """Each molecule is new to both, so no cache helps."""
     molecules = sorted({s for _, s in ilthermo.entries() if re.fullmatch(r"[CNOcno=#()\d]{3,}", s) and "C" in s})
     estimators = {"propcast": critical_properties, "thermo": lambda smiles: Joback(smiles).estimate(callables=False)}
@@ -45,30 +36,26 @@ def speed() -> None:
             with suppress(ValueError):
                 estimate(smiles)
         seconds[name] = time.process_time() - start
-    each = ", ".join(f"{name} {total / len(molecules) * 1e6:.0f} µs" for name, total in seconds.items())
-    print(
-        f"{len(molecules)} neutral molecules, each: {each}; {seconds['thermo'] / seconds['propcast']:.1f}× (target 2×)"
-    )
+    ours, peer = (1000 * total / len(molecules) for total in seconds.values())
+    save("molecule", ms=ours, peer_ms=peer)
 
 
-def published() -> None:
+def published(save):
     table = pd.read_csv(REFERENCE / "des_critical_properties.csv").query("reproduced == 'yes'")
     errors = []
     for acceptor, donor, ratio, *theirs, _ in table.itertuples(index=False):
         ours = critical_properties(f"{acceptor}:{donor} {ratio.replace(';', ':')}")
         errors.append(max(abs(a / b - 1) for a, b in zip((ours.Tc, ours.Pc, ours.omega), theirs, strict=True)))
-    print(f"Published DESs: {sum(e <= 0.002 for e in errors)} of {len(errors)} within 0.2 %; worst {max(errors):.3%}")
+    save("des", count=len(errors), worst_percent=100 * max(errors))
 
 
-def coverage() -> None:
+def coverage(save):
     salts = [smiles for _, smiles in ilthermo.entries() if "+" in smiles and "." in smiles]
-    _coverage("salts", salts)
-    _coverage(
-        "salts that have no bare metal cation", [s for s in salts if not re.search(r"\[[A-Z][a-z]?\+\d?](\.|$)", s)]
-    )
+    without_metal = [smiles for smiles in salts if not re.search(r"\[[A-Z][a-z]?\+\d?](\.|$)", smiles)]
+    save("salts", all=percent_covered(salts), without_metal=percent_covered(without_metal))
 
 
-def _coverage(title: str, salts: list[str]) -> None:
+def percent_covered(salts):
     missed: Counter[str] = Counter()
     for smiles in salts:
         try:
@@ -76,22 +63,19 @@ def _coverage(title: str, salts: list[str]) -> None:
         except MaterialError as error:
             atoms = re.search(r"no group for (\w+)", str(error))
             missed[atoms[1] if atoms else "too large" if "sizes" in str(error) else "bad structure"] += 1
-    print(f"ILThermo's {len(salts)} {title}: {1 - missed.total() / len(salts):.1%} covered (target 95 %)")
     print("    missed:", ", ".join(f"{cause} {count}" for cause, count in missed.most_common()))
+    return 100 * (1 - missed.total() / len(salts))
 
 
-def ring_nitrogen() -> None:
+def ring_nitrogen(save):
+    """Mean Tb and Tc of the viscosity paper's points over those that it prints, for each increment to Tb."""
     liquids = pd.read_csv(REFERENCE / "viscosity_paper_liquids.csv")
-    print(f"\nThe viscosity paper's Table 2\n{TABLE_2}")
     for increment in (68.16, 52.82):
         with patch.dict(INCREMENTS, {"ring >N-": (increment, *INCREMENTS["ring >N-"][1:])}):
-            ours = pd.DataFrame([vars(critical_properties(smiles)) for smiles in liquids["smiles"]])[TABLE_2.columns]
+            ours = pd.DataFrame([vars(critical_properties(smiles)) for smiles in liquids["smiles"]])
         points = ours.loc[ours.index.repeat(liquids["points"])]
-        print(f"\nWith ΔTb = {increment} K for ring >N-\n{points.agg(['min', 'max', 'mean']).round(2)}")
+        save(f"increment {increment}", **{name: points[name].mean() / mean for name, mean in TABLE_2_MEANS.items()})
 
 
 if __name__ == "__main__":
-    speed()
-    published()
-    coverage()
-    ring_nitrogen()
+    figures.run("critical_properties", speed, published, coverage, ring_nitrogen)

@@ -1,17 +1,19 @@
 """The learners' speed beside their peers, in the same run and by CPU time. The peers work in float64.
 
-    python benchmarks/learners.py [lm] [br] [inputs] [lssvm] [memory]
+    python benchmarks/learners.py [lm br inputs bat_search memory]
 
 Needs the `benchmark` extra. Set OMP_NUM_THREADS=1 to compare on one core.
 """
 
-import subprocess
 import sys
 from itertools import pairwise
+from pathlib import Path
 from time import process_time
 
+import figures
 import numpy as np
 from scipy.linalg.lapack import spotrf
+from timing import process
 
 from propcast.learn import BayesianRegularizedRegressor, LevenbergMarquardtRegressor, LSSVMRegressor, lssvm
 from propcast.learn.jacobian import Architecture, SquaredError
@@ -63,20 +65,18 @@ def side_by_side(first, second):
         X, y = problem(rows, inputs)
         first(X, y, hidden, 1, 0), second(X, y, hidden, 1, 0)  # warm up
         runs = np.array([[fit(X, y, hidden, epochs, seed) for fit in (first, second)] for seed in range(SEEDS)])
-        label = f"{rows:>6,} × {inputs} {list(hidden)!s:<12} {epochs:>3} epochs"
-        yield label, runs[:, :, 0].min(axis=0) * 1000, np.median(runs[:, :, 1], axis=0)
+        yield f"rows {rows}", runs[:, :, 0].min(axis=0) * 1000, np.median(runs[:, :, 1], axis=0)
 
 
 def our_lm(*job):
     return our_network(LevenbergMarquardtRegressor, *job)
 
 
-def levenberg_marquardt():
-    print("Levenberg–Marquardt against torch-levenberg-marquardt (Cholesky). Target: 5× or more, no worse a fit.")
-    for job, (label, (ours, peer), errors) in zip(JOBS, side_by_side(our_lm, torch_network), strict=True):
-        fits = "RMSE {:.4f} against {:.4f}".format(*errors)
-        print(f"  {label}  {ours:7.3f} against {peer:7.3f} ms an epoch: {peer / ours:4.1f}×  {fits}")
-        print(f"    its JᵀJ and Cholesky factor alone take {blas_time(*job[:3]):.3f} ms in BLAS")
+def lm(save):
+    """Levenberg–Marquardt against torch-levenberg-marquardt, and against its own JᵀJ and Cholesky factor in BLAS."""
+    for job, (row, (ours, peer), errors) in zip(JOBS, side_by_side(our_lm, torch_network), strict=True):
+        save(row, ms=ours, peer_ms=peer, faster=peer / ours, rmse=errors[0], peer_rmse=errors[1])
+        save(row, times_blas=ours / blas_time(*job[:3]))
 
 
 def blas_time(rows, inputs, hidden):
@@ -87,17 +87,17 @@ def blas_time(rows, inputs, hidden):
     return 100 * min(timed(lambda: [spotrf((J @ J.T).T, overwrite_a=True) for _ in range(10)])[0] for _ in range(5))
 
 
-def many_inputs():
-    print("The default networks on 100 rows, with 20 and with 200 inputs. Target: at most 5× the time.")
-    for kind in (LevenbergMarquardtRegressor, BayesianRegularizedRegressor):
+def inputs(save):
+    """The default networks on 100 rows, with 20 and with 200 inputs."""
+    for row, kind in {"lm": LevenbergMarquardtRegressor, "br": BayesianRegularizedRegressor}.items():
         few, many = (sum(timed(kind().fit, *problem(100, n, seed))[0] for seed in range(5)) / 5 for n in (20, 200))
-        print(f"  {kind.__name__:<30} {few:.3f} and {many:.3f} s: {many / few:.1f}×")
+        save(row, few_s=few, many_s=many, slower=many / few)
 
 
-def bayesian_regularisation():
-    print("Bayesian regularisation against our Levenberg–Marquardt. Target: 1.5× its time or less.")
-    for label, (br, lm), _ in side_by_side(lambda *job: our_network(BayesianRegularizedRegressor, *job), our_lm):
-        print(f"  {label}  {br:7.3f} against {lm:7.3f} ms an epoch: {br / lm:4.2f}×")
+def br(save):
+    """Bayesian regularisation against our Levenberg–Marquardt."""
+    for row, (bayesian, plain), _ in side_by_side(lambda *job: our_network(BayesianRegularizedRegressor, *job), our_lm):
+        save(row, ms=bayesian, times_lm=bayesian / plain)
 
 
 def kernel_ridge_search(X, y):
@@ -116,32 +116,22 @@ def kernel_ridge_search(X, y):
     return model(*best).fit(X, y)
 
 
-def bat_search():
-    print("LSSVM bat search on 2,250 × 8 against the same search over KernelRidge. Target: 5× or more, equal error.")
-    # With little noise a few rows in the corners decide the error, so one draw of the rows says little about it.
-    for noise, draw in [(0.02, 0), (0.02, 2), (0.02, 3), (0.2, 0)]:
-        (X, y), (X_new, y_new) = problem(2_250, 8, draw, noise), problem(5_000, 8, 1, noise)
+def bat_search(save):
+    """The LSSVM's search on 2,250 × 8 against the same search over KernelRidge, with each one's error on new rows."""
+    for row, noise in {"quiet": 0.02, "noisy": 0.2}.items():
+        (X, y), (X_new, y_new) = problem(2_250, 8, 0, noise), problem(5_000, 8, 1, noise)
         (ours, model), (peer, ridge) = timed(LSSVMRegressor().fit, X, y), timed(kernel_ridge_search, X, y)
-        fits = (
-            f"RMSE on new rows {rmse(y_new, model.predict(X_new)):.4f} against {rmse(y_new, ridge.predict(X_new)):.4f}"
-        )
-        print(f"  noise {noise:<4} draw {draw}  {ours:5.2f} against {peer:5.2f} s: {peer / ours:4.1f}×  {fits}")
+        errors = {"rmse": rmse(y_new, model.predict(X_new)), "peer_rmse": rmse(y_new, ridge.predict(X_new))}
+        save(row, s=ours, peer_s=peer, faster=peer / ours, **errors)
 
 
-def memory():
-    print("A million rows × 8 [11, 11, 9], 3 epochs, in a process of its own. Target: under 1 GB.", flush=True)
-    subprocess.run([sys.executable, __file__, "million"], check=True)
-
-
-def million():
-    seconds, _ = timed(LevenbergMarquardtRegressor((11, 11, 9), max_iter=3).fit, *problem(1_000_000, 8))
-    with open("/proc/self/status") as status:  # noqa: PTH123  (getrusage would count the parent's peak too)
-        peak = next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
-    print(f"  {seconds:.1f} s, peak memory {peak / 1024:.0f} MB")
+def memory(save):
+    """Three epochs on a million rows, in a process of its own."""
+    fit = "LevenbergMarquardtRegressor((11, 11, 9), max_iter=3).fit(*problem(1_000_000, 8))"
+    code = f"import sys; sys.path.append({str(Path(__file__).parent)!r}); from learners import *; {fit}"
+    taken, peak = process(sys.executable, "-c", code)
+    save("million", s=taken, mb=peak)
 
 
 if __name__ == "__main__":
-    PARTS = {"lm": levenberg_marquardt, "br": bayesian_regularisation, "inputs": many_inputs}
-    PARTS |= {"lssvm": bat_search, "memory": memory}
-    for name in sys.argv[1:] or PARTS:
-        {**PARTS, "million": million}[name]()
+    figures.run("learners", lm, br, inputs, bat_search, memory)

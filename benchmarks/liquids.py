@@ -5,9 +5,9 @@
 Needs the public data and the `benchmark` extra. All properties take about 8 minutes.
 """
 
-import sys
 from dataclasses import replace
 
+import figures
 import lightgbm_baseline
 import numpy as np
 import pandas as pd
@@ -35,42 +35,50 @@ def load(property):
 
 
 def score(property, rows, error):
+    """The mean absolute error: of the logarithm, in K or in per cent, as is usual for the property."""
     if property.logarithmic:
-        return f"{rows[error].abs().mean():.3f} in ln"
+        return rows[error].abs().mean()
     if property.unit == "K":
-        return f"{(np.expm1(rows[error]) * rows.value).abs().mean():.1f} K"
-    return f"{percent(rows[error]).mean():.2f} %"
+        return (np.expm1(rows[error]) * rows.value).abs().mean()
+    return percent(rows[error]).mean()
 
 
 def percent(errors):
     return 100 * np.abs(np.expm1(errors))
 
 
-def compare(label, property, rows):
-    ours, theirs = (score(property, rows, error) for error in ("error", "lightgbm"))
+def compare(property, rows):
     inside = rows.error.abs() <= rows.half_width
-    print(f"  {label}: {rows.material.nunique():,} salts; propcast {ours}, LightGBM {theirs}; inside the", end=" ")
-    print(f"interval {coverage(inside, rows.family):.0f} % of salts, {100 * inside.mean():.0f} % of rows")
+    errors = {name: score(property, rows, name) for name in ("error", "lightgbm")}
+    covered = {"inside": coverage(inside, rows.family), "rows_inside": 100 * inside.mean()}
+    return {"salts": rows.material.nunique(), **errors, **covered, "percent": percent(rows.error).mean()}
 
 
-def little_studied(property, rows):
+def little_studied(save, property, rows):
     """The salts that ILBERT alone has are the nearest to what users ask about."""
     further = rows[(rows.source == "ilbert").groupby(rows.material).transform("all")]
     if property in (VISCOSITY, DENSITY):
-        compare("salts that only ILBERT has", property, further)
+        save("ilbert", **compare(property, further))
     if property == VISCOSITY:
-        compare("of those, the rows that nobody doubts", property, further[~further.doubtful])
-        one_point("only ILBERT's salts", further)
-        one_point("all salts", rows)
+        save("ilbert undoubted", **compare(property, further[~further.doubtful]))
+        save("one point ilbert", **one_point(further))
+        save("one point", **one_point(rows))
 
 
-def one_point(label, rows):
+def one_point(rows):
+    """The error of ln y at other temperatures, before and after one point near 298 K is given."""
     rows = rows.dropna(subset="updated_error")
     own = rows[rows.same_sample]
-    before, after, same = (errors.abs().mean() for errors in (rows.error, rows.updated_error, own.updated_error))
+    errors = {"before": rows.error, "after": rows.updated_error, "same_series": own.updated_error}
     inside = coverage(own.updated_error.abs() <= own.updated_width, own.family)
-    print(f"  one point near 298 K, {label}: MAE of ln at other T {before:.3f} -> {after:.3f};", end=" ")
-    print(f"in the same sound series {same:.3f}, {inside:.0f} % inside")
+    return {name: error.abs().mean() for name, error in errors.items()} | {"inside": inside}
+
+
+def by_status(save, property):
+    """The coverage that the shipped model's header states, as `propcast models` prints it."""
+    scores = shipped("il", property.name).header["scores"]
+    save("shipped", **{s: scores.get(f"inside when {s}, %") for s in ("predicted", "extrapolated")})
+    save("shipped", measured=scores.get("inside when measured (a held-out lab), %"))
 
 
 def wholly_new(data, rows, trials):
@@ -81,10 +89,10 @@ def wholly_new(data, rows, trials):
         guide = train(guide_data.select((guide_rows.fold != k).to_numpy()), data.guide.calibration)
         trial = Trial(replace(data, guide=guide), (rows.fold == k).to_numpy())
         results.append(trial.results(calibrate(trials[:k] + trials[k + 1 :])))
-    compare("wholly new salts", data.property, rows.assign(**pd.concat(results)))
+    return compare(data.property, rows.assign(**pd.concat(results)))
 
 
-def known_as_liquid(data, rows, trials):
+def known_as_liquid(save, data, rows, trials):
     """Melting points of held-out salts whose other properties were measured on the liquid."""
     coldest, results = coldest_as_liquid(), []
     for trial in trials:
@@ -97,8 +105,8 @@ def known_as_liquid(data, rows, trials):
         }
         results.append(pd.DataFrame(found, trial.rows)[np.isfinite(T)])
     found = pd.concat(results)
-    compare("salts measured as liquids, without knowing it", data.property, rows.loc[found.index])
-    compare("the same, knowing it", data.property, rows.loc[found.index].assign(**found))
+    save("liquids", **compare(data.property, rows.loc[found.index]))
+    save("known liquids", **compare(data.property, rows.loc[found.index].assign(**found)))
 
 
 def pressure_effect(rows):
@@ -110,11 +118,8 @@ def pressure_effect(rows):
     for k in set(rows.fold):
         others = rows.fold != k
         errors += list((rows.P * (effect * rows.P)[others].sum() / (rows.P[others] ** 2).sum() - effect)[~others])
-    print(
-        f"  pressure effect, {rows.material.nunique()} salts: MAE {(rows.error - rows.error0).abs().mean():.3f},",
-        end=" ",
-    )
-    print(f"one coefficient for all {np.abs(errors).mean():.3f}")
+    ours = (rows.error - rows.error0).abs().mean()
+    return {"salts": rows.material.nunique(), "error": ours, "one_coefficient": np.abs(errors).mean()}
 
 
 def measured_salts(data, frame):
@@ -126,8 +131,12 @@ def measured_salts(data, frame):
     points = tested.points
     errors = percent(model.evaluate(model.curves(tested.materials), points.material, points.T, points.P)[0] - points.y)
     by_curve = percent(np.concatenate([own_vft(rows, test[rows.index]) for _, rows in frame[ours].groupby("material")]))
-    print(f"  the paper's liquids, random rows: mean {errors.mean():.2f} %, median {np.median(errors):.2f} %;", end=" ")
-    print(f"a curve per liquid {by_curve.mean():.2f} %, {np.median(by_curve):.2f} %")
+    return {
+        "mean": errors.mean(),
+        "median": np.median(errors),
+        "vft_mean": by_curve.mean(),
+        "vft_median": np.median(by_curve),
+    }
 
 
 def own_vft(rows, test):
@@ -145,25 +154,25 @@ def own_vft(rows, test):
     return errors(fit.x)[test]
 
 
-def main():
-    for name in sys.argv[1:] or [name for name in PROPERTIES if has_shipped("il", name)]:
-        print(name, flush=True)
-        property = PROPERTIES[name]
-        data, rows = load(property)
-        results, trials = cross_validate(data, rows.fold.to_numpy())
-        rows = rows.join(results).assign(lightgbm=lightgbm_baseline.held_out_errors(data, rows.fold.to_numpy()))
-        compare("all", property, rows)
-        if data.set_aside.any():
-            compare("rows that pass the audit", property, rows[~data.set_aside])
-        little_studied(property, rows)
-        if data.guide:
-            wholly_new(data, rows, trials)
-        if property == MELTING_POINT:
-            known_as_liquid(data, rows, trials)
-        if property == VISCOSITY:
-            pressure_effect(rows)
-            measured_salts(data, rows)
+def held_out(save, property):
+    data, rows = load(property)
+    results, trials = cross_validate(data, rows.fold.to_numpy())
+    rows = rows.join(results).assign(lightgbm=lightgbm_baseline.held_out_errors(data, rows.fold.to_numpy()))
+    save("all", **compare(property, rows))
+    if data.set_aside.any():
+        save("audited", **compare(property, rows[~data.set_aside]))
+    by_status(save, property)
+    little_studied(save, property, rows)
+    if data.guide:
+        save("wholly new", **wholly_new(data, rows, trials))
+    if property == MELTING_POINT:
+        known_as_liquid(save, data, rows, trials)
+    if property == VISCOSITY:
+        save("pressure", **pressure_effect(rows))
+        save("paper", **measured_salts(data, rows))
 
 
 if __name__ == "__main__":
-    main()
+    for name in figures.chosen([name for name in PROPERTIES if has_shipped("il", name)]):
+        with figures.saving("liquids", name) as save:
+            held_out(save, PROPERTIES[name])

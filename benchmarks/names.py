@@ -1,13 +1,12 @@
 """How many real names resolve, whether any resolves wrongly, and how fast. Needs the data, in PROPCAST_DATA."""
 
 import os
-import subprocess
-import sys
 import time
 from collections import Counter
 from functools import cache
 from pathlib import Path
 
+import figures
 import pandas as pd
 
 from propcast.errors import MaterialError
@@ -51,70 +50,61 @@ def by_opsin(name: str) -> str | None:
     return drawn(smiles) if smiles else None
 
 
-def score(title: str, pairs: list[tuple[str, str]], read, show_wrong: bool = True) -> None:
+def score(pairs, read, show_wrong=True):
     answers = [(name, read(name), drawn(smiles)) for name, smiles in pairs]
     counts = Counter(
         "refused" if ours is None else "right" if ours == theirs else "differ" for _, ours, theirs in answers
     )
-    print(f"{title}: {len(pairs)} names, {counts['right']} right ({counts['right'] / len(pairs):.1%}),", end=" ")
-    print(f"{counts['refused']} refused, {counts['differ']} differ")
     for name, ours, theirs in answers:
         if show_wrong and ours not in (None, theirs):
             print(f"    {name}\n      read as {ours}\n      listed  {theirs}")
+    return {"names": len(answers)} | {outcome: counts[outcome] for outcome in ("right", "refused", "differ")}
 
 
-def paper() -> None:
+def paper(save):
     table = pd.read_csv(DATA / "reference" / "viscosity_paper_liquids.csv")
-    for column in ("name_as_printed", "abbreviation_as_printed"):
-        score(f"Viscosity paper, {column}", list(zip(table[column], table["smiles"], strict=True)), by_everything)
-        print("    refused:", "; ".join(name for name in table[column] if not by_everything(name)))
+    for form in ("name", "abbreviation"):
+        save(form, **score(zip(table[f"{form}_as_printed"], table["smiles"], strict=True), by_everything))
 
 
-def salts() -> None:
+def salts(save):
     pairs = [(name, smiles) for name, smiles in ilthermo.entries() if "+" in smiles and "." in smiles]
-    score("ILThermo's salts, grammar alone", pairs, by_grammar)
-    score("ILThermo's salts, all steps", pairs, by_everything, show_wrong=False)
+    save("grammar", **score(pairs, by_grammar))
+    save("all steps", **score(pairs, by_everything, show_wrong=False))
     if opsin.is_installed():
-        score("ILThermo's salts, OPSIN alone", pairs, by_opsin, show_wrong=False)
+        save("opsin", **score(pairs, by_opsin, show_wrong=False))
 
 
-def other_groups() -> None:
+def collections(save):
     """Names as a supplier and a toxicology database type them, without ILThermo's table or OPSIN."""
     supplier = pd.read_csv(DATA / "reference" / "ionic_liquid_cas.csv").dropna()
     toxicity = pd.read_csv(DATA / "il" / "Norm_C.csv")
     for title, names, structures in (
-        ("A supplier's names", supplier["name"], supplier["smiles"]),
-        ("The same, by CAS number", supplier["cas"], supplier["smiles"]),
-        ("The cytotoxicity set's names", toxicity["Name"], toxicity["SMILES"].str.strip()),
+        ("supplier", supplier["name"], supplier["smiles"]),
+        ("cas", supplier["cas"], supplier["smiles"]),
+        ("cytotoxicity", toxicity["Name"], toxicity["SMILES"].str.strip()),
     ):
-        score(title, list(dict(zip(names[::-1], structures[::-1], strict=True)).items()), by_grammar)
+        save(title, **score(dict(zip(names[::-1], structures[::-1], strict=True)).items(), by_grammar))
 
 
-def naming() -> None:
+def naming(save):
     structures = pd.read_csv(DATA / "il" / "viscosity_P.csv")["Normalized SMILES"].str.replace("@", "").unique()
     ions = {part for smiles in filter(drawn, structures) for part, _ in component(smiles).species if part.charge}
     named = sum(ion_name(ion) != ion.isomeric_smiles for ion in ions)
-    print(f"Ions of ILBERT's viscosity set with a name: {named} of {len(ions)}")
+    save("ions", named=named, ions=len(ions))
 
 
-def eutectics() -> None:
+def eutectics(save):
     tables = [pd.read_csv(DATA / "des" / f"{name}.csv") for name in ("Density", "Viscosity", "Melting_temperature")]
     rows = [row for table in tables for row in table.filter(like="Component#").to_numpy()]
     resolved = sum(all(by_grammar(name) for name in row if isinstance(name, str)) for row in rows)
-    print(f"DESignSolvents, grammar alone: {resolved} of {len(rows)} rows ({resolved / len(rows):.1%})")
+    save("rows", resolved=resolved, rows=len(rows))
     melting = tables[-1]
     pairs = {pair for n in "12" for pair in zip(melting[f"Component#{n}"], melting[f"Smiles#{n}"], strict=True)}
-    score("DESignSolvents' components with a SMILES, grammar alone", sorted(pairs), by_grammar)
+    save("components", **score(sorted(pairs), by_grammar))
 
 
-def speed() -> None:
-    for name in ("[C4mim][PF6]", "ChCl:urea 1:2"):
-        code = (
-            "import time, numpy, rdkit.Chem; start = time.process_time(); import propcast;"
-            f"propcast.resolve({name!r}); print(time.process_time() - start)"
-        )
-        seconds = min(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(5))
-        print(f"First {name!r} in a new process, imports included: {seconds * 1e3:.0f} ms")
+def speed(save):
     alkyls = [f"{stem}yl" for stem in STEMS[:20]]
     cations = [f"1-{a}-3-{b}imidazolium" for a in alkyls for b in alkyls]
     cations += [f"N-{a}-N-{b}{ring}" for a in alkyls for b in alkyls[:15] for ring in ("pyrrolidinium", "piperidinium")]
@@ -124,13 +114,8 @@ def speed() -> None:
     start = time.process_time()
     for name in names:
         resolve(name)
-    print(f"{len(names):,} distinct names: {time.process_time() - start:.1f} s")
+    save("distinct", names=len(names), s=time.process_time() - start)
 
 
 if __name__ == "__main__":
-    speed()
-    paper()
-    salts()
-    other_groups()
-    naming()
-    eutectics()
+    figures.run("names", speed, paper, salts, collections, naming, eutectics)

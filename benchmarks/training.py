@@ -1,14 +1,14 @@
 """`propcast.train` with no options at all, on ten real tables that are cut from the public data at run time.
 
-    python benchmarks/training.py [METHOD]
+    python benchmarks/training.py
 
 Each table is saved as a student might keep it. A quarter of its materials or sets of components is kept back, and the
 score that training reports is set beside the error on those, with the share of them inside their 90 % intervals.
 """
 
-import sys
 from time import process_time
 
+import figures
 import numpy as np
 import pandas as pd
 
@@ -52,48 +52,45 @@ def fuels():
 
 
 def tables():
-    """Each table's description, the table, and the system of each row."""
-    yield "IL viscosity, 'Liquid name'", *headed(cut("il-viscosity", 56, 8), "Liquid name", "viscosity (mPa s)")
-    yield "IL viscosity, 200 salts", *headed(cut("il-viscosity", 200, 5), "SMILES", "η (cP)")
+    """Each table's name, the table, and the system of each row."""
+    yield "viscosity", *headed(cut("il-viscosity", 56, 8), "Liquid name", "viscosity (mPa s)")
+    yield "more viscosity", *headed(cut("il-viscosity", 200, 5), "SMILES", "η (cP)")
     pressed = cut("il-density", 40, 12, ambient=False)
-    yield "IL density under pressure", *headed(pressed, "ILs", "density (kg/m3)", **{"P (MPa)": pressed["P"]})
-    yield "IL density, codes", *with_descriptors(cut("il-density", 80, 6), "density (kg/m3)")
+    yield "density", *headed(pressed, "ILs", "density (kg/m3)", **{"P (MPa)": pressed["P"]})
+    yield "coded density", *with_descriptors(cut("il-density", 80, 6), "density (kg/m3)")
     conductivity = headed(cut("il-electrical-conductivity", 60, 8), "Electrolyte", "conductivity (S/m)")
-    yield "IL conductivity, names once", *once_a_block(*conductivity)
-    yield "IL surface tension", *headed(cut("il-surface-tension", 80, 6), "Sample studied", "surface tension (mN/m)")
-    yield "IL melting point", *headed(cut("il-melting-point", 300, 1), "salt", "melting point (K)")
-    yield "DES viscosity, many ratios", *headed(cut("des-viscosity", 60, 12), "DES", "viscosity (mPa s)")
-    yield "DES density, many ratios", *headed(cut("des-density", 60, 12), "Mixture tested", "density (kg/m3)")
-    yield "Heating value", *fuels()
+    yield "conductivity", *once_a_block(*conductivity)
+    yield "surface tension", *headed(cut("il-surface-tension", 80, 6), "Sample studied", "surface tension (mN/m)")
+    yield "melting point", *headed(cut("il-melting-point", 300, 1), "salt", "melting point (K)")
+    yield "DES viscosity", *headed(cut("des-viscosity", 60, 12), "DES", "viscosity (mPa s)")
+    yield "DES density", *headed(cut("des-density", 60, 12), "Mixture tested", "density (kg/m3)")
+    yield "heating value", *fuels()
 
 
 def median_error(measured, predicted):
     return 100 * np.median(np.abs(predicted / measured - 1))
 
 
-def main(method="lm"):
-    rows = {}
+def defaults(save):
     for label, table, systems in tables():
         new = systems.isin(systems.drop_duplicates().sample(frac=0.25, random_state=1)).to_numpy()
         start = process_time()
-        result = propcast.train(table[~new], table.columns[-1], method)
+        result = propcast.train(table[~new], table.columns[-1])
         seconds, y = process_time() - start, table[new].iloc[:, -1].to_numpy()
         found = result.model.predict(table[new])
-        rows[label] = {
-            "rows": (~new).sum(),
-            "scale": "ln" if result.log_target else "plain",
-            "held out": result.problem.held_out_by,
-            "median %, own rows": median_error(result.problem.y, result.fitted),
-            "reported": median_error(result.problem.y, result.held_out),
-            "kept back": median_error(y, found.value),
-            "AARD %, reported": result.scores["test"]["AARD %"],
-            "AARD %, kept back": aard(y, found.value),
-            "inside %": 100 * np.mean((found.low <= y) & (y <= found.high)),
-            "not positive": np.sum(~(found.value > 0)),
-            "CPU s": seconds,
-        }
-    print(pd.DataFrame(rows).T.infer_objects().round(1).to_string())
+        save(
+            label,
+            rows=(~new).sum(),
+            own=median_error(result.problem.y, result.fitted),
+            reported=median_error(result.problem.y, result.held_out),
+            kept_back=median_error(y, found.value),
+            aard_reported=result.scores["test"]["AARD %"],
+            aard_kept_back=aard(y, found.value),
+            inside=100 * np.mean((found.low <= y) & (y <= found.high)),
+            not_positive=np.sum(~(found.value > 0)),
+            s=seconds,
+        )
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    figures.run("training", defaults)

@@ -1,7 +1,11 @@
-"""Runs the examples of the README and the manual, each page in a folder of its own."""
+"""Checks the examples, links and figures of the README and the manual. Each page runs in a folder of its own.
+
+With PROPCAST_RENEW_DOCS=1, the numbers that commands print are written into their pages first.
+"""
 
 import doctest
 import importlib
+import os
 import re
 import shlex
 from decimal import Decimal
@@ -19,15 +23,33 @@ def blocks(page):
     return re.findall(r"^```(pycon|console)\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
-def matches(shown, got):
-    """Whether a line has the words shown, and their numbers but for last digits that vary by processor."""
+def numbers_in(got, shown):
+    """The numbers of a printed line, or None unless it has the words shown. `...` stands for any text."""
     parts = NUMBER.split(" ".join(shown.replace("…", "...").split()))
     pattern = NUMBER.pattern.join(re.escape(words).replace(r"\.\.\.", ".*") for words in parts[::2])
     found = re.fullmatch(pattern, " ".join(got.replace("…", "...").split()))
-    pairs = zip(parts[1::2], found.groups(), strict=True) if found else []
-    return bool(found) and all(
-        float(ours) == pytest.approx(float(page), rel=0.02, abs=_last_digit(page)) for page, ours in pairs
+    return found and found.groups()
+
+
+def matches(shown, got):
+    """Whether a line has the words shown, and their numbers but for last digits that vary by processor."""
+    numbers = numbers_in(got, shown)
+    return numbers is not None and all(
+        float(ours) == pytest.approx(float(page), rel=0.02, abs=_last_digit(page))
+        for page, ours in zip(NUMBER.findall(shown), numbers, strict=True)
     )
+
+
+def renewed(shown, output):
+    """The lines shown, with the numbers of the printed lines that have their words, taken in order."""
+    printed, lines = iter(output.splitlines()), []
+    for line in shown.splitlines():
+        fitting = (got for got in printed if numbers_in(got, line) is not None)
+        got = next(fitting, line) if NUMBER.search(line) else line
+        parts = NUMBER.split(line)
+        parts[1::2] = numbers_in(got, line)
+        lines.append("".join(parts) if "..." in line else got.rstrip())
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _last_digit(number):
@@ -51,6 +73,9 @@ def test_examples_give_what_the_page_shows(page, run, tmp_path, monkeypatch):
                 continue
             result = run(*words)
             assert (program, result.exit_code) == ("propcast", 0), result.output
+            if os.environ.get("PROPCAST_RENEW_DOCS"):
+                old, shown = f"{command}\n{shown}", renewed(shown, result.output)
+                page.write_text(page.read_text(encoding="utf-8").replace(old, f"{command}\n{shown}"), encoding="utf-8")
             missing = [
                 line
                 for line in shown.strip().splitlines()
