@@ -78,6 +78,7 @@ def command(
     from propcast.cli.points import Grid
     from propcast.liquids.sheet import sheet
     from propcast.loading import load
+    from propcast.model_file import LIQUID_KINDS
     from propcast.prediction import json_text
     from propcast.properties import property_key
 
@@ -87,7 +88,7 @@ def command(
         fixed_T, fixed_P = (None if typed is None else values for typed, values in ((T, grid.T), (P, grid.P)))
         _predict_rows(table, reading, names, loaded, fixed_T, fixed_P, solute=solute, output=output, as_json=as_json)
         return
-    if loaded and loaded.header["kind"] != "liquid":
+    if loaded and loaded.header["kind"] not in LIQUID_KINDS:
         raise click.UsageError(f"The model {model} predicts from the columns of a table. Give one with --table.")
     names, liquids = list(map(property_key, names)), grid.liquids(materials)
     asked = list(zip(liquids, open_measured(measured, reading, liquids, names, solute), strict=True))
@@ -125,8 +126,9 @@ def _predict_rows(
     as_json: bool,
 ) -> None:
     from propcast.liquids.table import ROLES, predict_table
+    from propcast.model_file import LIQUID_KINDS
 
-    if model and model.header["kind"] != "liquid":
+    if model and model.header["kind"] not in LIQUID_KINDS:
         if T is not None or P is not None or set(names) - {model.header["property"]}:
             raise click.UsageError(
                 f"This model predicts {model.header['property']} from the table alone. Leave out -T, -P and --property."

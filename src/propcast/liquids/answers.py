@@ -12,14 +12,12 @@ from propcast.liquids.estimates import IN_MEASURED_RANGE, Estimates
 from propcast.liquids.given import Given
 from propcast.liquids.liquid_range import keep_to_liquid, remark_on_solids, transitions_of
 from propcast.liquids.query import Query
-from propcast.liquids.routing import estimates, own_estimates, splitting
+from propcast.liquids.routing import OwnModel, estimates, splitting
 from propcast.prediction import Prediction
 from propcast.properties import Property
 
 
-def answers(
-    query: Query, quantities: Sequence[Quantity], given: Given, model: LiquidModel | None = None
-) -> list[Prediction]:
+def answers(query: Query, quantities: Sequence[Quantity], given: Given, model: OwnModel = None) -> list[Prediction]:
     """A prediction of each quantity at every point. A point that is refused has its reason in the note."""
     needed = {part for quantity in quantities if isinstance(quantity, Derived) for part in quantity.powers}
     kept = {part: in_liquid(query, part, given, model) for part in needed}
@@ -28,20 +26,22 @@ def answers(
         return kept.get(property) or in_liquid(query, property, given, model)
 
     molar_mass = np.append(query.liquids.molar_mass, np.nan)[query.liquid] if needed else np.zeros(0)
-    of_slope = partial(estimates, query, given=given, of_slope=True)
+    of_slope = partial(estimates, query, given=given, of_slope=True, model=model)
     return [
         as_prediction(estimates_of(quantity, of_property, of_slope, molar_mass), quantity, query.shape, query.inputs)
         for quantity in quantities
     ]
 
 
-def in_liquid(query: Query, property: Property, given: Given, model: LiquidModel | None = None) -> Estimates:
+def in_liquid(query: Query, property: Property, given: Given, model: OwnModel = None) -> Estimates:
     """A property's estimates, refused or remarked on where the material is not one liquid."""
-    found = own_estimates(query, property, given, model) if model else estimates(query, property, given)
+    found = estimates(query, property, given, model=model)
     if not property.scalar:
         transitions = transitions_of(query.liquids, given)
-        if not model:  # a user's model is the judge of its own range
-            _refuse_two_liquids(found, query, spare_measured=property.name in given)
+        if not isinstance(model, LiquidModel):  # that was fitted to a user's liquids, and is the judge of its own range
+            _refuse_two_liquids(
+                found, query, property.name in given, model.header.get("own_systems", ()) if model else ()
+            )
             keep_to_liquid(found, property, query.T, query.liquid, transitions)
         remark_on_solids(found, query.T, query.liquid, transitions, query.liquids.is_pure)
     if property.caveat:
@@ -49,10 +49,14 @@ def in_liquid(query: Query, property: Property, given: Given, model: LiquidModel
     return found
 
 
-def _refuse_two_liquids(found: Estimates, query: Query, spare_measured: bool) -> None:
+def _refuse_two_liquids(found: Estimates, query: Query, has_given: bool, own_systems: Sequence[str]) -> None:
     """A public range may span a gap between two branches, but a user who measured a mixture had one liquid."""
     points, reasons = splitting(query)
-    refused = ~np.isnan(found.log_value[points]) & ~(spare_measured & (found.flags[points] & IN_MEASURED_RANGE > 0))
+    if not points.size:
+        return
+    by_user = np.array([has_given or system.smiles in own_systems for system in query.liquids.systems], bool)
+    spared = by_user[query.liquids.system[query.liquid[points]]] & (found.flags[points] & IN_MEASURED_RANGE > 0)
+    refused = ~np.isnan(found.log_value[points]) & ~spared
     found.log_value[points[refused]], found.note[points[refused]] = np.nan, reasons[refused]
 
 

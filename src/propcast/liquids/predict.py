@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from propcast.errors import InputError
 from propcast.liquids.answers import answers
 from propcast.liquids.derived import find_quantity, properties_of
-from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.given import Given, given
 from propcast.liquids.query import Query
+from propcast.liquids.routing import OwnModel
 from propcast.materials.blend import Blend, mixture
 from propcast.materials.material import pure
 from propcast.physics.curves import P_AMBIENT, T_ROOM
@@ -28,7 +28,7 @@ def predict(
     *,
     solute: Any = None,
     errors: Literal["raise", "note"] = "raise",
-    model: LiquidModel | None = None,
+    model: OwnModel = None,
 ) -> Prediction:
     """A property of ionic liquids or liquid mixtures, with its 90 % interval and status.
 

@@ -1,6 +1,6 @@
 """Which model answers which points. Only the model of pure salts is imported before it is needed."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -21,15 +21,24 @@ from propcast.physics.curves import T_ROOM
 from propcast.properties import KIND_NAMES, MELTING_POINT, Property
 
 if TYPE_CHECKING:
+    from propcast.liquids.mixtures.model import MixtureModel
     from propcast.liquids.mixtures.surface import Surface
+
+OwnModel: TypeAlias = "LiquidModel | MixtureModel | None"  # a user's, in place of the shipped ones
 
 USELESS_SPAN = 100  # of an interval's upper end over its lower
 
 
-def estimates(query: Query, property: Property, given: Given, of_slope: bool = False) -> Estimates:
-    """One property by the shipped models at every point of a query; or, `of_slope`, the size of ∂ ln y/∂T."""
+def estimates(
+    query: Query, property: Property, given: Given, of_slope: bool = False, model: OwnModel = None
+) -> Estimates:
+    """One property at every point of a query; or, `of_slope`, the size of ∂ ln y/∂T."""
+    if model is not None:
+        _check_model(model, property)
+    if isinstance(model, LiquidModel):
+        return _as_written(query, model, given, of_slope)
     found, T, sound = _checked(query, property)
-    for group in groups_of(query.liquids, keep_ends=property.name in given):
+    for group in groups_of(query.liquids, keep_ends=property.name in given or model is not None):
         place = group.place[query.liquid]
         for points in _parts(np.flatnonzero(sound & (place >= 0)), group, place, given):
             at = place[points]
@@ -38,8 +47,10 @@ def estimates(query: Query, property: Property, given: Given, of_slope: bool = F
             try:
                 if property.with_solute:
                     found[points] = _solutes(held, property, *state, query.solute[points], mine)
+                elif group.salts and model is None:
+                    found[points] = _salts(held, property, *state, mine, of_slope)
                 else:
-                    found[points] = (_salts if group.salts else _mixtures)(held, property, *state, mine, of_slope)
+                    found[points] = _mixtures(held, property, *state, mine, of_slope, model)
             except MaterialError as error:
                 found.note[points] = error.remark
             if property.per_mass and not of_slope:  # a molar quantity is of a mole as it was written
@@ -64,13 +75,18 @@ def splitting(query: Query) -> tuple[Indices, Texts]:
     return query.memo["splitting"]
 
 
-def own_estimates(query: Query, property: Property, given: Given, model: LiquidModel) -> Estimates:
-    """The same by a user's model, which knows each material as it was written."""
-    if not isinstance(model, LiquidModel):
+def _check_model(model: "LiquidModel | MixtureModel", property: Property) -> None:
+    from propcast.liquids.mixtures.model import MixtureModel
+
+    if not isinstance(model, LiquidModel | MixtureModel):
         raise InputError("model must be a model of liquids that propcast.load has opened.")
     if model.property != property:
         raise InputError(f"This model predicts {model.property.name}, not {property.name}.")
-    found, T, sound = _checked(query, property)
+
+
+def _as_written(query: Query, model: LiquidModel, given: Given, of_slope: bool) -> Estimates:
+    """The estimates of a user's model that has a curve for each material, as it was written."""
+    found, T, sound = _checked(query, model.property)
     materials = query.liquids.materials
     kinds = np.array([material.kind for material in materials] + [model.kind], object)
     for kind in set(kinds) - {model.kind}:
@@ -82,7 +98,7 @@ def own_estimates(query: Query, property: Property, given: Given, model: LiquidM
             raise InputError("Your own model takes measurements of one composition at a time.")
         same = {name: rows[rows.materials == materials[used[0]]] for name, rows in given.items()}
         curves = curves_given(model, [materials[j] for j in used], {n: rows for n, rows in same.items() if len(rows)})
-        found[points] = estimate(model, curves, which, T[points], query.P[points])
+        found[points] = (slope if of_slope else estimate)(model, curves, which, T[points], query.P[points])
     return found
 
 
@@ -133,17 +149,21 @@ def _salts(held: Mixtures, property: Property, T: Floats, P: Floats, given: Give
     return (slope if of_slope else estimate)(model, curves, (np.cumsum(present) - 1)[salt], T, P)
 
 
-def _mixtures(held: Mixtures, property: Property, T: Floats, P: Floats, given: Given, of_slope: bool) -> Estimates:
+def _mixtures(
+    held: Mixtures, property: Property, T: Floats, P: Floats, given: Given, of_slope: bool, model: "MixtureModel | None"
+) -> Estimates:
     if property == MELTING_POINT:
         from propcast.liquids.phases.melting import liquidus
 
         return liquidus(held, given.get(property.name))
     from propcast.liquids.mixtures import notes, storage
+    from propcast.liquids.mixtures.conditioning import surface_with
 
+    model = model or storage.shipped(property)
     if given or len(held.slots) == 1:
-        surface, which = surface_for(property, held.system(held.which[0]), given), None
+        surface, which = surface_with(model, held.system(held.which[0]), given.get(property.name)), None
     else:
-        surface, which = storage.shipped(property).surfaces(held.components, held.slots), held.which
+        surface, which = model.surfaces(held.components, held.slots), held.which
     if of_slope:
         return Estimates(*surface.slope(held.x, T, P, which), np.full(len(T), "", object))
     found = notes.estimate(surface, held.x, T, P, which)

@@ -9,12 +9,11 @@ from propcast.errors import InputError
 from propcast.liquids.answers import answers
 from propcast.liquids.conditions import refusals
 from propcast.liquids.derived import Quantity, all_quantities, find_quantity, properties_of, solute_count
-from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.given import Given
 from propcast.liquids.groups import groups_of
 from propcast.liquids.predict import given_with
 from propcast.liquids.query import Query
-from propcast.liquids.routing import covers
+from propcast.liquids.routing import OwnModel, covers
 from propcast.materials.blend import Blend
 from propcast.materials.material import Material
 from propcast.physics.curves import P_AMBIENT, T_ROOM
@@ -30,7 +29,7 @@ def sheet(
     *,
     solute: str | None = None,
     properties: Sequence[str] = (),
-    model: LiquidModel | None = None,
+    model: OwnModel = None,
 ) -> dict[str, Prediction]:
     """The `properties` of one liquid at `T` (K) and `P` (MPa), by name; all that there are, if none is named.
 

@@ -16,6 +16,7 @@ from propcast.fuels.table import predict_fuel_table
 from propcast.liquids import table as liquid_table
 from propcast.liquids.derived import all_quantities
 from propcast.loading import load
+from propcast.model_file import LIQUID_KINDS
 from propcast.prediction import Prediction
 from propcast.tables.columns import Role, check_overrides
 from propcast.tables.ranges import parse_pressures, parse_temperatures
@@ -103,7 +104,9 @@ def result(token: str) -> Page:
 
 
 def _kind(form: Form, own: OwnModel | None) -> str:
-    return own.model.header["kind"] if own else "fuel" if form.text("kind") == "fuel" else "liquid"
+    if own:
+        return "liquid" if own.model.header["kind"] in LIQUID_KINDS else own.model.header["kind"]
+    return "fuel" if form.text("kind") == "fuel" else "liquid"
 
 
 def _roles(kind: str, own: OwnModel | None) -> list[Role]:
