@@ -9,7 +9,7 @@ from propcast.saving import FilePath
 # The module whose `restore(header, arrays)` rebuilds each kind of model. Only the one that is needed is imported.
 _RESTORERS = {
     "liquid": "liquids.saved",
-    "mixture": "liquids.mixtures.storage",
+    "mixture": "liquids.saved",
     "liquidus": "liquids.phases.melting",
     "splits": "liquids.phases.miscibility",
     "solutes": "liquids.solutes.storage",

@@ -45,7 +45,7 @@ def test_one_liquid_will_do_with_the_public_data(data):
     assert set(result.model.predict(table.iloc[:, :2]).status) == {"measured"}
 
 
-def test_salts_and_mixtures_are_not_fitted_together():
-    table = salts([5], ["BF4"]).assign(liquid=["[C5mim][BF4]", "reline"])
+def test_salts_and_mixtures_are_not_fitted_together_without_a_mixing_rule():
+    table = {"liquid": ["[C5mim][BF4]", "reline"], "melting point (K)": [250, 285]}
     with pytest.raises(InputError, match="either ionic liquids or deep eutectic"):
-        train_property(table, "thermal_conductivity")
+        train_property(table, "melting_point")

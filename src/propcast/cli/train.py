@@ -21,7 +21,9 @@ _NOT_WITH_PROPERTY = (
 @training_options
 @method_options
 @click.option("--property", metavar="NAME", help="Fit the shipped kind of liquid model instead, for this property.")
-@click.option("--with-public", is_flag=True, help="With --property: learn from the public data too.")
+@click.option(
+    "--with-public", is_flag=True, help="With --property: learn from the public data too, as mixtures always do."
+)
 def command(property: str | None, with_public: bool, **options: Any) -> None:
     """Fit a model to your own table, and test it on materials or groups that it has not seen.
 
@@ -43,6 +45,7 @@ def command(property: str | None, with_public: bool, **options: Any) -> None:
 def _train_liquid(property: str, with_public: bool, *, path: str, **options: Any) -> None:
     from propcast.liquids.reading.measurements import measurement_roles
     from propcast.rebuild.own import own_measurements, train_property
+    from propcast.rebuild.own_mixtures import takes_mixture_model
 
     context, outputs = click.get_current_context(), Outputs.taken_from(options)
     for option in context.command.params:
@@ -54,7 +57,7 @@ def _train_liquid(property: str, with_public: bool, *, path: str, **options: Any
     table = open_table(path, options["reading"], measurement_roles())
     measured = own_measurements(table, property, options["target"])
     report_columns(table)
-    if with_public:
+    if with_public and not takes_mixture_model(measured):
         click.echo("Fitting with the public data, which can take a few minutes.", err=True)
     result = train_property(measured, property, with_public=with_public, folds=options["folds"])
     click.echo(property_text(result))

@@ -63,12 +63,13 @@ def tuning_text(tuning: "Tuning") -> str:
 
 def property_text(result: "PropertyTraining") -> str:
     """The scores of the user's rows, then those of all that the model learnt from."""
-    header = result.model.header
+    header, scores = result.model.header, result.scores_by_rows
     lines = [
-        f"Your {len(result.rows):,} rows, each predicted without any measurement of its liquid",
-        layout.columns(list(result.scores), [list(result.scores.values())]),
+        f"Your {len(result.rows):,} rows, each predicted without your measurements of its {result.held_out_by}",
+        layout.columns(["", *scores["all"]], [[rows, *figures.values()] for rows, figures in scores.items()]),
+        *result.remarks,
         "",
-        f"All that the model learnt from: {header['domain']['liquids']}",
+        f"The model learnt from {result.learnt_from}",
         *(f"  {name}: {setting(value)}" for name, value in header["scores"].items()),
         *[f"{phrases.USELESS} Try --with-public."] * result.useless,
     ]

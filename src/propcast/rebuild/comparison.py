@@ -15,8 +15,9 @@ from propcast.liquids.engine.fit import fit_measurements
 from propcast.liquids.engine.training import TrainingSet, train
 from propcast.liquids.measurements import Measurements
 from propcast.liquids.predict import predict
-from propcast.liquids.saved import SavedModel
+from propcast.liquids.saved import SavedMixtureModel, SavedModel
 from propcast.properties import find_property
+from propcast.rebuild.own_mixtures import fit_mixtures, in_public_data, remark_on_public, takes_mixture_model
 from propcast.training.job import Job
 from propcast.training.liquid_rows import OWN_LABEL, OWN_METHOD, LiquidRows, liquid_rows
 from propcast.training.results import Comparison, Training
@@ -28,7 +29,8 @@ def compare(table: Any, target: str, methods: Sequence[str] | None = None, **opt
     """Train several methods on the same folds, and rank them by their held-out RMSE (of ln y for a log target).
 
     By default every method takes part that is installed and can take the table. For a liquid property of known
-    materials that includes "propcast", the shipped kind of model, fitted to these rows alone. Options are `train`'s.
+    materials that includes "propcast", the shipped kind of model, fitted to these rows alone; for mixtures, the
+    shipped model moved to them. Options are `train`'s.
     """
     job, listed = Job(table, target, **options), [methods] if isinstance(methods, str) else list(methods or ())
     estimators, skipped = contestants(job, [name for name in listed if name != OWN_METHOD] if listed else None)
@@ -57,11 +59,15 @@ class CurveRegressor(RegressorMixin, BaseEstimator):
         self.materials = materials
         self.log_target = log_target
 
-    def fit(self, X: Floats, y: Floats) -> Self:
+    def measurements(self, X: Floats, y: Floats) -> Measurements:
         declared = find_property(self.property)
         values = convert(y, self.unit, declared.unit)
-        self.measurements_ = Measurements.of(declared, self._materials(X), values, T=X[:, 1], P=X[:, 2])
-        self.model_, self.median_ = train(TrainingSet.of(self.measurements_)), float(np.median(y))
+        return Measurements.of(declared, self._materials(X), values, T=X[:, 1], P=X[:, 2])
+
+    def fit(self, X: Floats, y: Floats) -> Self:
+        self.measurements_ = self.measurements(X, y)
+        mixed, self.median_ = takes_mixture_model(self.measurements_), float(np.median(y))
+        self.model_ = fit_mixtures(self.measurements_, {}) if mixed else train(TrainingSet.of(self.measurements_))
         return self
 
     def predict(self, X: Floats) -> Floats:
@@ -102,16 +108,21 @@ class OwnTraining(Training):
         return self.estimator.predict(X)
 
     @cached_property
-    def model(self) -> SavedModel:
-        hashes = {self.problem.source: self.problem.digest}
-        return SavedModel.of(fit_measurements(self.estimator.measurements_, (), hashes, len(self.folds))[0])
+    def model(self) -> SavedModel | SavedMixtureModel:
+        own, hashes = self.estimator.measurements_, {self.problem.source: self.problem.digest}
+        if takes_mixture_model(own):
+            return fit_mixtures(own, hashes)
+        return SavedModel.of(fit_measurements(own, (), hashes, len(self.folds))[0])
 
 
 def _own_training(job: Job) -> OwnTraining:
     rows = liquid_rows(job.problem)
     materials, X = _inputs(rows)
     estimator = CurveRegressor(job.problem.measured.property, rows.unit, materials, job.log_target)
-    return OwnTraining(**vars(job.fit(OWN_LABEL, estimator, X=X)), method=OWN_METHOD, rows=rows)
+    fits, own = job.fit(OWN_LABEL, estimator, X=X), estimator.measurements(X, job.problem.y)
+    if takes_mixture_model(own) and (caveat := remark_on_public(own, in_public_data(own))):
+        job.problem.warnings.append(f"The method {OWN_METHOD} has an advantage here. {caveat}")
+    return OwnTraining(**vars(fits), method=OWN_METHOD, rows=rows)
 
 
 def _inputs(rows: LiquidRows) -> tuple[tuple[str, ...], Floats]:

@@ -14,6 +14,7 @@ from propcast.liquids.property_training import PropertyTraining
 from propcast.liquids.reading.measurements import read_measurements
 from propcast.liquids.saved import SavedModel
 from propcast.materials.resolver import resolve
+from propcast.rebuild import own_mixtures
 from propcast.rebuild.liquids import training_data
 
 # Each fold's intervals are calibrated on the others, so the work grows with the square of the folds.
@@ -26,21 +27,30 @@ def train_property(
     """Learn a physical curve for each liquid across structures, and test it on liquids that were held out.
 
     `table` is a file, DataFrame or dictionary with a material, T and the property; `target` names the property's
-    column if its header does not. Without `with_public` it needs ten ILs, or ten sets of DES components.
+    column if its header does not. Without `with_public` it needs ten ILs. For mixtures, any number will do: the shipped
+    model of composition, which rests on the public data, is moved to them.
     """
     check_number("folds", folds, 2, MOST_FOLDS, whole=True)
     own = table if isinstance(table, Measurements) else own_measurements(table, property, target)
-    source, kind, rows = own.sources[0][0], _kind(own), _as_frame(own)
+    source, rows = own.sources[0][0], _as_frame(own)
     numbers = rows[["material", "T", "P", "value"]].to_csv(index=False, lineterminator="\n")
-    measurements, credits, hashes = own, [], {source: hashlib.sha256(numbers.encode()).hexdigest()}
+    hashes = {source: hashlib.sha256(numbers.encode()).hexdigest()}
+    if own_mixtures.takes_mixture_model(own):
+        model, public = own_mixtures.fit_mixtures(own, hashes), own_mixtures.in_public_data(own)
+        rows = _scored(rows, own_mixtures.held_out(own, folds)).assign(public=public)
+        return PropertyTraining(model, source, rows, True, own_mixtures.remark_on_public(own, public))
+    kind, measurements, credits = _kind(own), own, []
     if with_public:
-        public = training_data(kind, own.property.name)
-        measurements = Measurements.joined([own, Measurements.from_frame(own.property, public.frame)])
-        credits, hashes = public.credits, public.hashes | hashes
-    model, tested = fit_measurements(measurements, credits, hashes, folds)
-    error, half_width = tested.loc[rows.index, "error"], tested.loc[rows.index, "half_width"]
-    rows = rows.assign(held_out=rows["value"] * np.exp(error), inside=error.abs() <= half_width)
-    return PropertyTraining(SavedModel.of(model), source, rows, with_public)
+        data = training_data(kind, own.property.name)
+        measurements = Measurements.joined([own, Measurements.from_frame(own.property, data.frame)])
+        credits, hashes = data.credits, data.hashes | hashes
+    fitted, tested = fit_measurements(measurements, credits, hashes, folds)
+    return PropertyTraining(SavedModel.of(fitted), source, _scored(rows, tested.loc[rows.index]), with_public)
+
+
+def _scored(rows: pd.DataFrame, tested: pd.DataFrame) -> pd.DataFrame:
+    error = tested["error"]
+    return rows.assign(held_out=rows["value"] * np.exp(error), inside=error.abs() <= tested["half_width"])
 
 
 def own_measurements(table: Any, property: str, target: str | None = None) -> Measurements:

@@ -17,16 +17,18 @@ def property_report(result: PropertyTraining) -> Report:
     verdict = (
         f"Your {rows['material'].nunique():,} liquids, each held out of the fit, are predicted with a mean error of "
         f"{number(result.scores['AARD %'], 3)} %. {100 * rows['inside'].mean():.0f} % of their rows lie inside the "
-        f"90 % interval. The model learnt from {header['domain']['liquids']}."
-    ) + f"\n{phrases.USELESS}" * result.useless
+        f"90 % interval. The model learnt from {result.learnt_from}."
+    )
+    verdict = "\n".join(filter(None, [verdict, *result.remarks, phrases.USELESS * result.useless]))
     scores = pd.Series(header["scores"]).rename_axis("score").to_frame("value")
     conditions = {"T (K)": rows["T"], "P (MPa)": rows["P"]} if declared.form.with_T else {}
+    own_rows = f"Your rows, held out by {result.held_out_by}."
     parts = [
         Section(
             "Scores",
             [
-                Table(pd.DataFrame([result.scores]), f"Your rows, held out. {sections.scores_caption(unit)}"),
-                Table(scores, "Every liquid that the model learnt from, held out."),
+                Table(pd.DataFrame(result.scores_by_rows).T, f"{own_rows} {sections.scores_caption(unit)}"),
+                Table(scores, f"The {'public ' * ('public' in rows)}liquids that it learnt from, held out."),
             ],
         ),
         sections.error_section(
