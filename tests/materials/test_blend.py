@@ -34,3 +34,12 @@ def test_order_and_scale_change_nothing(amounts, order, scale):
 def test_amounts_that_cannot_be_meant_are_refused(arguments, cause):
     with pytest.raises(InputError, match=cause):
         mixture(["[C2mim][OAc]", "water"], **arguments)
+
+
+def test_shares_convert_between_mole_and_mass_and_are_found_again_in_a_liquid():
+    pair = mixture(["reline", "water"])
+    x = pair.along("w", 0.1).shares("x")
+    assert x[1] == pytest.approx((10 / 18.015) / (10 / 18.015 + 90 / 86.58), rel=1e-3)
+    assert pair.at(x=x).shares("w") == pytest.approx([0.9, 0.1])
+    liquids = map(resolve, ["reline + 10 wt% water", "ChCl:urea 1:1", "reline + 10 wt% DMSO"])
+    assert pair.shares_in(liquids, "w")[:, 1] == pytest.approx([0.1, np.nan, np.nan], abs=1e-5, nan_ok=True)

@@ -16,13 +16,12 @@ from propcast.export.liquid import Liquid, identifier, source
 from propcast.export.solution import Solution
 from propcast.export.volatility import STATEMENT
 from propcast.liquids.conditions import as_numbers
+from propcast.liquids.query import liquid_or_blend
 from propcast.liquids.sheet import sheet
 from propcast.materials.blend import Blend, mixture
 from propcast.materials.material import Material
 from propcast.materials.names.amounts import Addition, in_ratio, with_additions
-from propcast.materials.names.mixtures import MissingAmountsError
 from propcast.materials.names.naming import named
-from propcast.materials.resolver import resolve
 from propcast.physics.curves import P_AMBIENT
 from propcast.tables.results import sheet_table
 from propcast.tables.writer import table_bytes, table_text
@@ -100,15 +99,12 @@ def export(
 
 def exported_liquid(material: str | Material | Blend, w: Floats | None = None) -> Material | Blend:
     """One named composition, or two parts whose amounts stay open."""
-    if not isinstance(material, Blend):
-        try:
-            found = named(resolve(material))
-        except MissingAmountsError as error:
-            material = mixture(error.parts)
-        else:
-            if w is not None:
-                raise InputError(f"{found.name} is one liquid. To vary a second part, write it as in 'reline + water'.")
-            return found
+    material = liquid_or_blend(material)
+    if isinstance(material, Material):
+        found = named(material)
+        if w is not None:
+            raise InputError(f"{found.name} is one liquid. To vary a second part, write it as in 'reline + water'.")
+        return found
     blend = mixture(list(map(named, material.parts)))
     if material.fractions is not None and w is None:
         if material.fractions.ndim > 1:

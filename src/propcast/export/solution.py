@@ -43,8 +43,7 @@ class Solution:
     @property
     def molar_mass(self) -> Floats:
         """In g/mol, at each `w`."""
-        first, second = self.blend.parts
-        return 1 / ((1 - self.w) / first.molar_mass + self.w / second.molar_mass)
+        return self.blend.along("w", self.w).shares("x") @ [part.molar_mass for part in self.blend.parts]
 
     def surface(self, property: Property, values: Floats, logarithm: bool = False) -> Floats:
         """The coefficients of `refit.surface`, unless they miss the values."""

@@ -80,7 +80,7 @@ def dilute(
         raise InputError(
             " ".join([f"No amount of {added.name} brings {liquid.name} within these limits.", *reasons[:1]])
         )
-    x = w / added.molar_mass / (w / added.molar_mass + (1 - w) / liquid.molar_mass)
+    x = float(blend.along("w", w).shares("x")[1])
     return Dilution(liquid, added, w, x, w_low, w_high, predicted(w))
 
 

@@ -52,10 +52,6 @@ def solutes_for(solute: Any, properties: Sequence[Property]) -> Texts:
 
 def example(property: Property) -> str:
     """A solute to show in a message."""
-    return (
-        "CO2/N2"
-        if property.solute_law and property.solute_law.solutes == 2
-        else "CO2"
-        if property.of_gas
-        else "benzene"
-    )
+    if property.solute_law and property.solute_law.solutes == 2:
+        return "CO2/N2"
+    return "CO2" if property.of_gas else "benzene"

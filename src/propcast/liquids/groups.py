@@ -11,9 +11,8 @@ from propcast.liquids.given import Given
 from propcast.liquids.measurements import Measurements
 from propcast.liquids.query import Liquids
 from propcast.materials.canonical import canonical
-from propcast.materials.material import Component
 from propcast.materials.speciation import is_plain
-from propcast.materials.system import Mixtures, System
+from propcast.materials.system import Mixtures, System, is_pure_salt
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +37,7 @@ def groups_of(liquids: Liquids, keep_ends: bool = False) -> list[Group]:
         systems, x, moles = _held(liquids.systems, liquids.system, liquids.x)
         system = liquids.system if keep_ends else _with_ends_as_salts(systems, liquids.system, x)
         # Pure salts come under 0, apart from other liquids of one component.
-        size = np.array([0 if _is_salt(one.components) else len(one.components) for one in systems], int)[system]
+        size = np.array([0 if is_pure_salt(one.components) else len(one.components) for one in systems], int)[system]
         groups = []
         for count in np.flatnonzero(np.bincount(size)).tolist():
             members = np.flatnonzero(size == count)
@@ -102,9 +101,3 @@ def _held(written: Sequence[System], system: Indices, x: Floats) -> tuple[list[S
     for rows, fractions in found:
         held[rows] = np.pad(fractions, ((0, 0), (0, held.shape[1] - fractions.shape[1])))
     return systems, held, moles
-
-
-def _is_salt(components: tuple[Component, ...]) -> bool:
-    return (
-        len(components) == 1 and components[0].is_salt and any("C" in ion.elements for ion, _ in components[0].species)
-    )

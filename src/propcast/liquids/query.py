@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from propcast import limits
 from propcast.arrays import Floats, Indices, Mask, Texts
 from propcast.errors import InputError, MaterialError
-from propcast.liquids.conditions import as_numbers
+from propcast.liquids.conditions import as_numbers, refusals
 from propcast.liquids.dissolved import solutes_for
 from propcast.materials.blend import Blend, mixture
 from propcast.materials.material import Material
@@ -168,6 +168,17 @@ class Query:
 
     def __len__(self) -> int:
         return len(self.liquid)
+
+    def checked(self, scalar: bool) -> tuple[Floats, Texts, Mask]:
+        """The T at which each point is asked, its reason to be refused or "", and whether it has none.
+
+        A `scalar` property is asked at room temperature, whatever T is.
+        """
+        if (key := f"checked {scalar}") not in self.memo:
+            T = np.full(len(self), T_ROOM) if scalar else self.T
+            reasons = np.where(self.liquid < 0, self.reasons, refusals(T, self.P))
+            self.memo[key] = T, reasons, reasons == ""
+        return self.memo[key]
 
 
 _Read = tuple[Liquids, Indices, Texts, dict[str, Any], InputError | None]

@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from propcast.arrays import Floats, Indices, Mask, Texts
+from propcast.arrays import Floats, Indices, Texts
 from propcast.errors import InputError, MaterialError
-from propcast.liquids.conditions import refusals
 from propcast.liquids.engine.conditioning import curves_given
 from propcast.liquids.engine.estimate import estimate, slope
 from propcast.liquids.engine.model import LiquidModel
@@ -17,7 +16,6 @@ from propcast.liquids.groups import Group, given_of, groups_of
 from propcast.liquids.query import Query
 from propcast.materials.material import pure
 from propcast.materials.system import Mixtures, System
-from propcast.physics.curves import T_ROOM
 from propcast.properties import KIND_NAMES, MELTING_POINT, Property
 
 if TYPE_CHECKING:
@@ -37,7 +35,8 @@ def estimates(
         _check_model(model, property)
     if isinstance(model, LiquidModel):
         return _as_written(query, model, given, of_slope)
-    found, T, sound = _checked(query, property)
+    T, reasons, sound = query.checked(property.scalar)
+    found = Estimates.refused(reasons)
     for group in groups_of(query.liquids, keep_ends=property.name in given or model is not None):
         place = group.place[query.liquid]
         for points in _parts(np.flatnonzero(sound & (place >= 0)), group, place, given):
@@ -86,7 +85,8 @@ def _check_model(model: "LiquidModel | MixtureModel", property: Property) -> Non
 
 def _as_written(query: Query, model: LiquidModel, given: Given, of_slope: bool) -> Estimates:
     """The estimates of a user's model that has a curve for each material, as it was written."""
-    found, T, sound = _checked(query, model.property)
+    T, reasons, sound = query.checked(model.property.scalar)
+    found = Estimates.refused(reasons)
     materials = query.liquids.materials
     kinds = np.array([material.kind for material in materials] + [model.kind], object)
     for kind in set(kinds) - {model.kind}:
@@ -119,13 +119,6 @@ def covers(group: Group, property: Property) -> bool:
     from propcast.liquids.mixtures import storage
 
     return property == MELTING_POINT or storage.has_shipped(property)
-
-
-def _checked(query: Query, property: Property) -> tuple[Estimates, Floats, Mask]:
-    """Every point refused for now, the T at which each is to be asked, and those that can be asked at all."""
-    T = np.full(len(query), T_ROOM) if property.scalar else query.T
-    found = Estimates.refused(np.where(query.liquid < 0, query.reasons, refusals(T, query.P)))
-    return found, T, found.note == ""
 
 
 def _parts(points: Indices, group: Group, place: Indices, given: Given) -> list[Indices]:

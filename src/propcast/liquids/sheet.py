@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 
 from propcast.errors import InputError
 from propcast.liquids.answers import answers
-from propcast.liquids.conditions import refusals
 from propcast.liquids.derived import Quantity, all_quantities, find_quantity, properties_of, solute_count
 from propcast.liquids.given import Given
 from propcast.liquids.groups import groups_of
@@ -46,9 +45,9 @@ def sheet(
     query = Query.of(material, T, P, solute, parts or [p for p in PROPERTIES.values() if p.with_solute and solute])
     if query.error:
         raise query.error
-    if not (parts and all(part.scalar for part in parts)):
-        for reason in filter(None, refusals(query.T, query.P)):
-            raise InputError(reason)
+    _, reasons, sound = query.checked(scalar=bool(parts) and all(part.scalar for part in parts))
+    if not sound.all():
+        raise InputError(reasons[~sound][0])
     given = given_with(measured, material, query, parts)
     results = answers(query, asked or _all_covered(query, given), given, model)
     if not asked:

@@ -1,6 +1,6 @@
 """Liquids mixed in amounts that may be arrays, or may be left open."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from propcast import limits
 from propcast.arrays import Floats
 from propcast.errors import Hint, MaterialError
-from propcast.materials.material import Material, in_order
+from propcast.materials.material import Component, Material, in_order, pure
+from propcast.materials.material import mixture as mixed
 from propcast.materials.resolver import read_part
 from propcast.materials.system import System
 
@@ -34,14 +35,17 @@ class Blend:
         return " + ".join(f"({part.name})" if len(part.components) > 1 else part.name for part in self.parts)
 
     @cached_property
+    def components(self) -> tuple[Component, ...]:
+        return in_order(dict.fromkeys(component for part in self.parts for component in part.components))
+
+    @cached_property
     def system(self) -> System:
-        return System(in_order(dict.fromkeys(component for part in self.parts for component in part.components)))
+        return System(self.components)
 
     @cached_property
     def makeup(self) -> dict[str, Floats]:
         """The moles of each component of the system in a mole ("x") and in a gram ("w") of each part."""
-        held = [dict(zip(part.components, part.mole_fractions, strict=True)) for part in self.parts]
-        moles = np.array([[part.get(component, 0.0) for component in self.system.components] for part in held])
+        moles = self._moles_in(self.parts)
         return {"x": moles, "w": moles / np.array([[part.molar_mass] for part in self.parts])}
 
     @cached_property
@@ -50,6 +54,22 @@ class Blend:
         if self.fractions is None:
             raise MaterialError(f"{self.name} has no amounts.", Hint("Give mass fractions", "w"))
         return _normalised(self.fractions @ self.makeup[self.measure])
+
+    def shares(self, measure: str) -> Floats:
+        """The parts' fractions by mole ("x") or by mass ("w"), whichever way they were given.
+
+        >>> mixture(["glycerol", "water"], x=[1, 1]).shares("w").round(3).tolist()
+        [0.836, 0.164]
+        """
+        moles = {name: makeup.sum(axis=1) for name, makeup in self.makeup.items()}
+        return _normalised(self.fractions * moles[self.measure] / moles[measure])
+
+    def shares_in(self, materials: Iterable[Material], measure: str) -> Floats:
+        """The parts' fractions in each of these liquids, or NaN for one that cannot be mixed from them."""
+        x = self._moles_in(materials)
+        amounts = x @ np.linalg.pinv(self.makeup[measure])
+        fits = np.isclose(amounts @ self.makeup[measure], x, atol=1e-3).all(axis=1) & (x.sum(axis=1) > 1 - 1e-3)
+        return _normalised(np.where(fits[:, None], amounts, np.nan)).round(9)
 
     def at(self, x: ArrayLike | None = None, w: ArrayLike | None = None) -> "Blend":
         """The same parts in these amounts, of any scale."""
@@ -80,6 +100,10 @@ class Blend:
         share = np.asarray(last, dtype=float)
         return self.at(**{measure: np.stack([1 - share, share], axis=-1)})
 
+    def _moles_in(self, materials: Iterable[Material]) -> Floats:
+        held = (dict(zip(each.components, each.mole_fractions, strict=True)) for each in materials)
+        return np.array([[moles.get(component, 0.0) for component in self.components] for moles in held])
+
     def __str__(self) -> str:
         return " + ".join(self.labels)
 
@@ -99,6 +123,18 @@ def mixture(components: Sequence[str | Material], x: ArrayLike | None = None, w:
     parts = tuple(part if isinstance(part, Material) else read_part(part) for part in components)
     blend = Blend(parts, tuple(map(str, components)))
     return blend if x is None and w is None else blend.at(x, w)
+
+
+def as_pair(material: Material) -> Blend:
+    """A mixture as two parts whose ratio can vary: the component that its name ends with, after all the others.
+
+    >>> as_pair(read_part("reline + 5 wt% water")).name
+    '(choline chloride + urea 1:2) + water'
+    """
+    in_title = [part for piece in material.title for part in material.components if part == piece]
+    last = (in_title or material.components)[-1]
+    others = [x * (part != last) for part, x in zip(material.components, material.mole_fractions, strict=True)]
+    return mixture([mixed(material.components, others), pure(last)])
 
 
 def _normalised(amounts: Floats) -> Floats:

@@ -47,6 +47,12 @@ class State:
         return State(self.T[rows], self.P[rows], self.x[rows], self.solute[rows])
 
 
+def is_pure_salt(components: Sequence[Component]) -> bool:
+    """Whether these are one salt with carbon in it, which the models of pure ionic liquids answer."""
+    first, *others = components
+    return not others and first.is_salt and any("C" in ion.elements for ion, _ in first.species)
+
+
 def distinct_compositions(system: Indices, x: Floats) -> tuple[Indices, Indices]:
     """The first row of each different system and composition, and which of those each row is."""
     # One number for each row, which no two different rows share, is far quicker to sort than whole rows.

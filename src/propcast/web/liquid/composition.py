@@ -49,8 +49,7 @@ def file(query: Query, to: str) -> File:
     liquid, pair, shares = query.chosen, _pair(query.chosen), _shares(query)
     if to == "table":
         return results.table_file(query.units, _sheet(query, liquid, shares), pair.name, "composition")
-    first, second = (part.molar_mass for part in pair.parts)
-    w = shares if query.by_mass else shares * second / (shares * second + (1 - shares) * first)
+    w = pair.along(_measure(query), shares).shares("w")[:, 1]
     found = export(pair, to, query.span, liquid.measured, query.P, w)
     return File(found.content, found.file_name)
 
@@ -88,13 +87,13 @@ def _own_share(query: Query) -> float | None:
     liquid = query.liquids[0]
     if isinstance(liquid.subject, Blend):
         return None
-    return results.shares_of([liquid.subject], _pair(liquid), _measure(query)).item()
+    return _pair(liquid).shares_in([liquid.subject], _measure(query))[0, 1].item()
 
 
 def _places(query: Query, liquid: Liquid, own: Measurements) -> Floats:
     near_T = own.property.scalar | np.isclose(own.state.T, query.T, atol=results.SAME_T)
     near = near_T & np.isclose(own.state.P, query.P, atol=results.SAME_P)
-    return np.where(near, results.shares_of(own.materials, _pair(liquid), _measure(query)), np.nan)
+    return np.where(near, _pair(liquid).shares_in(own.materials, _measure(query))[:, 1], np.nan)
 
 
 def _dilution(query: Query, liquid: Liquid) -> Dilution:

@@ -18,7 +18,7 @@ from propcast.materials.names.naming import named
 from propcast.materials.resolver import read_material
 from propcast.tables.reader import read_table
 from propcast.web.forms import Fields, Form
-from propcast.web.liquid.names import Liquid, components_of
+from propcast.web.liquid.names import Liquid
 from propcast.web.wording import for_page
 
 REMEMBERED_ROWS = 30
@@ -59,7 +59,7 @@ def apply_measurements(form: Form, liquids: list[Liquid]) -> tuple[list[Liquid],
         if not (parts and liquids):
             return liquids, found
         owner = mixture(parts) if parts[1:] else parts[0]
-        holders = [each for each in liquids if set(components_of(owner)) <= set(each.components)]
+        holders = [each for each in liquids if set(owner.components) <= set(each.subject.components)]
         if not holders:
             return liquids, replace(found, stranded=owner.name)
         holder = next((each for each in holders if each.subject == owner), holders[0])

@@ -8,9 +8,8 @@ from typing import Any
 
 from propcast.errors import InputError, MaterialError
 from propcast.liquids.query import liquid
-from propcast.materials.blend import Blend, mixture
-from propcast.materials.material import Component, Material, pure
-from propcast.materials.material import mixture as mixed
+from propcast.materials.blend import Blend, as_pair, mixture
+from propcast.materials.material import Material
 from propcast.materials.names import amounts
 from propcast.materials.names.amounts import Addition, with_additions
 from propcast.materials.names.mixtures import MissingAmountsError
@@ -53,26 +52,13 @@ class Liquid:
         return self.base.name if is_structure or self.typed.startswith("InChI=") else self.typed
 
     @property
-    def components(self) -> tuple[Component, ...]:
-        return components_of(self.subject)
-
-    @property
     def pair(self) -> Blend | None:
         """The two parts whose ratio can vary: liquid and solvent, or a mixture's last component and the rest."""
         if isinstance(self.subject, Blend):
             return self.subject
         if self.solvent and isinstance(self.base, Material):
             return mixture([self.base, self.solvent])
-        if len(self.components) == 1:
-            return None
-        in_title = [part for piece in self.subject.title for part in self.components if part == piece]
-        last = (in_title or self.components)[-1]
-        shares = [x * (part != last) for part, x in zip(self.components, self.subject.mole_fractions, strict=True)]
-        return mixture([mixed(self.components, shares), pure(last)])
-
-
-def components_of(subject: Material | Blend) -> tuple[Component, ...]:
-    return subject.system.components if isinstance(subject, Blend) else subject.components
+        return as_pair(self.subject) if len(self.subject.components) > 1 else None
 
 
 def read_solvent(name: str) -> Material:

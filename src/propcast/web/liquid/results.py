@@ -1,6 +1,6 @@
 """The predictions for several liquids as one table of values and one chart for each property."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,8 +10,6 @@ from numpy.typing import ArrayLike
 from propcast.arrays import Floats
 from propcast.export.liquid import identifier
 from propcast.liquids.measurements import Measurements
-from propcast.materials.blend import Blend
-from propcast.materials.material import Material
 from propcast.prediction import Prediction
 from propcast.report.palette import labelled
 from propcast.report.traces import Trace, heading, traces
@@ -83,15 +81,6 @@ def refusals(sheets: Sheets) -> list[str]:
         if (gaps := np.isnan(result.value)).any() and not gaps.all()
     )
     return list(dict.fromkeys(reasons))
-
-
-def shares_of(materials: Iterable[Material], pair: Blend, measure: str) -> Floats:
-    """The fraction of the pair's second part in each liquid, or NaN for one that is no mixture of the two."""
-    held = (dict(zip(each.components, each.mole_fractions, strict=True)) for each in materials)
-    x = np.array([[moles.get(part, 0.0) for part in pair.system.components] for moles in held])
-    amounts = x @ np.linalg.pinv(pair.makeup[measure])
-    fits = np.isclose(amounts @ pair.makeup[measure], x, atol=1e-3).all(axis=1)
-    return np.where(fits, (amounts[:, 1] / amounts.sum(axis=1)).round(9), np.nan)
 
 
 def table_file(units: Units, sheet: Mapping[str, Prediction], liquid: str, view: str, **more: Floats) -> File:
