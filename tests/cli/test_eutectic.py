@@ -6,7 +6,9 @@ import pytest
 
 def test_the_text_gives_the_eutectic_the_ends_and_the_liquid_ratios(run):
     output = run("eutectic", "thymol", "menthol", "-T", "0C,25C").output
-    assert all(words in output for words in ("The eutectic is at", "x(thymol)", "273.1", "298.1", "measured"))
+    assert all(
+        words in output for words in ("The eutectic is at", "x(thymol)", "273.15", "298.15", "as a ratio", "measured")
+    )
 
 
 def test_the_table_the_json_and_the_plot_agree(run, tmp_path):
@@ -31,3 +33,9 @@ def test_measured_points_move_the_diagram(run, tmp_path):
 def test_a_temperature_without_its_unit_is_refused(run):
     result = run("eutectic", "thymol", "menthol", "-T", "25")
     assert result.exit_code and "25C" in result.output
+
+
+@pytest.mark.parametrize("pair", ["ChCl:urea", "reline", "ChCl:urea 1:3"])
+def test_one_mixture_stands_for_its_two_parts(run, pair):
+    found, expected = (json.loads(run("eutectic", *parts, "--json").stdout) for parts in ([pair], ["ChCl", "urea"]))
+    assert found["x"] == expected["x"]

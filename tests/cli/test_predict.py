@@ -145,3 +145,21 @@ def test_a_sweep_has_each_share_at_each_temperature(run, tmp_path):
         propcast.predict("[C2mim][OAc] + 10 wt% water", T=323.15).value, rel=1e-4
     )
     assert "Mass fraction of water" in (tmp_path / "sweep.svg").read_text(encoding="utf-8")
+
+
+def test_each_solute_gets_its_sheet(run):
+    asked = "predict", "[C4mim][BF4]", "--property", "henry", "--solute", "CO2", "--solute", "N2", "--json"
+    CO2, N2 = json.loads(run(*asked).stdout)
+    assert (CO2["solute"], N2["solute"]) == ("CO2", "N2")
+    assert N2["value"] > 10 * CO2["value"]
+
+
+def test_a_pair_of_solutes_gives_a_table_its_selectivity(run, tmp_path):
+    (table := tmp_path / "in.csv").write_text("material\n[C4mim][BF4]\n")
+    [row] = json.loads(run("predict", "--table", table, "--solute", "CO2/N2", "--json").stdout)
+    assert row["selectivity_pred"] > 10
+
+
+@pytest.mark.parametrize("share", [("-w", "10 mol%"), ("-x", "10wt%")])
+def test_a_share_of_the_other_kind_is_refused(run, share):
+    assert "is a share by" in run("predict", "reline + water", *share).stderr

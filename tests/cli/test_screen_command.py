@@ -21,3 +21,10 @@ def test_a_list_is_not_overwritten(run, tmp_path):
     (mine := tmp_path / "mine.csv").write_text("cation\nC2mim\n")
     assert "also an input" in run("screen", "viscosity<50", "--cations", mine, "-o", mine).stderr
     assert mine.read_text() == "cation\nC2mim\n"
+
+
+def test_a_list_with_commas_prints_each_pair_once(run):
+    lists = "--acceptors", "ChCl", "--donors", "glycerol,1,2-propanediol, urea"
+    _, *rows = run("screen", "viscosity<200", *lists, "--water", "5%").stdout.splitlines()
+    assert len(rows) == 3
+    assert all("+ 5 wt% water" in row for row in rows)

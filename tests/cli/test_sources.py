@@ -36,3 +36,12 @@ def test_a_plot_says_what_it_needs(run, monkeypatch, tmp_path):
     asked = "sources", "[C4mim][PF6]", "--plot", tmp_path / "labs.png"
     assert "one property" in run(*asked).stderr
     assert "--download" in run(*asked, "--property", "density").stderr
+
+
+def test_several_liquids_are_cited_together_and_need_no_amounts(run):
+    def dois(*liquids):
+        return {record["doi"] for record in json.loads(run("sources", *liquids, "--property", "mp", "--json").stdout)}
+
+    assert dois("ChCl:urea", "menthol + thymol") == dois("ChCl:urea", "1:2") | dois("thymol:menthol 1:1") != set()
+    keys = [line for line in run("sources", "reline", "ethaline", "--bibtex").stdout.splitlines() if line[:1] == "@"]
+    assert len(keys) == len(set(keys)) > 20

@@ -171,3 +171,8 @@ def test_isomers_drawn_as_smiles_get_different_names():
 def test_a_known_structure_is_exported_under_its_name():
     (fluid,) = json.loads(export("CC[n+]1ccn(C)c1.N#C[S-]", "coolprop").text)
     assert fluid["name"] == "1_ethyl_3_methylimidazolium_thiocyanate"
+
+
+def test_a_solution_leaves_out_the_shares_that_never_melt():
+    [fluid] = json.loads(export("ChCl + water", "coolprop", T=[293, 333]).text)  # the dry salt melts near 575 K
+    assert 0.02 < fluid["xmin"] < 0.5 < fluid["xmax"]

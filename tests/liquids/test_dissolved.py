@@ -60,3 +60,11 @@ def test_a_screen_for_capacity_finds_the_salt_that_binds_carbon_dioxide(conditio
 def test_a_solute_that_cannot_be_meant_is_refused(name, solute, cause):
     with pytest.raises(InputError, match=cause):
         predict(SALT, name, solute=solute)
+
+
+@pytest.mark.parametrize("name", ["CO2 solubility", "solubility of CO2", "gas_solubility(CO2)", "gas solubility CO2"])
+def test_a_property_can_name_its_solute(name):
+    expected = predict("[C4mim][BF4]", "gas_solubility", 313.15, 1.0, solute="CO2").value
+    assert predict("[C4mim][BF4]", name, "40C", "10 bar").value == expected
+    with pytest.raises(InputError, match="two solutes"):
+        predict("[C4mim][BF4]", name, solute="N2")

@@ -38,3 +38,9 @@ def test_a_screen_ranks_no_decomposed_salt():
 
 def test_an_onset_is_said_to_lie_above_the_limit_for_long_use():
     assert "long use" in predict("[C4mim][NTf2]", "decomposition_temperature").note.item()
+
+
+def test_water_boils_off_unless_the_pressure_holds_it():
+    found = predict("reline + 90 wt% water", "density", "150C", "4, 5 bar")  # water alone boils there at 4.76 bar
+    assert ["may boil" in note for note in found.note] == [True, False]
+    assert "may boil" not in predict("reline + 1 wt% water", "density", "150C").note.item()

@@ -105,7 +105,7 @@ def test_a_solid_is_remarked_on():
         ({"material": "[C4mim][PF6]", "T": 25}, "25 °C"),
         ({"material": "[C4mim][PF6]", "P": 101325}, "101325 MPa"),
         ({"material": "[C4mim][PF6]", "T": np.nan}, "missing"),
-        ({"material": "[C4mim][PF6]", "T": "warm"}, "must be a number"),
+        ({"material": "[C4mim][PF6]", "T": "warm"}, "as a number"),
         ({"material": "[C4mim][PF6]", "property": "colour"}, "Choose from"),
         ({"material": ["reline", "ethaline"], "T": [300, 310, 320]}, "do not broadcast"),
         ({"material": "sodium chloride"}, "not an ionic liquid"),

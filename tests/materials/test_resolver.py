@@ -282,3 +282,15 @@ def test_the_viscosity_papers_liquids_are_right_or_refused(data):
                 except MaterialError as error:
                     assert "can mean" in str(error) or "not a known" in str(error)
     assert right >= 80
+
+
+def test_a_share_may_come_first_but_needs_something_to_be_in():
+    assert resolve("10 wt% water + reline") == resolve("reline + 10 wt% water")
+    assert resolve("30 wt% water + 70 wt% glycerol") == resolve("glycerol:water 70:30 w/w")
+    with pytest.raises(MaterialError, match="30 wt% MEA in water"):
+        resolve("30 wt% MEA")
+
+
+def test_a_polyamine_in_a_salt_has_one_proton():
+    assert resolve("[TETA]Cl:EG 1:3") == resolve("NCCNCCNCC[NH3+].[Cl-] + OCCO 1:3")
+    assert resolve("ChCl:TETA 1:3").components[1].smiles == "NCCNCCNCCN"

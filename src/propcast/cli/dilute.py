@@ -8,6 +8,7 @@ import click
 
 from propcast.cli import layout
 from propcast.cli.table_options import measured_option, open_measured, table_options
+from propcast.cli.wording import for_terminal
 
 EXAMPLES = """\b
 Examples:
@@ -36,19 +37,10 @@ def command(
     if as_json:
         click.echo(json.dumps(found.to_dict()))
         return
-    upper = "and perhaps no amount" if math.isnan(found.w_high) else f"to {100 * found.w_high:.3g} wt%"
+    upper = "wt% upwards: no amount may do" if math.isnan(found.w_high) else f"to {100 * found.w_high:.3g} wt%"
     click.echo(f"{found.material.name} + {100 * found.w:.3g} wt% ({100 * found.x:.3g} mol%) {found.solvent.name}")
     click.echo(f"90 % interval: {100 * found.w_low:.3g} {upper}\n")
-    rows = [
-        [
-            r["property"],
-            f"{r['T']:g}",
-            r["value"],
-            r["unit"],
-            f"{layout.number(r['low'])} to {layout.number(r['high'])}",
-            r["status"],
-            r["note"],
-        ]
-        for r in records
-    ]
-    click.echo(layout.columns(["property", "T/K", "value", "unit", "90 % interval", "status", "note"], rows))
+    rows = [[r["property"], f"{r['T']:g}", r["value"], r["unit"], layout.interval(r), r["status"]] for r in records]
+    click.echo(layout.columns(["property", "T/K", "value", "unit", "90 % interval", "status"], rows))
+    for record in (record for record in records if record["note"]):
+        click.echo(f"\n{record['property']}: {for_terminal(record['note'])}")

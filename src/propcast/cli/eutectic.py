@@ -1,6 +1,7 @@
 """propcast eutectic: the phase diagram of two compounds."""
 
 import json
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -22,7 +23,7 @@ Examples:
 
 @click.command(epilog=EXAMPLES)
 @click.argument("first")
-@click.argument("second")
+@click.argument("second", required=False)
 @click.option(
     "-T", "--temperature", "T", metavar="K", help="At which to give the liquid ratios: 298.15, 25C or a list."
 )
@@ -33,7 +34,7 @@ Examples:
 @table_options
 def command(
     first: str,
-    second: str,
+    second: str | None,
     T: str | None,
     measured: str | None,
     output: str | None,
@@ -41,7 +42,10 @@ def command(
     plot: str | None,
     reading: dict[str, Any],
 ) -> None:
-    """The eutectic of FIRST and SECOND, and the ratios at which they are liquid."""
+    """The eutectic of FIRST and SECOND, and the ratios at which they are liquid.
+
+    A mixture of two, such as "ChCl:urea" or reline, can stand for both.
+    """
     check_table_output(output, measured)
     if plot:
         check_output(plot, [measured, output], PICTURE)
@@ -50,8 +54,9 @@ def command(
     from propcast.materials.blend import mixture
     from propcast.properties import MELTING_POINT
 
-    [points] = open_measured(measured, reading, [mixture([first, second])], [MELTING_POINT.name])
-    point = eutectic(first, second, points or None)
+    parts = _two_parts(first) if second is None else [first, second]
+    [points] = open_measured(measured, reading, [mixture(parts)], [MELTING_POINT.name])
+    point = eutectic(parts[0], parts[1], points or None)
     ranges = [point.liquid_range(each) for each in Grid.typed(T, None, None, None).T.tolist()]
     if plot:
         from propcast.report.image_file import save_figure
@@ -67,29 +72,62 @@ def command(
         click.echo(_text(point, ranges))
 
 
+def _two_parts(text: str) -> list[Any]:
+    from propcast.liquids.query import liquid_or_blend
+    from propcast.materials.blend import Blend, as_pair
+
+    found = liquid_or_blend(text)
+    parts = found.parts if isinstance(found, Blend) else as_pair(found).parts if found.components[1:] else [found]
+    if len(parts) != 2:
+        raise click.UsageError(
+            f"A phase diagram is of two parts, and {text!r} has {len(parts)}. Give FIRST and SECOND."
+        )
+    return list(parts)
+
+
 def _text(point: "Eutectic", ranges: list["LiquidRange"]) -> str:
     (first, second), curve = point.blend.labels, point.liquidus.to_records()
     lowest = [("eutectic", point.x, point.T.to_records()[0])] if 0 < point.x < 1 else []
     rows = [
-        [name, f"{x:.3f}", r["value"], f"{layout.number(r['low'])} to {layout.number(r['high'])}", r["status"]]
+        [name, f"{x:.3f}", r["value"], layout.interval(r), r["status"]]
         for name, x, r in [*lowest, (first, 1.0, curve[-1]), (second, 0.0, curve[0])]
     ]
     if lowest:
-        ratio = f"1:{(1 - point.x) / point.x:.3g}" if point.x < 0.5 else f"{point.x / (1 - point.x):.3g}:1"
-        title = f"The eutectic is at {ratio} by mole, or {100 * point.w:.3g} wt% {first}."
+        title = f"The eutectic is at {_ratio(point.x)} by mole, or {100 * point.w:.3g} wt% {first}."
     else:
         title = f"No ratio melts noticeably below {first if point.x else second} alone."
-    liquid = [[each.T, _spans(each.ranges), _spans(each.likely), f"{100 * each.probability:.0f} %"] for each in ranges]
+    liquid = [
+        [
+            f"{each.T:g}",
+            _spans(each.ranges),
+            _spans(each.ranges, _ratio),
+            _spans(each.likely),
+            f"{each.probability:.0%}",
+        ]
+        for each in ranges
+    ]
+    header = ["T/K", f"liquid at x({first})", "as a ratio", "with 90 % probability", "chance of the best ratio"]
     tables = (
         layout.columns(["", f"x({first})", "melts at, K", "90 % interval", "status"], rows),
-        layout.columns(["T/K", f"liquid at x({first})", "with 90 % probability", "chance of the best ratio"], liquid),
+        layout.columns(header, liquid),
     )
     notes = [f"Note: {note}" for note in point.T.note.flat if note]
     return "\n\n".join([f"{point.blend.name}\n{title}", *tables, *notes])
 
 
-def _spans(ranges: list[tuple[float, float]]) -> str:
-    return ", ".join(f"{low:.3f} to {high:.3f}" for low, high in ranges) or "none"
+def _spans(ranges: list[tuple[float, float]], shown: Callable[[float], str] = "{:.3f}".format) -> str:
+    return ", ".join(f"{shown(low)} to {shown(high)}" for low, high in ranges) or "none"
+
+
+def _ratio(x: float) -> str:
+    """A mole fraction of the first part as a molar ratio.
+
+    >>> _ratio(0.25), _ratio(0.6), _ratio(0)
+    ('1:3', '1.5:1', '0:1')
+    """
+    if x in (0, 1):
+        return f"{x:g}:{1 - x:g}"
+    return f"1:{(1 - x) / x:.3g}" if x < 0.5 else f"{x / (1 - x):.3g}:1"
 
 
 def _write(point: "Eutectic", ranges: list["LiquidRange"], output: str) -> None:

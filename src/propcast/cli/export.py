@@ -38,8 +38,8 @@ def command(
     For CoolProp, two parts without amounts, such as "[C2mim][OAc] + water", make a solution of any concentration.
     """
     from propcast.export.formats import export, exported_liquid
+    from propcast.liquids.conditions import parse_shares
     from propcast.physics.curves import P_AMBIENT
-    from propcast.tables.ranges import parse_fractions, parse_pressures, parse_temperatures
     from propcast.tables.writer import FORMATS, write_table
 
     output = None if output == "-" else output
@@ -50,10 +50,9 @@ def command(
         raise click.UsageError(f"The {to} export is JSON. End the output's name in .json.")
     if output:
         check_output(output, [measured], FORMATS[suffix] if to in TABLES else JSON)
-    fractions = None if w is None else parse_fractions(w)
+    fractions = None if w is None else parse_shares(w, "w")
     (mine,) = open_measured(measured, reading, [exported_liquid(material, fractions)])
-    temperatures = None if T is None else parse_temperatures(T)
-    result = export(material, to, temperatures, mine, P_AMBIENT if P is None else parse_pressures(P), fractions)
+    result = export(material, to, T, mine, P_AMBIENT if P is None else P, fractions)
     if output is None:
         click.echo(result.text, nl=False)
     elif result.frame is not None:

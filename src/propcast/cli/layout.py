@@ -1,8 +1,14 @@
 """Plain aligned text for the terminal. It costs no import, and prints brackets in names as they are."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from propcast.report.rounding import number
+
+
+def interval(record: Mapping[str, Any], digits: int = 4) -> str:
+    """The two ends of a prediction's record, or nothing if it was refused."""
+    return "" if record["low"] is None else f"{number(record['low'], digits)} to {number(record['high'], digits)}"
 
 
 def columns(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

@@ -8,11 +8,12 @@ import numpy as np
 from propcast import limits
 from propcast.arrays import Floats
 from propcast.errors import MaterialError
+from propcast.liquids.conditions import parse_shares
 from propcast.materials.blend import Blend, mixture
 from propcast.materials.material import Material
 from propcast.materials.resolver import resolve, resolve_parts
 from propcast.physics.curves import P_AMBIENT, T_ROOM
-from propcast.tables.ranges import parse_fractions, parse_pressures, parse_temperatures
+from propcast.tables.ranges import parse_pressures, parse_temperatures
 
 PLOTTED_RANGE = (273.15, 373.15)
 PLOTTED_POINTS = 101
@@ -31,11 +32,12 @@ class Grid:
     def typed(cls, T: str | None, P: str | None, x: str | None, w: str | None) -> "Grid":
         if x and w:
             raise click.UsageError("Give either -x or -w.")
+        measure = "x" if x else "w" if w else ""
         return cls(
             np.array([T_ROOM]) if T is None else parse_temperatures(T),
             np.array([P_AMBIENT]) if P is None else parse_pressures(P),
-            "x" if x else "w" if w else "",
-            parse_fractions(x or w or "") if x or w else None,
+            measure,
+            parse_shares(x or w or "", measure) if measure else None,
         )
 
     def liquids(self, texts: tuple[str, ...]) -> list[Material | Blend]:

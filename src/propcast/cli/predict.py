@@ -38,7 +38,11 @@ Examples:
 @click.option("-x", "--mole-fraction", "x", metavar="SHARE", help="Likewise, by mole.")
 @click.option("--property", "properties", metavar="NAME", multiple=True, help="Such as viscosity. Default: all.")
 @click.option(
-    "--solute", metavar="NAME", help="A gas or a molecule to dissolve: CO2, benzene; CO2/N2 for a selectivity."
+    "--solute",
+    "solutes",
+    metavar="NAME",
+    multiple=True,
+    help="A gas or a molecule to dissolve: CO2, benzene; CO2/N2 for a selectivity. Repeatable.",
 )
 @measured_option
 @click.option("--table", metavar="FILE", help="Predict each row of a table with the columns material, T and P.")
@@ -54,7 +58,7 @@ def command(
     w: str | None,
     x: str | None,
     properties: tuple[str, ...],
-    solute: str | None,
+    solutes: tuple[str, ...],
     measured: str | None,
     table: str | None,
     model: str | None,
@@ -71,18 +75,21 @@ def command(
         raise click.UsageError('Give either a material, as in "[C4mim][PF6]", or --table FILE.')
     if table and (measured or plot or x or w):
         raise click.UsageError("--measured, --plot, -x and -w go with a named material, not with --table.")
+    if solutes[1:] and (table or measured or plot):
+        raise click.UsageError("--table, --measured and --plot take one --solute. A table can have a column of them.")
     if output:
         check_table_output(output, table, measured, model)
     if plot:
         check_output(plot, [measured, model, output], PICTURE)
     from propcast.cli.points import Grid
+    from propcast.liquids.dissolved import quantities_asked
     from propcast.liquids.sheet import sheet
     from propcast.loading import load
     from propcast.model_file import LIQUID_KINDS
     from propcast.prediction import json_text
-    from propcast.properties import property_key
 
     names = [name.strip() for listed in properties for name in listed.split(",")]
+    solute = solutes[0] if solutes else None
     loaded, grid = load(model) if model else None, Grid.typed(T, P, x, w)
     if table:
         fixed_T, fixed_P = (None if typed is None else values for typed, values in ((T, grid.T), (P, grid.P)))
@@ -90,12 +97,14 @@ def command(
         return
     if loaded and loaded.header["kind"] not in LIQUID_KINDS:
         raise click.UsageError(f"The model {model} predicts from the columns of a table. Give one with --table.")
-    names, liquids = list(map(property_key, names)), grid.liquids(materials)
-    asked = list(zip(liquids, open_measured(measured, reading, liquids, names, solute), strict=True))
+    (quantities, solute), liquids = quantities_asked(names, solute), grid.liquids(materials)
+    points = open_measured(measured, reading, liquids, [quantity.name for quantity in quantities], solute)
+    asked = [(liquid, mine, each) for liquid, mine in zip(liquids, points, strict=True) for each in solutes or [solute]]
 
     def sheets(grid: Grid) -> list[Sheet]:
         return [
-            sheet(*grid.points(liquid), mine, solute=solute, properties=names, model=loaded) for liquid, mine in asked
+            sheet(*grid.points(liquid), mine, solute=each, properties=names, model=loaded)
+            for liquid, mine, each in asked
         ]
 
     found = sheets(grid)
@@ -110,7 +119,7 @@ def command(
         for text in json_text(result for results in found for result in results.values()):
             click.echo(text, nl=False)
     else:
-        click.echo("\n\n".join(map(sheet_text, liquids, found)))
+        click.echo("\n\n".join(map(sheet_text, (liquid for liquid, *_ in asked), found)))
 
 
 def _predict_rows(

@@ -17,8 +17,9 @@ Examples:
   propcast screen "viscosity<50@25C" "melting_point<0C" --without F
   propcast screen "viscosity<100@40C" --anions DCA --anions NTf2 --cations my_cations.txt -o ranking.csv
   propcast screen "density<1000" --kind des --ratios 1:1 --ratios 1:2
+  propcast screen "CO2 capacity>1 mol/kg@40C,1bar" "viscosity<20@40C" --water 10%
 """
-LIST_HELP = "A name, a .txt file with one per line, or a table with such a column. Repeat for more."
+LIST_HELP = "Names with commas between, a .txt file with one per line, or a table with such a column. Repeatable."
 
 
 @click.command(epilog=EXAMPLES)
@@ -30,6 +31,7 @@ LIST_HELP = "A name, a .txt file with one per line, or a table with such a colum
 @click.option("--donors", multiple=True, help="Likewise, for the second.")
 @click.option("--ratios", multiple=True, help="Molar ratios of acceptor to donor, such as 1:2.")
 @click.option("--without", multiple=True, metavar="ELEMENTS", help="Elements to avoid, such as F or F,Cl.")
+@click.option("--water", metavar="SHARE", default="0", help="Its mass fraction in every candidate: 0.1 or 10%.")
 @click.option("--top", type=click.IntRange(1), help=f"How many to keep. Default: {SHOWN} printed, or all in a file.")
 @click.option("-o", "--output", metavar="FILE", help="Write a .csv, .tsv, .xlsx or .json file.")
 @table_options
@@ -38,6 +40,7 @@ def command(
     kind: str | None,
     ratios: tuple[str, ...],
     without: tuple[str, ...],
+    water: str,
     top: int | None,
     output: str | None,
     reading: dict[str, Any],
@@ -46,6 +49,7 @@ def command(
     """Rank liquids by their chance of meeting every one of the CONDITIONS.
 
     A condition is a property, < or >, a limit with an optional unit, and @ a temperature (25 °C if left out).
+    Without --ratios, each DES is printed at its best ratio; a file has them all.
     """
     if output:
         check_table_output(output, *(entry for entries in lists.values() for entry in entries if _is_file(entry)))
@@ -57,6 +61,8 @@ def command(
         kind=kind,
         ratios=_split(ratios) or None,
         without=_split(without),
+        water=water,
+        best_ratio=not (output or ratios),
         top=top or (None if output else SHOWN),
         **{role: _names(role, entries, reading) for role, entries in lists.items() if entries},
     )
@@ -76,13 +82,12 @@ def _is_file(entry: str) -> bool:
 
 
 def _names(role: str, entries: tuple[str, ...], reading: dict[str, Any]) -> list[str]:
-    return [name for entry in entries for name in (_read_names(entry, role, reading) if _is_file(entry) else [entry])]
-
-
-def _read_names(path: str, role: str, reading: dict[str, Any]) -> list[str]:
+    from propcast.liquids.screening.lists import split_names
     from propcast.tables.lists import read_names
 
-    return read_names(path, [role.removesuffix("s"), role, "smiles", "name"], **reading)
+    headers = [role.removesuffix("s"), role, "smiles", "name"]
+    lists = (read_names(entry, headers, **reading) if _is_file(entry) else split_names(entry) for entry in entries)
+    return [name for names in lists for name in names]
 
 
 def _text(ranking: "pd.DataFrame") -> str:
@@ -92,7 +97,7 @@ def _text(ranking: "pd.DataFrame") -> str:
         value, low, high = (layout.number(row[f"{label}_{part}"], 3) for part in ("pred", "low", "high"))
         return f"{value} ({low} to {high}) {row[f'{label}_status']}" if value else ""
 
-    header = [f"{label.replace('_', ' ')}, {ranking[f'{label}_unit'][0]}" for label in labels]
+    header = [f"{label.replace('_', ' ')}, {ranking[f'{label}_unit'][0]}".removesuffix(", 1") for label in labels]
     rows = [
         [row["material"], f"{row['chance']:.0%}".replace("nan%", ""), *(cell(row, x) for x in labels), row["note"]]
         for row in ranking.to_dict("records")

@@ -55,11 +55,9 @@ def _rows(result: "Prediction", varying: list[str], notes: dict[str, int]) -> Ro
         if idle and where in seen:
             continue
         seen.add(where if idle else None)
-        value, low, high = (
-            "" if point[p] is None else layout.number(point[p], digits) for p in ("value", "low", "high")
-        )
+        value = "" if point["value"] is None else layout.number(point["value"], digits)
         note = f"({notes.setdefault(for_terminal(point['note']), len(notes) + 1)})" if point["note"] else ""
-        rows.append([*where, value, f"{low} to {high}" * bool(value), point["status"], note])
+        rows.append([*where, value, layout.interval(point, digits), point["status"], note])
     return rows
 
 

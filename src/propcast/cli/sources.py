@@ -2,12 +2,14 @@
 
 import json
 import textwrap
+from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 import click
 
 from propcast.cli.layout import columns
+from propcast.errors import MaterialError
 
 if TYPE_CHECKING:
     from propcast.liquids.sources.lookup import Source
@@ -18,7 +20,7 @@ _WIDTH = 110
 
 
 @click.command()
-@click.argument("words", metavar="MATERIAL", nargs=-1, required=True)
+@click.argument("words", metavar="MATERIALS...", nargs=-1, required=True)
 @click.option("--property", metavar="NAME", help="List its papers, such as for viscosity. Default: count them for all.")
 @click.option("--solute", metavar="NAME", help="Only papers on this gas or molecule in the liquid.")
 @click.option("--bibtex", is_flag=True, help="Print BibTeX for the papers that were used.")
@@ -31,42 +33,59 @@ def command(
     words: tuple[str, ...], property: str | None, solute: str | None, bibtex: bool, as_json: bool, output: str | None,
     plot: str | None,
 ) -> None:  # fmt: skip
-    """List the papers that measured a liquid, how far each lies from our values, and whether it was used.
+    """List the papers that measured liquids, how far each lies from our values, and whether it was used.
 
     If none has measured the property, the most similar liquids that have been measured are shown.
 
     \b
       propcast sources "[C4mim][PF6]"
       propcast sources "[C4mim][PF6]" --property viscosity --plot labs.png
-      propcast sources reline --property density --bibtex > density.bib
+      propcast sources reline ethaline --property density --bibtex > density.bib
     """
-    from propcast.liquids.query import liquid
     from propcast.liquids.sources import lookup
 
     if bibtex + as_json + (output == "-") > 1:
         raise click.UsageError("Choose one of --bibtex, --json and -o -.")
-    if plot and not property:
-        raise click.UsageError("A plot is of one property. Name it, as in: --property viscosity")
-    material = liquid(" ".join(words))
-    found = lookup.find_sources(material, property, solute)
+    materials = _materials(words)
+    if plot and (not property or materials[1:]):
+        raise click.UsageError("A plot is of one liquid and one property. Name it, as in: --property viscosity")
+    found = {material: lookup.find_sources(material, property, solute) for material in materials}
+    records = [{"material": each.name} | source._asdict() for each, papers in found.items() for source in papers]
     if output:
+        import pandas as pd
+
         from propcast.tables.writer import write_table
 
-        write_table(lookup.sources(material, property, solute=solute), output)
+        write_table(pd.DataFrame(records, columns=["material", *lookup.Source._fields]), output)
     if plot and property:
         from propcast.report.image_file import save_figure
         from propcast.report.sources import sources_figure
 
-        save_figure(sources_figure(material, property, solute), plot)
+        save_figure(sources_figure(materials[0], property, solute), plot)
     if bibtex:
-        used = [source for source in found if source.used]
-        click.echo(
-            lookup.bibtex(used) or f"No paper to cite for {material.name}: its values are predicted.", err=not used
-        )
+        for material in (each for each, papers in found.items() if not any(source.used for source in papers)):
+            click.echo(f"No paper to cite for {material.name}: its values are predicted.", err=True)
+        click.echo(lookup.bibtex(source for papers in found.values() for source in papers if source.used), nl=False)
     elif as_json:
-        click.echo(json.dumps([source._asdict() for source in found], indent=1))
+        click.echo(json.dumps(records, indent=1))
     elif not output:
-        click.echo(_papers(material, property, solute, found) if property else _overview(material, solute, found))
+        texts = (
+            _papers(each, property, solute, papers) if property else _overview(each, solute, papers)
+            for each, papers in found.items()
+        )
+        click.echo("\n\n".join(texts))
+
+
+def _materials(words: tuple[str, ...]) -> list["Material"]:
+    """A liquid for each word; or else the one whose name was typed without quotation marks."""
+    from propcast.liquids.sources.lookup import cited_liquid
+
+    try:
+        return list(map(cited_liquid, words))
+    except MaterialError:
+        if any(" " in word for word in words[1:]):
+            raise
+        return [cited_liquid(" ".join(words))]
 
 
 def _overview(material: "Material", solute: str | None, found: list["Source"]) -> str:
@@ -88,23 +107,15 @@ def _overview(material: "Material", solute: str | None, found: list["Source"]) -
 
 
 def _papers(material: "Material", property: str, solute: str | None, found: list["Source"]) -> str:
-    from propcast.liquids.derived import find_quantity
+    from propcast.liquids.dissolved import quantity_and_solute
     from propcast.liquids.sources.lookup import describe
 
-    asked = find_quantity(property)
-    lines = [f"{material.name}: {asked.label}"]
+    asked, _ = quantity_and_solute(property)
+    lines, fill = [f"{material.name}: {asked.label}"], partial(textwrap.fill, width=_WIDTH, subsequent_indent=" " * 5)
     for number, source in enumerate(found, start=1):
-        lines.append(
-            textwrap.fill(
-                source.citation,
-                _WIDTH,
-                initial_indent=f"{number:>3}. ",
-                subsequent_indent=" " * 5,
-                break_on_hyphens=False,
-            )
-        )
         facts = f"{source.property}: " * (source.property != asked.name) + describe(source)
-        lines.append(textwrap.fill(facts, _WIDTH, initial_indent=" " * 5, subsequent_indent=" " * 5))
+        lines.append(fill(source.citation, initial_indent=f"{number:>3}. ", break_on_hyphens=False))
+        lines.append(fill(facts, initial_indent=" " * 5))
     if not any(source.used for source in found):
         lines.append(_neighbours(material, property, solute))
     return "\n".join(lines)
@@ -121,13 +132,7 @@ def _neighbours(material: "Material", property: str, solute: str | None) -> str:
 
     near, (shown, _) = neighbours(material, property, solute), asked_for(property, solute)[0]
     rows = [[each.name, f"{each.similarity:.2f}", each.papers, _conditions(each), each.value or ""] for each in near]
-    header = [
-        "liquid",
-        "similarity",
-        "sources",
-        "at" * (not shown.scalar),
-        labelled(shown.label, shown.unit),
-    ]
+    header = ["liquid", "similarity", "sources", "at" * (not shown.scalar), labelled(shown.label, shown.unit)]
     return (
         "\nNo measurement of it is in use."
         + f" The nearest measured liquids are:\n\n{columns(header, rows)}" * bool(near)

@@ -70,7 +70,7 @@ def export(
     """
     if to not in FORMATS:
         raise InputError(f"There is no export format {to!r}. Choose from: {', '.join(FORMATS)}.")
-    if np.size(P) != 1:
+    if as_numbers(P, "P").size != 1:
         raise InputError("An export holds at one pressure.", Hint("Give one", "P"))
     T, P = as_numbers(USUAL_T if T is None else T, "T").ravel(), as_numbers(P, "P").item()
     w, measured = None if w is None else as_numbers(w, "w").ravel(), dict(measured or {})

@@ -10,10 +10,11 @@ from propcast.arrays import Floats
 from propcast.errors import Hint, InputError
 from propcast.export import refit
 from propcast.export.liquid import WORST_ERROR, grid, needed, refusal, source, widest_interval
+from propcast.liquids.predict import predict
 from propcast.liquids.sheet import sheet
 from propcast.materials.blend import Blend
 from propcast.prediction import REFUSED, Prediction
-from propcast.properties import DENSITY, HEAT_CAPACITY, THERMAL_CONDUCTIVITY, VISCOSITY, Property
+from propcast.properties import DENSITY, HEAT_CAPACITY, MELTING_POINT, THERMAL_CONDUCTIVITY, VISCOSITY, Property
 
 REQUIRED, OPTIONAL = (VISCOSITY, DENSITY, HEAT_CAPACITY), (THERMAL_CONDUCTIVITY,)
 TEMPERATURES, FRACTIONS = 21, 81
@@ -23,7 +24,8 @@ NARROWEST = 0.001
 class Solution:
     """Properties with a row for each `T` and a column for each mass fraction `w` of the second part.
 
-    Where no range of `w` is given, it is the widest in which nothing that is required is refused.
+    Where no range of `w` is given, it is the widest in which nothing that is required is refused, and no
+    composition is solid at every T.
     """
 
     def __init__(self, blend: Blend, T: Floats, P: float, w: Floats | None, measured: Mapping[str, Any]) -> None:
@@ -68,6 +70,12 @@ class Solution:
             result = self.sheet[property]
             quality = f"{', '.join(dict.fromkeys(result.status.flat))}; {widest_interval(result)}"
             lines.append(f"{property.name}: {quality}; worst refit error {100 * error:.3f} %.")
+        melting = self._melting(self.w)
+        if (solid := self.w[melting > self.T[0]]).size:
+            stretch = f"mass fractions between {solid[0]:.2f} and {solid[-1]:.2f}"
+            lines.append(
+                f"At {self.T[0]:g} K it may be solid at {stretch}; it melts at up to {np.nanmax(melting):.0f} K."
+            )
         return lines + [f"{property.name}: left out. {reason}" for property, reason in self.lacking.items()]
 
     def _sheet(self, w: Floats, asked: tuple[Property, ...]) -> dict[Property, Prediction]:
@@ -75,9 +83,13 @@ class Solution:
         found = sheet(self.blend.along("w", w), self.T[:, None], self.P, self.measured, properties=names)
         return {property: found[property.name] for property in asked}
 
+    def _melting(self, w: Floats) -> Floats:
+        return predict(self.blend.along("w", w), MELTING_POINT.name, measured=self.measured, errors="note").value
+
     def _answered_range(self) -> Floats:
         w = np.linspace(0, 1, 101)
         answered = np.all([result.status != REFUSED for result in self._sheet(w, REQUIRED).values()], axis=(0, 1))
+        answered &= ~(self._melting(w) > self.T[-1])
         runs = [list(run) for is_answered, run in groupby(range(len(w)), answered.__getitem__) if is_answered]
         widest = max(runs, key=len, default=[])
         return w[widest] if len(widest) > 1 else w

@@ -10,7 +10,7 @@ from propcast.liquids.derived import Derived, Quantity, properties_of
 from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.estimates import IN_MEASURED_RANGE, Estimates
 from propcast.liquids.given import Given
-from propcast.liquids.liquid_range import keep_to_liquid, remark_on_solids, transitions_of
+from propcast.liquids.liquid_range import keep_to_liquid, remark_on_boiling, remark_on_solids, transitions_of
 from propcast.liquids.query import Query
 from propcast.liquids.routing import OwnModel, estimates, splitting
 from propcast.prediction import Prediction
@@ -44,6 +44,8 @@ def in_liquid(query: Query, property: Property, given: Given, model: OwnModel = 
             )
             keep_to_liquid(found, property, query.T, query.liquid, transitions)
         remark_on_solids(found, query.T, query.liquid, transitions, query.liquids.is_pure)
+        if not property.with_solute:  # whose P is a partial pressure
+            remark_on_boiling(found, query)
     if property.caveat:
         found.remark(np.flatnonzero(~np.isnan(found.log_value)), property.caveat)
     return found

@@ -1,5 +1,8 @@
 """Which temperatures and pressures can be meant."""
 
+import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,14 +10,32 @@ from numpy.typing import NDArray
 
 from propcast.arrays import Floats
 from propcast.errors import InputError
-from propcast.tables.ranges import COLDEST
+from propcast.tables.ranges import COLDEST, parse_fractions, parse_pressures, parse_temperatures
 
 HOTTEST = 700.0  # K
 HIGHEST_PRESSURE = 1000.0  # MPa
 
 
+def parse_shares(text: str, measure: str) -> Floats:
+    """Fractions by mole ("x") or by mass ("w"). A unit of the other kind is refused, not passed over."""
+    if re.search("(?i)mol" if measure == "w" else "(?i)w|mass|m/m|g/|ppm", text):
+        wanted, found = ("mass", "mole") if measure == "w" else ("mole", "mass")
+        raise InputError(f"{text.strip()[:40]!r} is a share by {found}, where one by {wanted} is asked for.")
+    return parse_fractions(text)
+
+
+PARSERS: dict[str, Callable[[str], Floats]] = {"T": parse_temperatures, "P": parse_pressures}
+PARSERS |= {measure: partial(parse_shares, measure=measure) for measure in "xw"}
+
+
 def as_numbers(values: Any, what: str) -> Floats:
-    """A new array of floats, or an error that names the argument."""
+    """A new array of floats, or an error that names the argument. T, P, x and w may also be typed with a unit.
+
+    >>> as_numbers("40C", "T"), as_numbers("1, 10 bar", "P")
+    (array(313.15), array([0.1, 1. ]))
+    """
+    if isinstance(values, str) and what in PARSERS:
+        return PARSERS[what](values).squeeze()
     try:
         return np.array(values, dtype=float)
     except (TypeError, ValueError) as error:

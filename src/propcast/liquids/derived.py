@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from propcast.arrays import Floats
+from propcast.errors import InputError
 from propcast.liquids.estimates import IN_MEASURED_RANGE, Estimates
 from propcast.properties import (
     DENSITY,
@@ -16,7 +17,6 @@ from propcast.properties import (
     THERMAL_CONDUCTIVITY,
     VISCOSITY,
     Property,
-    find_property,
     property_key,
 )
 
@@ -84,6 +84,15 @@ DERIVED = {quantity.name: quantity for quantity in (
     ),
 )}
 # fmt: on
+# Names that a table's header does not take, or takes for the molar form
+_SYNONYMS = {
+    "capacity": "gas_solubility",
+    "molality": "gas_molality",
+    "specific_heat": "specific_heat_capacity",
+    "prandtl": "prandtl_number",
+    "freezing_point": "melting_point",
+    "liquidus": "melting_point",
+}
 
 
 def all_quantities() -> list[Quantity]:
@@ -92,8 +101,21 @@ def all_quantities() -> list[Quantity]:
 
 
 def find_quantity(name: str) -> Quantity:
-    """The property or the derived quantity of this name, however it is typed."""
-    return DERIVED.get(property_key(name)) or find_property(name)
+    """The property or the derived quantity of this name, or of a header that means it, however it is typed.
+
+    >>> [find_quantity(name).name for name in ("Cp", "specific heat", "mp")]
+    ['heat_capacity', 'specific_heat_capacity', 'melting_point']
+    """
+    key = _SYNONYMS.get(property_key(name), property_key(name))
+    if found := DERIVED.get(key) or PROPERTIES.get(key):
+        return found
+    for property in PROPERTIES.values():
+        if key in map(property_key, property.headers):
+            return property
+    names = [*PROPERTIES, *DERIVED]
+    alike = [known for known in names if key and key in known]
+    advice = f"Did you mean {' or '.join(alike)}?" if alike else f"Choose from: {', '.join(names)}."
+    raise InputError(f"There is no liquid property {name!r}. {advice}")
 
 
 def properties_of(quantity: Quantity) -> list[Property]:

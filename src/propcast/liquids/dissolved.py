@@ -1,5 +1,6 @@
 """The solute that a question names: one molecule, or two for a selectivity."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -8,8 +9,43 @@ import numpy as np
 
 from propcast.arrays import Texts
 from propcast.errors import Hint, InputError, MaterialError
+from propcast.liquids.derived import Quantity, find_quantity, solute_count
 from propcast.materials.solutes import resolve_solute
 from propcast.properties import Property
+
+_OF_SOLUTE = re.compile(r"(?P<name>[a-z_ -]+?) ?(?:\((?P<bracketed>.+)\)| of (?P<after>.+))", re.IGNORECASE)
+
+
+def quantity_and_solute(text: str) -> tuple[Quantity, str | None]:
+    """A quantity, and its solute if the name has one: in front, behind or in brackets.
+
+    >>> [quantity_and_solute(name)[1] for name in ("CO2/N2 selectivity", "henry_constant(H2S)", "speed of sound")]
+    ['CO2/N2', 'H2S', None]
+    """
+    if not isinstance(text, str):
+        raise InputError(f"Found {text!r} in place of a property. Name one; `sheet` takes several.")
+    try:
+        return find_quantity(text), None
+    except InputError:
+        match, words = _OF_SOLUTE.fullmatch(text), text.split()
+        readings = [(match["name"], match["bracketed"] or match["after"])] if match else []
+        cuts = [(" ".join(words[:cut]), " ".join(words[cut:])) for cut in range(1, min(len(words), 10))]
+        for name, solute in [*readings, *((last, first) for first, last in cuts), *reversed(cuts)]:
+            with suppress(InputError):
+                if solute_count(quantity := find_quantity(name)):
+                    return quantity, solute
+        raise
+
+
+def quantities_asked(names: Sequence[str], solute: Any) -> tuple[list[Quantity], Any]:
+    """Each different quantity, and the one solute that is given apart or in their names."""
+    found = list(map(quantity_and_solute, names))
+    if named := list(dict.fromkeys(own for _, own in found if own)):
+        if named[1:] or not (solute is None or np.all(np.asarray(solute) == named[0])):
+            other = named[1] if named[1:] else solute
+            raise InputError(f"Found two solutes, {named[0]} and {other}. Ask for the properties of each apart.")
+        solute = named[0]
+    return list(dict.fromkeys(quantity for quantity, _ in found)), solute
 
 
 def solute_smiles(text: str, properties: Sequence[Property]) -> str:

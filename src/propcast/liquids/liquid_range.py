@@ -10,10 +10,14 @@ from propcast.liquids.given import Given
 from propcast.liquids.query import Liquids, Query
 from propcast.liquids.routing import estimates
 from propcast.materials.material import pure
+from propcast.materials.salts import WATER
+from propcast.physics.curves import P_AMBIENT
 from propcast.properties import DECOMPOSITION_TEMPERATURE, GLASS_TRANSITION, MELTING_POINT, Property
 
 # No salt is surely a glass above the first, nor surely decomposed below the second, so their models are not opened.
 WARMEST_GLASS, COLDEST_DECAY = 290.0, 380.0
+# Water's normal boiling point in K, and its enthalpy of vaporisation over R, in K, between there and 470 K
+WATER_BOILS, WATER_ENTHALPY = 373.15, 4850.0
 # A component below this mole fraction does not set the limit of a mixture.
 TRACE = 0.001
 
@@ -51,6 +55,15 @@ def remark_on_solids(found: Estimates, T: Floats, liquid: Indices, transitions: 
     for known, verb in ((True, "is"), (False, "is predicted to be")):
         points = solid[measured[liquid[solid]] == known]
         found.remark(points, _with_kelvin(f"may be solid: the melting point {verb}", melting.log_value[liquid[points]]))
+
+
+def remark_on_boiling(found: Estimates, query: Query) -> None:
+    """Add to the note of each point above 100 °C at which the pressure of its water, by Raoult's law, exceeds P."""
+    hot = np.flatnonzero((query.T > WATER_BOILS) & ~np.isnan(found.log_value) & (found.flags & IN_MEASURED_RANGE == 0))
+    if hot.size:
+        saturated = P_AMBIENT * np.exp(WATER_ENTHALPY * (1 / WATER_BOILS - 1 / query.T[hot]))
+        water = query.liquids.mean(lambda part: part.smiles == WATER)[query.liquid[hot]]
+        found.remark(hot[water * saturated > query.P[hot]], "may boil: at this pressure its water can evaporate")
 
 
 def transitions_of(liquids: Liquids, given: Given) -> Transitions:

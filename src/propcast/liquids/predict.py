@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from propcast.errors import InputError
 from propcast.liquids.answers import answers
-from propcast.liquids.derived import find_quantity, properties_of
+from propcast.liquids.derived import properties_of
+from propcast.liquids.dissolved import quantities_asked
 from propcast.liquids.given import Given, given
 from propcast.liquids.query import Query
 from propcast.liquids.routing import OwnModel
@@ -42,7 +43,7 @@ def predict(
     >>> result.value.round(-1), result.unit, result.status.tolist()
     (array([270.,  70.]), 'mPa·s', ['measured', 'measured'])
     """
-    asked = find_quantity(property)
+    [asked], solute = quantities_asked([property], solute)
     query = Query.of(material, T, P, solute, properties_of(asked))
     if errors not in ("raise", "note"):
         raise InputError(f'errors must be "raise" or "note"; found {errors!r}.')

@@ -1,7 +1,7 @@
 """What is asked about: liquids and their states, as flat arrays of points."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, reduce
 from typing import Any
@@ -15,7 +15,7 @@ from propcast.errors import InputError, MaterialError
 from propcast.liquids.conditions import as_numbers, refusals
 from propcast.liquids.dissolved import solutes_for
 from propcast.materials.blend import Blend, mixture
-from propcast.materials.material import Material
+from propcast.materials.material import Component, Material
 from propcast.materials.resolver import resolve
 from propcast.materials.system import State, System, distinct_compositions, systems_of
 from propcast.physics.curves import P_AMBIENT, T_ROOM
@@ -76,10 +76,14 @@ class Liquids:
     @cached_property
     def molar_mass(self) -> Floats:
         """In g/mol of components."""
-        masses = np.zeros((len(self.systems), self.x.shape[1]))
-        for row, system in zip(masses, self.systems, strict=True):
-            row[: len(system.components)] = [part.molar_mass for part in system.components]
-        return np.vecdot(masses[self.system], self.x)
+        return self.mean(lambda part: part.molar_mass)
+
+    def mean(self, of_component: Callable[[Component], float]) -> Floats:
+        """A quantity of each liquid's components, averaged by mole fraction."""
+        values = np.zeros((len(self.systems), self.x.shape[1]))
+        for row, system in zip(values, self.systems, strict=True):
+            row[: len(system.components)] = list(map(of_component, system.components))
+        return np.vecdot(values[self.system], self.x)
 
     @cached_property
     def is_pure(self) -> Mask:

@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from propcast.errors import InputError
 from propcast.liquids.answers import answers
-from propcast.liquids.derived import Quantity, all_quantities, find_quantity, properties_of, solute_count
+from propcast.liquids.derived import Quantity, all_quantities, properties_of, solute_count
+from propcast.liquids.dissolved import quantities_asked
 from propcast.liquids.given import Given
 from propcast.liquids.groups import groups_of
 from propcast.liquids.predict import given_with
@@ -40,7 +41,8 @@ def sheet(
     >>> int(properties["molar_volume"].value.round()), properties["molar_volume"].unit
     (258, 'cm³/mol')
     """
-    asked = list(dict.fromkeys(map(find_quantity, properties or ([model.property.name] if model else []))))
+    names = [properties] if isinstance(properties, str) else properties
+    asked, solute = quantities_asked(names or ([model.property.name] if model else []), solute)
     parts = list(dict.fromkeys(part for quantity in asked for part in properties_of(quantity)))
     query = Query.of(material, T, P, solute, parts or [p for p in PROPERTIES.values() if p.with_solute and solute])
     if query.error:

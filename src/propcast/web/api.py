@@ -11,6 +11,7 @@ from propcast import limits
 from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.fuels.sheet import blend, fuel_sheet
+from propcast.liquids.conditions import PARSERS
 from propcast.liquids.dilution import dilute
 from propcast.liquids.phases.diagram import eutectic
 from propcast.liquids.predict import predict
@@ -21,11 +22,9 @@ from propcast.materials.blend import MEASURES, mixture
 from propcast.materials.resolver import resolve_parts
 from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.prediction import json_text
-from propcast.tables.ranges import parse_fractions, parse_pressures, parse_temperatures
 
 routes = Blueprint("api", __name__)
 
-PARSERS = {"T": parse_temperatures, "P": parse_pressures, "x": parse_fractions, "w": parse_fractions}
 METHODS = ["GET", "POST"]
 MOST_ISOTHERMS = 1_000  # of a phase diagram, each of which tests every ratio for two liquids
 

@@ -66,6 +66,10 @@ def test_a_salt_that_cannot_be_predicted_comes_last_with_its_reason():
         ("viscosity<50", {"anions": ["PF6"], "without": ["F"]}, "No anion is left"),
         ("viscosity<50", {"cations": ["C2mim"], "donors": ["urea"]}, "either"),
         ("viscosity<50", {"ratios": ["1:0"]}, "molar ratio"),
+        ("viscosity<50", {"water": 10}, "write 10%"),
+        ("viscosity<50", {"water": "10 mol%"}, "by mole"),
+        ("viscosity<50", {"water": 0.1, "acceptors": ["ChCl"], "donors": ["water"]}, "already"),
+        ("conductivity>1", {}, "electrical_conductivity or thermal_conductivity"),
     ],
 )
 def test_bad_searches_are_refused(conditions, options, cause):
@@ -80,3 +84,36 @@ WORDS = ["viscosity", "melting point", "<", ">=", " under ", "50", "-1e999", "."
 def test_any_text_gives_a_condition_or_our_error(text):
     with suppress(InputError):
         assert parse_requirement(text).bound > 0
+
+
+@pytest.mark.parametrize(
+    "lists",
+    [{"cations": ["C2mim", "C4(MIm)2"], "anions": ["OAc", "Cl"]}, {"acceptors": ["ChCl"], "donors": ["urea", "MEA"]}],
+)
+def test_wet_candidates_are_the_mixtures_that_their_names_mean(lists):
+    found = screen(["viscosity<30@40C", "CO2 capacity>0.1 mol/kg@40C"], water="10 wt%", **lists)
+    assert found.material.str.endswith(" + 10 wt% water").all()
+    for named in (found.material, found.resolved_smiles):
+        assert found.viscosity_pred.to_numpy() == pytest.approx(predict(named, T=313.15).value, rel=1e-3)
+    expected = predict(found.material, "CO2 molality", "40C", errors="note").value
+    assert found.gas_molality_CO2_pred.to_numpy() == pytest.approx(expected, rel=1e-3, nan_ok=True)
+
+
+def test_a_salt_that_cannot_hold_the_water_comes_last():
+    found = screen("viscosity<100", cations=["C4mim"], anions=["NTf2", "DCA"], water=0.2)
+    assert found.material[0].startswith("[C4mim][DCA]")
+    assert "two liquids" in found.note[1]
+
+
+def test_a_solid_salt_does_not_lead_a_ranking():
+    found = screen("density>1000", cations=["N4444", "C4mim"], anions=["PF6"])  # the first melts above 500 K
+    assert (found.material[0], found.note[1]) == ("[C4mim][PF6]", "may be solid")
+    assert found.chance[1] < 0.05
+
+
+def test_the_best_ratios_are_the_first_of_each_pair_and_no_two_liquids_are_a_eutectic():
+    every, best = (screen("liquid at 20C", kind="DES", without=["N"], best_ratio=once) for once in (False, True))
+    pairs = every.material.str.rpartition(" ")[0]
+    assert best.material.tolist() == every.material[~pairs.duplicated()].tolist()
+    assert "octan-1-ol + hexan-1-ol" not in set(pairs)
+    assert "menthol + thymol" in set(pairs)

@@ -1,4 +1,4 @@
-"""The liquids that a screen searches: every cation with every anion, or every acceptor with every donor."""
+"""The liquids that a screen searches: every cation with every anion, or every acceptor with every donor; dry or wet."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from propcast import limits
-from propcast.arrays import Floats, Indices
+from propcast.arrays import Floats, Indices, Mask
 from propcast.errors import InputError, MaterialError
 from propcast.liquids import routing
 from propcast.liquids.answers import estimates_of, in_liquid
@@ -24,21 +24,25 @@ from propcast.liquids.liquid_range import keep_to_liquid, transitions_of
 from propcast.liquids.query import Liquids, Query
 from propcast.liquids.screening import lists
 from propcast.liquids.solutes.estimates import estimate_salts
-from propcast.materials.material import Component, in_order
+from propcast.materials.material import Component, compound, in_order, pure
 from propcast.materials.names.naming import ion_name, named_component
 from propcast.materials.resolver import resolve_component, resolve_ion
 from propcast.materials.system import System
 from propcast.physics.curves import P_AMBIENT, T_ROOM
-from propcast.properties import Property
+from propcast.properties import MELTING_POINT, Property
 
 Names = Iterable[str] | None
 MOST_NAMED = 250  # ions typed as structures are given names, unless a ranking has more than this many
 
 
 class Candidates(ABC):
-    """Many liquids, with no object for each, which would take longer to make than their values."""
+    """Many liquids, with no object for each, which would take longer to make than their values.
+
+    `pair` numbers their cation and anion, or their acceptor and donor.
+    """
 
     molar_mass: Floats
+    pair: Indices
 
     def of(self, quantity: Quantity, T: float, P: float, solute: str | None) -> Estimates:
         """A quantity of each at one T and P."""
@@ -48,6 +52,10 @@ class Candidates(ABC):
     @abstractmethod
     def transitions(self, property: Property) -> Estimates:
         """A transition temperature of each."""
+
+    @abstractmethod
+    def liquids(self) -> Liquids:
+        """The same in terms of their compounds."""
 
     @abstractmethod
     def labels(self, rows: Indices) -> tuple[Sequence[str], Sequence[str]]:
@@ -78,6 +86,13 @@ class Salts(Candidates):
         self._counts = charges[:, ::-1] // np.gcd(*charges.T)[:, None]
         self._liquids, self._curves = Compositions(species, slots, self._counts.astype(float)), dict[Property, Curves]()
         self.molar_mass = (np.array([ion.molar_mass for ion in species])[slots] * self._counts).sum(axis=1)
+        self.pair = np.arange(len(slots))
+
+    def liquids(self) -> Liquids:
+        ions, rows = self._liquids.species, zip(self._liquids.slots.tolist(), self._counts.tolist(), strict=True)
+        held = ([ions[cation]] * m + [ions[anion]] * n for (cation, anion), (m, n) in rows)
+        salts = list(map(compound, held, self.labels(self.pair)[0]))
+        return Liquids([System((salt,)) for salt in salts], self.pair, np.ones((len(salts), 1)))
 
     def transitions(self, property: Property) -> Estimates:
         return self._estimates(property, T_ROOM, P_AMBIENT, "", of_slope=False)
@@ -110,8 +125,26 @@ class Salts(Candidates):
         return found
 
 
-class Eutectics(Candidates):
-    """Every acceptor with every donor at every molar ratio."""
+class Mixed(Candidates):
+    """Candidates that are mixtures."""
+
+    def __init__(self, liquids: Liquids) -> None:
+        self._liquids, self._transitions = liquids, transitions_of(liquids, {})
+        self.molar_mass, self.pair = liquids.molar_mass, liquids.system
+
+    def transitions(self, property: Property) -> Estimates:
+        return self._transitions(property)
+
+    def liquids(self) -> Liquids:
+        return self._liquids
+
+    def _estimates(self, property: Property, T: float, P: float, solute: str, of_slope: bool) -> Estimates:
+        query = Query.of_liquids(self._liquids, T, P, solute)
+        return routing.estimates(query, property, {}, of_slope) if of_slope else in_liquid(query, property, {})
+
+
+class Eutectics(Mixed):
+    """Every acceptor with every donor at every molar ratio. Of the built-in lists, two liquids are not paired."""
 
     def __init__(self, acceptors: Names, donors: Names, ratios: Iterable[Any] | None, without: set[str]) -> None:
         first, second = (
@@ -129,6 +162,8 @@ class Eutectics(Candidates):
         # A compound may be in both lists, so each pair is put in order and each of its compositions kept once.
         rows = np.array(list(product(map(place.get, first), map(place.get, second))))
         rows = rows[rows[:, 0] != rows[:, 1]]
+        if acceptors is None and donors is None:
+            rows = rows[_is_solid(parts)[rows].any(axis=1)]
         if not len(rows):
             raise InputError("No acceptor and donor in the lists make a mixture.")
         share = amounts[:, 0] / amounts.sum(axis=1)
@@ -137,11 +172,7 @@ class Eutectics(Candidates):
         kept = np.sort(np.unique((system[:, None] + share).round(9), return_index=True)[1])
         systems = [System((parts[pair // len(parts)], parts[pair % len(parts)])) for pair in pairs.tolist()]
         x = np.column_stack([share.ravel()[kept], 1 - share.ravel()[kept]])
-        self._liquids = Liquids(systems, system[kept // len(amounts)], x)
-        self.molar_mass, self._transitions = self._liquids.molar_mass, transitions_of(self._liquids, {})
-
-    def transitions(self, property: Property) -> Estimates:
-        return self._transitions(property)
+        super().__init__(Liquids(systems, system[kept // len(amounts)], x))
 
     def labels(self, rows: Indices) -> tuple[Sequence[str], Sequence[str]]:
         systems, (shares, share) = self._liquids.systems, np.unique(self._liquids.x[rows, 0], return_inverse=True)
@@ -150,9 +181,28 @@ class Eutectics(Candidates):
         names, smiles = (np.array([f"{getattr(systems[j], key)} " for j in used], object) for key in ("name", "smiles"))
         return names[system] + ratios[share], smiles[system] + ratios[share]
 
-    def _estimates(self, property: Property, T: float, P: float, solute: str, of_slope: bool) -> Estimates:
-        query = Query.of_liquids(self._liquids, T, P, solute)
-        return routing.estimates(query, property, {}, of_slope) if of_slope else in_liquid(query, property, {})
+
+class Wet(Mixed):
+    """Other candidates with water, at the mass fraction `w` of the whole."""
+
+    def __init__(self, dry: Candidates, w: float) -> None:
+        limits.check(len(dry.molar_mass), limits.SCREENED_MIXTURES, "mixtures", "Shorten the lists.")
+        self._dry, self._w, water, liquids = dry, w, _named("water"), dry.liquids()
+        if any(water in system.components for system in liquids.systems):
+            raise InputError("Water is in the lists already. Take it out, or give no share of it.")
+        moles = w / (1 - w) * dry.molar_mass[:, None] / water.molar_mass  # in a mole of the dry liquid
+        systems = [System((*system.components, water)) for system in liquids.systems]
+        super().__init__(Liquids(systems, liquids.system, np.hstack([liquids.x, moles]) / (1 + moles)))
+
+    def labels(self, rows: Indices) -> tuple[Sequence[str], Sequence[str]]:
+        names = [f"{name} + {100 * self._w:g} wt% water" for name in self._dry.labels(rows)[0]]
+        return names, Liquids(self._liquids.systems, self._liquids.system[rows], self._liquids.x[rows]).smiles()
+
+
+def _is_solid(parts: Sequence[Component]) -> Mask:
+    """Whether each compound alone melts above room temperature."""
+    melting = transitions_of(Liquids.of(list(map(pure, parts))), {})(MELTING_POINT)
+    return ~(melting.log_value < np.log(T_ROOM))
 
 
 def _named(text: str) -> Component:

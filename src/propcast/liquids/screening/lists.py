@@ -2,12 +2,14 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from rdkit import Chem
 
 from propcast.errors import InputError
+from propcast.liquids.conditions import parse_shares
 from propcast.materials.structure import Species
 from propcast.model_file import SHIPPED
 
@@ -28,6 +30,8 @@ ANIONS = [
 ]
 RATIOS = ["2:1", "1:1", "1:2", "1:3", "1:4"]
 FORMERS_FILE = "eutectic-formers.json"
+_LOCANT = r"(?:\d|\b[HNOSα-ω])['′]*"
+_LISTED_NAME = re.compile(rf"(?:{_LOCANT},(?=\d|{_LOCANT}[-,)\]])|\([^()]*\)|\[[^][]*]|[^,])+")
 
 Part = TypeVar("Part")
 
@@ -50,6 +54,28 @@ def element_symbols(elements: Iterable[str]) -> set[str]:
         return {known[element.strip().lower()] for element in listed(elements, [])}
     except KeyError as error:
         raise InputError(f"{error} is not an element. Give symbols or names, such as F or chlorine.") from error
+
+
+def water_share(water: float | str) -> float:
+    """A mass fraction, from a number or as it was typed.
+
+    >>> water_share("10 wt%"), water_share(0.1)
+    (0.1, 0.1)
+    """
+    w, *others = parse_shares(str(water), "w").tolist()
+    if others or w == 1:
+        raise InputError(f"Give one share of water, below 100 %; found {str(water)[:40]!r}.")
+    return w
+
+
+def split_names(text: str) -> list[str]:
+    """The names that commas part. Those between locants or chain lengths belong to a name.
+
+    >>> split_names("urea,1,2-propanediol, N,N-dimethylurea"), split_names("P6,6,6,14,Pyr13,Pyr14")
+    (['urea', '1,2-propanediol', 'N,N-dimethylurea'], ['P6,6,6,14', 'Pyr13', 'Pyr14'])
+    """
+    names = [text] if text.startswith("InChI=") else _LISTED_NAME.findall(text)
+    return [name.strip() for name in names if name.strip()]
 
 
 def listed(given: Iterable[Any] | None, usual: list[str]) -> list[Any]:

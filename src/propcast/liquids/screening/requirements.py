@@ -1,16 +1,18 @@
-"""Conditions as typed: `viscosity<50@25C`, `melting point below 0 °C`, `density > 1.2 g/cm3 at 40C and 10 bar`."""
+"""Conditions as typed: `viscosity<50@25C`, `melting point below 0 °C`, `density > 1.2 g/cm3 at 40C and 10 bar`.
+
+`liquid@25C` is short for `melting_point<25C`.
+"""
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from propcast.errors import InputError
 from propcast.liquids.conditions import refusals
-from propcast.liquids.derived import DERIVED, Quantity, find_quantity, properties_of, solute_count
-from propcast.liquids.dissolved import example, solutes_for
+from propcast.liquids.derived import DERIVED, Quantity, properties_of, solute_count
+from propcast.liquids.dissolved import example, quantity_and_solute, solutes_for
 from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.tables.ranges import parse_pressures, parse_temperatures
 from propcast.units import convert, find_unit, parse_unit
@@ -22,9 +24,7 @@ _CONDITION = re.compile(
     re.IGNORECASE,
 )
 _UPPER = ("<", "<=", "≤", "under", "below")
-# The solute stands in brackets after the quantity, or before it: "henry_constant(CO2)", "CO2/N2 selectivity".
-_OF_SOLUTE = re.compile(r"(?P<name>[a-z_ -]+?) ?(?:\((?P<after>.+)\)| of (?P<of>.+))", re.IGNORECASE)
-_SYNONYMS = {"solubility": "gas_solubility", "capacity": "gas_solubility", "henry": "henry_constant"}
+_LIQUID_AT = re.compile(r"^liquid ?(?:@|at ) ?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -65,10 +65,13 @@ def parse_requirement(text: str) -> Requirement:
     >>> found.upper, found.bound, found.T, found.P
     (True, 50.0, 313.15, 10.0)
     """
-    match = _CONDITION.fullmatch(" ".join(str(text).replace("−", "-").split())[:200])
+    match = _CONDITION.fullmatch(_LIQUID_AT.sub("melting_point<", " ".join(str(text).replace("−", "-").split())[:200]))
     if not match:
         raise InputError(f'{text!r} is not a condition. Write it like "viscosity<50@25C" or "melting_point<0C".')
-    quantity, solute = _subject(match["name"])
+    quantity, solute = quantity_and_solute(match["name"])
+    if solute_count(quantity) and not solute:
+        written = f"{quantity.name}({example(properties_of(quantity)[0])})"
+        raise InputError(f"The {quantity.label} is of a solute. Write it as in {written}.")
     quantity, number = _in_unit(quantity, match["unit"]), match["bound"].replace(",", ".")
     solutes_for(solute, properties_of(quantity))
     if (unit := quantity.unit) == "K":
@@ -83,25 +86,6 @@ def parse_requirement(text: str) -> Requirement:
         )
     T, P = (T_ROOM, P_AMBIENT) if properties_of(quantity)[0].scalar else _state(match["state"] or "")
     return Requirement(quantity, match["relation"].lower() in _UPPER, bound, T, P, solute)
-
-
-def _subject(text: str) -> tuple[Quantity, str | None]:
-    """The quantity that a condition is on, and its solute if it names one."""
-    readings: list[tuple[str, str | None]] = [(text, None)]
-    if match := _OF_SOLUTE.fullmatch(text):
-        readings.append((match["name"], match["after"] or match["of"]))
-    readings += [(text[space.end() :], text[: space.start()]) for space in re.finditer(" ", text)]
-    for name, solute in readings:
-        with suppress(InputError):
-            quantity = find_quantity(_SYNONYMS.get(name.lower(), name))
-            if solute_count(quantity) and not solute:
-                name = f"{quantity.name}({example(properties_of(quantity)[0])})"
-                break
-            if bool(solute_count(quantity)) == bool(solute):
-                return quantity, solute
-    else:
-        return find_quantity(text), None
-    raise InputError(f"The {quantity.label} is of a solute. Write it as in {name}.")
 
 
 def _in_unit(quantity: Quantity, unit: str) -> Quantity:

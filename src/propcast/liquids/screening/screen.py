@@ -9,8 +9,8 @@ from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.liquids.answers import as_prediction
 from propcast.liquids.estimates import IN_MEASURED_RANGE
-from propcast.liquids.screening.candidates import Candidates, Eutectics, Names, Salts
-from propcast.liquids.screening.lists import element_symbols
+from propcast.liquids.screening.candidates import Candidates, Eutectics, Names, Salts, Wet
+from propcast.liquids.screening.lists import element_symbols, water_share
 from propcast.liquids.screening.requirements import Requirement, parse_requirements
 from propcast.prediction import COVERAGE, MEASURED
 from propcast.properties import MELTING_POINT
@@ -29,13 +29,16 @@ def screen(
     donors: Names = None,
     ratios: Names = None,
     without: Iterable[str] = (),
+    water: float | str = 0.0,
     top: int | None = None,
+    best_ratio: bool = False,
 ) -> "pd.DataFrame":
     """Candidates in order of their `chance` of meeting every condition, with the values behind it.
 
     `kind` "il" searches cations × anions, and "des" acceptors × donors × molar ratios; a list left out is the
-    built-in one. `without` names elements to avoid. `measured` lists the properties measured at the conditions asked.
-    The frame's `attrs["asked"]` has the condition behind each group of columns.
+    built-in one. `without` names elements to avoid, and `water` is its mass fraction in every candidate. With
+    `best_ratio`, each acceptor and donor appear once. The column `measured` lists the properties measured at the
+    conditions asked. The frame's `attrs["asked"]` has the condition behind each group of columns.
 
     >>> found = screen(["viscosity<50@25C", "melting_point<0C"], cations=["C2mim", "C12mim"], anions=["DCA", "Cl"])
     >>> found.material[0], found.measured[0]
@@ -47,11 +50,12 @@ def screen(
     if top is not None and top < 1:
         raise InputError(f"top must be 1 or more; found {top}.")
     kind = _kind(kind, [cations, anions], [acceptors, donors, ratios])
-    avoided = element_symbols(without)
+    avoided, w = element_symbols(without), water_share(water)
     if kind == "il":
         search: Candidates = Salts(cations, anions, avoided)
     else:
         search = Eutectics(acceptors, donors, ratios, avoided)
+    search = Wet(search, w) if w else search
 
     count = len(search.molar_mass)
     asked_as: dict[str, Requirement] = {}
@@ -81,11 +85,13 @@ def screen(
         melting = search.transitions(MELTING_POINT)
         margin = np.fmin((np.log(coldest) - melting.log_value) / melting.half_width, np.inf)
         note[(margin < 0) & (note == "")] = "may be solid"
-        # Most pairs of solids are no eutectic solvent at all, so for a mixture, being liquid is a condition of its own.
-        if kind != "il" and not any(asked.quantity == MELTING_POINT for asked in requirements):
-            chance *= _below(margin)
+        # Most pairs of solids are no eutectic solvent at all, so being liquid is a condition of its own. A salt's
+        # melting point is too uncertain for that, and counts only against one that is probably solid.
+        if not any(asked.quantity == MELTING_POINT for asked in requirements):
+            chance *= np.where((margin < 0) | (kind != "il"), _below(margin), 1)
 
-    rows = np.argsort(-chance, kind="stable")[:top]
+    order = np.argsort(-chance, kind="stable")
+    rows = (order[np.sort(np.unique(search.pair[order], return_index=True)[1])] if best_ratio else order)[:top]
     names, structures = search.labels(rows)
     ranked = {name: column[rows] for name, column in {"chance": chance, "measured": measured, **columns}.items()}
     ranking = pd.DataFrame({"material": names, **ranked, "resolved_smiles": structures, "note": note[rows]})
@@ -102,7 +108,7 @@ def _states(requirements: list[Requirement]) -> dict[tuple[float, float], str]:
 
 def _kind(kind: str | None, of_salts: list[Names], of_mixtures: list[Names]) -> str:
     given = {name for name, lists in (("il", of_salts), ("des", of_mixtures)) if any(x is not None for x in lists)}
-    kinds = given | {kind} if kind else given
+    kinds = given | {str(kind).lower()} if kind else given
     if len(kinds) > 1 or not kinds <= {"il", "des"}:
         raise InputError(
             'Search either kind "il", with cations and anions, or "des", with acceptors, donors and ratios.'

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from propcast.errors import InputError
-from propcast.liquids.derived import find_quantity, properties_of
-from propcast.liquids.dissolved import solute_smiles
-from propcast.liquids.query import liquid
+from propcast.liquids.derived import properties_of
+from propcast.liquids.dissolved import quantities_asked, solute_smiles
+from propcast.liquids.query import liquid_or_blend
 from propcast.liquids.sources import catalogue
 from propcast.liquids.sources.catalogue import Entry, system_key
 from propcast.liquids.sources.citations import is_unreferenced
 from propcast.liquids.sources.papers import as_bibtex
+from propcast.materials.blend import Blend
 from propcast.materials.material import Material, component
 from propcast.materials.names.naming import named_component
 from propcast.properties import PROPERTIES, Property
@@ -43,7 +44,9 @@ class Source(NamedTuple):
     note: str
 
 
-def sources(material: str | Material, property: str | None = None, *, solute: str | None = None) -> "pd.DataFrame":
+def sources(
+    material: str | Material | Blend, property: str | None = None, *, solute: str | None = None
+) -> "pd.DataFrame":
     """The papers behind a property of a liquid, or behind all of them, one a row. It is empty if there are none.
 
     The columns are those of `Source`. Papers in use come first, compilations after them; then those at a mixture's
@@ -59,10 +62,20 @@ def sources(material: str | Material, property: str | None = None, *, solute: st
     return frame.astype(dict.fromkeys(("T_min", "T_max", "P_min", "P_max", "deviation"), float) | {"used": bool})
 
 
-def find_sources(material: str | Material, property: str | None = None, solute: str | None = None) -> list[Source]:
+def find_sources(
+    material: str | Material | Blend, property: str | None = None, solute: str | None = None
+) -> list[Source]:
     """The rows of `sources`, without pandas."""
-    held = liquid(material).canonical()
+    held = cited_liquid(material).canonical()
     return [source for each, dissolved in asked_for(property, solute) for source in _sources(held, each, dissolved)]
+
+
+def cited_liquid(material: str | Material | Blend) -> Material:
+    """Papers on a mixture count at any composition, so one without amounts is taken at equal moles of its parts."""
+    found = liquid_or_blend(material)
+    if isinstance(found, Material):
+        return found
+    return found.system.at(found.at(x=[1] * len(found.parts)).mole_fractions).titled(found.name)
 
 
 def asked_for(property: str | None, solute: str | None) -> list[tuple[Property, str]]:
@@ -70,7 +83,8 @@ def asked_for(property: str | None, solute: str | None) -> list[tuple[Property, 
 
     A derived quantity rests on its parts, and any property of a gas on the gas's isotherms and Henry constants alike.
     """
-    properties = list(PROPERTIES.values() if property is None else properties_of(find_quantity(property)))
+    named_one, solute = quantities_asked([] if property is None else [property], solute)
+    properties = properties_of(named_one[0]) if named_one else list(PROPERTIES.values())
     if any(each.of_gas for each in properties):
         properties = list(dict.fromkeys([*properties, *(each for each in PROPERTIES.values() if each.of_gas)]))
     properties = [each for each in properties if not each.solute_law or each.solute_law.solutes == 1]

@@ -7,10 +7,9 @@ import numpy as np
 from rdkit import DataStructs
 from rdkit.Chem import rdFingerprintGenerator
 
-from propcast.liquids.query import liquid
 from propcast.liquids.sources import catalogue
 from propcast.liquids.sources.catalogue import PLUS, Entry, system_key
-from propcast.liquids.sources.lookup import asked_for
+from propcast.liquids.sources.lookup import asked_for, cited_liquid
 from propcast.liquids.sources.summary import predicted
 from propcast.materials.material import Material, component, mixture
 from propcast.materials.names.naming import named
@@ -42,7 +41,7 @@ def neighbours(material: str | Material, property: str, solute: str | None = Non
     Each ion or molecule is matched with the most similar one in the other liquid, by the Tanimoto similarity of their
     counts of atoms and small fragments (Morgan, radius 1), and these matches are averaged both ways.
     """
-    held, (asked, dissolved) = liquid(material).canonical(), asked_for(property, solute)[0]
+    held, (asked, dissolved) = cited_liquid(material).canonical(), asked_for(property, solute)[0]
     own, size = system_key(held.components), len(held.components)
     keys = [key for key in catalogue.systems(asked, dissolved) if key != own and (PLUS in key) == (size > 1)]
     similarity = {key: _similarity(own, key) for key in keys}

@@ -48,6 +48,7 @@ _ADDITIONS = [
     rf"(?i)(?P<base>.+)(?:\+| with ) ?(?P<added>.+?),? \(?{_AMOUNT}\)?",
     rf"(?i)(?P<added>.+?) \(?{_AMOUNT}\)? in (?P<base>.+)",
     rf"(?i)(?P<added>.+?) in (?P<base>.+?),? \(?{_AMOUNT}\)?",
+    rf"(?i){_AMOUNT} (?:of )?(?P<added>[^+]+?) \+ (?P<base>.+)",
     rf"(?i){_AMOUNT} {_IN_WATER} (?P<added>.+?)(?: solution)?",
     rf"(?i){_IN_WATER} (?P<added>.+?)(?: solution)?,? \(?{_AMOUNT}\)?",
 ]

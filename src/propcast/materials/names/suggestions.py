@@ -5,6 +5,7 @@ import re
 from functools import cache
 
 from propcast.materials.names import ilthermo
+from propcast.materials.names.amounts import NUMBER, UNIT
 from propcast.materials.names.catalogue import cas_number, has_check_digit
 from propcast.materials.names.compounds import counted_ions, cuts
 from propcast.materials.names.mixtures import NAMED
@@ -53,8 +54,10 @@ def unknown_compound(text: str) -> str:
         return f"{number} is not a CAS number: its check digit is wrong. Look for a slip of typing."
     if re.match(_BRANDS, text):
         return f"{text!r} is a trade name that propcast does not know, or a blend. Give the chemical name or a SMILES."
-    if re.search(r"(?i)\b(?:aqueous|aq|wet|solution|in water)\b", text):
+    if re.search(r"(?i)\b(?:aqueous|aq|wet|solution|in water|saturated)\b", text):
         return f"{text!r} is a solution of unknown strength. State it, as in '[C2mim][OAc] + 10 wt% water'."
+    if re.match(rf"(?i){NUMBER} ?(?:{UNIT}|%) ?\D", text):
+        return f"{text!r} does not say what it is dissolved in. Add that, as in '{text} in water'."
     if re.search(r"[+-]\d?]", text) and " " not in text:
         return f"{text!r} is not a valid SMILES. Check its brackets, ring numbers and charges."
     for sign, missing in ((+1, "anion"), (-1, "cation")):

@@ -9,14 +9,15 @@ import numpy as np
 from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.export.formats import export
+from propcast.liquids.conditions import parse_shares
 from propcast.liquids.dilution import Dilution, dilute
 from propcast.liquids.measurements import Measurements
 from propcast.liquids.predict import predict
 from propcast.liquids.sheet import sheet
 from propcast.materials.blend import Blend, mixture
 from propcast.prediction import Prediction
-from propcast.properties import DENSITY
-from propcast.tables.ranges import parse_fractions
+from propcast.properties import DENSITY, MELTING_POINT
+from propcast.web.charts import runs
 from propcast.web.liquid import results
 from propcast.web.liquid.names import USUAL_SOLVENT, Liquid, read_solvent
 from propcast.web.liquid.query import Query, one_composition, ranged
@@ -37,6 +38,7 @@ def show(query: Query) -> dict[str, Any]:
         charts = results.charts(sheets, query.units, axis, slice(None), partial(_places, query))
         names = {liquid.position: _pair(liquid).name for liquid, _ in sheets}
         shown |= {"shown": [liquid for liquid, _ in sheets], "names": names, "charts": charts, "second": second}
+        shown |= {"solid": [(liquid, _solid_shares(query, shares, found)) for liquid, found in sheets]}
         shown |= {"notes": results.refusals(sheets), "can_add": not query.chosen.solvent and second != USUAL_SOLVENT}
     if query.form.text("goal"):
         with query.form.field("goal"):
@@ -74,12 +76,18 @@ def _usual_shares(query: Query) -> str:
 
 def _shares(query: Query) -> Floats:
     """The fractions of the second part at which the curves are drawn."""
-    ends = ranged(parse_fractions(query.form.text("shares") or _usual_shares(query)), 1e-6, "0 to 30 %")
+    ends = ranged(parse_shares(query.form.text("shares") or _usual_shares(query), _measure(query)), 1e-6, "0 to 30 %")
     return np.linspace(ends[0], ends[-1], CURVE_POINTS).round(9)
 
 
 def _sheet(query: Query, liquid: Liquid, shares: Floats) -> dict[str, Prediction]:
     return sheet(_pair(liquid).along(_measure(query), shares), query.T, query.P, liquid.measured)
+
+
+def _solid_shares(query: Query, shares: Floats, found: dict[str, Prediction]) -> str:
+    """The stretches, in per cent, over which the curves are those of a supercooled liquid."""
+    solid = runs(found[MELTING_POINT.name].value > query.T)
+    return " and ".join(f"{100 * shares[run][0]:.3g} to {100 * shares[run][-1]:.3g}" for run in solid)
 
 
 def _own_share(query: Query) -> float | None:

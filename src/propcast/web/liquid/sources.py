@@ -6,9 +6,8 @@ from typing import Any
 
 from propcast.errors import InputError
 from propcast.export.liquid import identifier
-from propcast.liquids.sources.lookup import Source, bibtex, find_sources
+from propcast.liquids.sources.lookup import Source, bibtex, cited_liquid, find_sources
 from propcast.liquids.sources.neighbours import neighbours
-from propcast.materials.blend import Blend
 from propcast.materials.material import Material
 from propcast.properties import PROPERTIES, Property
 from propcast.web.liquid.names import typable
@@ -47,10 +46,12 @@ def file(query: Query, to: str) -> File:
 
 
 def _asked(query: Query) -> tuple[Material, Property, str | None]:
-    """Papers on a mixture count at any composition, so one without amounts is taken at equal moles."""
-    subject, property = query.chosen.subject, PROPERTIES[query.form.choice("property", PROPERTIES)]
-    material = subject.system.at(subject.along("x", 0.5).mole_fractions) if isinstance(subject, Blend) else subject
-    return material, property, (query.form.text("solute") or None) if property.with_solute else None
+    property = PROPERTIES[query.form.choice("property", PROPERTIES)]
+    return (
+        cited_liquid(query.chosen.subject),
+        property,
+        (query.form.text("solute") or None) if property.with_solute else None,
+    )
 
 
 def _bibliography(papers: list[Source], name: str) -> File:

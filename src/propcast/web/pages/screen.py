@@ -24,7 +24,8 @@ def show() -> Page:
     query = read_query(form, request.path)
     if query.rows and not form.errors:
         with form.field("candidates"):
-            found = ranking(query, DOWNLOADED if form.text("download") == "all" else SHOWN, _axes(query))
+            whole = form.text("download") == "all"
+            found = ranking(query, DOWNLOADED if whole else SHOWN, _hides_ratios(query) and not whole, _axes(query))
             if form.text("download"):
                 return download(table_bytes(found.table, ".csv"), "screen.csv")
             shown = _shown(query, found)
@@ -40,6 +41,11 @@ def show() -> Page:
     )
 
 
+def _hides_ratios(query: Query) -> bool:
+    """Whether each mixture is shown at its best ratio alone, as it is unless the user has listed some."""
+    return "ratios" in query.arguments and not query.arguments["ratios"]
+
+
 def _axes(query: Query) -> tuple[str, ...]:
     """The properties that the plot may need beyond the conditions' own. One condition alone needs a second axis."""
     if query.form.text("view") != "plot":
@@ -52,7 +58,7 @@ def _axes(query: Query) -> tuple[str, ...]:
 
 def _shown(query: Query, found: Ranking) -> dict[str, Any]:
     hits = found.hits()
-    shown = {"ranking": found, "hits": hits, "more": DOWNLOADED if len(hits) == SHOWN else 0}
+    shown = {"ranking": found, "hits": hits, "more": DOWNLOADED if len(hits) == SHOWN or _hides_ratios(query) else 0}
     if query.form.text("view") == "plot":
         labels = list(found.columns)
         across = query.form.choice("across", labels)

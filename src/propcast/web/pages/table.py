@@ -14,12 +14,12 @@ from propcast.fuels.report import BASIS_SETTINGS, GROUPS
 from propcast.fuels.sheet import CONDITIONS as FUEL_CONDITIONS
 from propcast.fuels.table import predict_fuel_table
 from propcast.liquids import table as liquid_table
+from propcast.liquids.conditions import PARSERS
 from propcast.liquids.derived import all_quantities
 from propcast.loading import load
 from propcast.model_file import LIQUID_KINDS
 from propcast.prediction import Prediction
 from propcast.tables.columns import Role, check_overrides
-from propcast.tables.ranges import parse_pressures, parse_temperatures
 from propcast.tables.reader import read_table
 from propcast.tables.results import result_table, summary
 from propcast.tables.table import Table
@@ -33,12 +33,11 @@ from propcast.web.wording import for_page
 
 routes = Blueprint("table", __name__)
 
-CONDITIONS = {"T": parse_temperatures, "P": parse_pressures}
 # The field for each setting that an error can hint at.
 FIELDS = {"sheet": "sheet", "decimal": "decimal"}
 FIELDS_OF_KIND = {
     "fuel": {name: name for name in (*BASIS_SETTINGS, *FUEL_CONDITIONS)} | {"moisture_included": "included"},
-    "liquid": {name: name for name in (*CONDITIONS, "property", "solute")},
+    "liquid": {name: name for name in ("T", "P", "property", "solute")},
 }
 
 Answer = tuple[list[Prediction], dict[str, Any]]
@@ -139,9 +138,9 @@ def _answer(table: Table, kind: str, own: OwnModel | None, corrections: Correcti
 def _conditions(form: Form) -> dict[str, float]:
     """The temperature and pressure typed for a table that has no column for them."""
     conditions: dict[str, float] = {}
-    for name, parse in CONDITIONS.items():
+    for name in ("T", "P"):
         with form.field(name):
-            values = parse(form.text(name)) if form.text(name) else ()
+            values = PARSERS[name](form.text(name)) if form.text(name) else ()
             if len(values) > 1:
                 raise InputError("Give one value for all rows, or a column in the table.")
             conditions.update((name, float(value)) for value in values)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from propcast.errors import InputError
 from propcast.liquids.derived import all_quantities, find_quantity, properties_of, solute_count
 from propcast.liquids.dissolved import solutes_for
-from propcast.liquids.screening.lists import element_symbols, molar_ratio
+from propcast.liquids.screening.lists import element_symbols, molar_ratio, water_share
 from propcast.liquids.screening.requirements import parse_requirement
 from propcast.materials.resolver import resolve_component, resolve_ion
 from propcast.properties import property_key
@@ -92,13 +92,18 @@ def read_query(form: Form, path: str) -> Query:
     without, kind = form.text("without").replace(",", " ").split(), form.choice("kind", CANDIDATES)
     with form.field("without"):
         element_symbols(without)
+    water = form.text("water", "0")
+    water += "%" * water[-1].isdigit()  # the field's own unit
+    with form.field("water"):
+        water_share(water)
     for name, read in CANDIDATES[kind].items():
         with form.field(name):
             list(map(read, form.lines(name)))
-    arguments = {"kind": kind, "without": without} | {name: form.lines(name) or None for name in CANDIDATES[kind]}
+    arguments = {"kind": kind, "without": without, "water": water}
+    arguments |= {name: form.lines(name) or None for name in CANDIDATES[kind]}
     columns = {name: [getattr(row, name) for row in rows] for name in Row._fields}
     fields = {name: column for name, column in columns.items() if any(column)}
-    others = {name: form.text(name) for name in ("without", *CANDIDATES[kind], *DISPLAY_FIELDS)}
+    others = {name: form.text(name) for name in ("without", "water", *CANDIDATES[kind], *DISPLAY_FIELDS)}
     address = Address(path, {"kind": kind, **fields, **others})
     return Query(form, address, rows, arguments, UNITS[form.choice("units", UNITS)])
 

@@ -56,10 +56,10 @@ class Ranking:
         return [row | {"link": self.sheet(material=typable(row["material"], row["resolved_smiles"]))} for row in rows]
 
 
-def ranking(query: Query, top: int, also: tuple[str, ...] = ()) -> Ranking:
+def ranking(query: Query, top: int, best_ratio: bool, also: tuple[str, ...] = ()) -> Ranking:
     """The `top` candidates by chance. Those of `also` that name a property with no condition get columns too."""
     conditions = list(map(str, query.rows))
-    found, every = screen(conditions, top=top, **query.arguments), parse_requirements(conditions)
+    found, every = screen(conditions, top=top, best_ratio=best_ratio, **query.arguments), parse_requirements(conditions)
     columns = {label: _column(query, label, asked, every) for label, asked in found.attrs.pop("asked").items()}
     T, P, solute = _leading_state(every)
     for name in (name for name in also if name in further_properties(columns)):
