@@ -1,6 +1,11 @@
-"""Limits of size on input, set above real use. Input past one is refused before any work is done."""
+"""Limits on input: of size, set above real use, and of settings. Input past one is refused before any work is done."""
 
-from propcast.errors import LimitError
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+from propcast.errors import InputError, LimitError
 
 FILE_BYTES = 200_000_000
 JSON_BYTES = 50_000_000
@@ -35,3 +40,18 @@ def check(found: float, limit: float, what: str, advice: str = "") -> None:
     """
     if found > limit:
         raise LimitError(f"Found {found:,.0f} {what}; the limit is {limit:,.0f}. {advice}".strip())
+
+
+def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
+    """Refuse a setting that is not one of `choices`."""
+    if value not in list(choices):
+        raise InputError(f"{name} is {value!r}. Choose from {', '.join(map(str, choices))}.")
+
+
+def check_number(name: str, value: Any, low: float, high: float = math.inf, *, whole: bool = False) -> None:
+    """Refuse a setting that is not a number from `low` to `high`."""
+    kind = Integral if whole else Real
+    number: Any = value
+    if not isinstance(value, kind) or isinstance(value, bool) or not low <= number <= high or number == math.inf:
+        span = f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
+        raise InputError(f"{name} is {value!r}. It must be a {'whole ' * whole}number {span}.")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from propcast.arrays import Floats
 from propcast.units import convert
 
 if TYPE_CHECKING:
@@ -31,9 +32,9 @@ class Prediction:
 
     property: str
     unit: str
-    value: NDArray[np.float64]
-    low: NDArray[np.float64]
-    high: NDArray[np.float64]
+    value: Floats
+    low: Floats
+    high: Floats
     status: NDArray[Any]
     note: NDArray[Any]
     inputs: Mapping[str, ArrayLike] = field(default_factory=dict)

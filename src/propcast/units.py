@@ -11,8 +11,9 @@ from functools import cache, lru_cache
 from itertools import permutations
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from propcast.arrays import Floats
 from propcast.errors import InputError
 
 CALORIE = 4.1868  # joules in the International Table calorie, which calorimetry of fuels uses
@@ -85,6 +86,11 @@ class Unit:
         return self.quantity == other.quantity or (bare and self.quantity in SHARES and other.quantity in SHARES)
 
 
+def with_carets(text: str) -> str:
+    """A caret before each raised power of ten, which would else become 103 when 10³ is made plain text."""
+    return re.sub(r"10(?=⁻?[⁰¹²³⁴-⁹])", "10^", text)
+
+
 @lru_cache(maxsize=1024)
 def find_unit(text: str) -> Unit | None:
     """The unit that `text` spells, if any.
@@ -94,7 +100,7 @@ def find_unit(text: str) -> Unit | None:
     """
     if (logged := _LOGARITHM.fullmatch(text)) and (inner := find_unit(logged[2])):
         return None if inner.base else replace(inner, symbol=f"{logged[1]}({inner.symbol})", base=LOGARITHMS[logged[1]])
-    scaled = _POWER_OF_TEN.fullmatch(_plain(re.sub(r"10(?=⁻?[⁰¹²³⁴-⁹])", "10^", text)))
+    scaled = _POWER_OF_TEN.fullmatch(_plain(with_carets(text)))
     if not scaled:
         unit = _spellings().get(_key(text))
         # Only their case tells millimolar and micromolar from lengths.
@@ -118,7 +124,7 @@ def parse_unit(text: str, like: str | None = None) -> Unit:
     return unit
 
 
-def convert(values: ArrayLike, from_unit: str, to_unit: str) -> NDArray[np.float64]:
+def convert(values: ArrayLike, from_unit: str, to_unit: str) -> Floats:
     """Convert values between two units of one quantity.
 
     >>> float(convert(25, "°C", "K")), float(convert(84, "cP", "Pa s"))

@@ -18,11 +18,6 @@ def test_ratios_of_the_same_components_are_states_of_one_system():
     assert found.materials.tolist() == list(map(resolve, NAMES))
 
 
-def test_duplicates_merge_their_sources():
-    found = measurements(series=["a", "a", "a", "b"]).without_duplicates()
-    assert found.sources.tolist() == [("a", "b"), ("a",), ("a",)]
-
-
 def test_joined_tables_share_no_series():
     found = Measurements.joined([measurements(), measurements()[np.array([1])]])
     assert (found.series.tolist(), found.system[-1]) == ([0, 0, 0, 0, 1], 1)

@@ -136,12 +136,24 @@ def test_ilthermo_data_sets(data):
         ("id,C,H\nсосна,49.1,6.2\nберёза,48.1,6.0".encode("cp1251"), "CSV UTF-8"),
         ("样品,material,T/℃\n样品一,reline,30\n玉米秸秆,reline,40".encode("gbk"), "CSV UTF-8"),
         ("id,C,H\nsłoma żytnia,49.1,6.2".encode("cp1250"), "CSV UTF-8"),
+        ("id,C,H\nfındık kabuğu,49.1,6.2".encode("cp1254"), "CSV UTF-8"),
+        ("id,C,H\ndřevní štěpka,49.1,6.2".encode("cp1250"), "CSV UTF-8"),
+        ("id,C,H\n杉チップ,49.1,6.2".encode("cp932"), "CSV UTF-8"),
         (b"material T\nChCl:urea 1:2 300", "parted by spaces"),
     ],
 )
 def test_text_that_would_be_misread_gets_a_message(content, message):
     with pytest.raises(TableError, match=message):
         read_table(content, roles=[Role("material"), Role("T")])
+
+
+@pytest.mark.parametrize("header", ["density (kg/m³)", "µS/cm", "V/cm³mol-1", "año", "T/°C"])
+@pytest.mark.parametrize(
+    "name", ["caña de azúcar", "halm, åker", "bagaço, carvão", "49.4 ± 0.2", "CoCl2·6H2O", "Größe"]
+)
+def test_western_text_from_excel_is_read_intact(header, name):
+    table = read_table(f"material;{header}\n{name};1".encode("cp1252"), roles=ROLES)
+    assert table.frame.to_dict("list") == {"material": [name], header: ["1"]}
 
 
 @given(st.text("αη₄µ°±é…сосна玉[]-mim ", min_size=1).map(str.strip).filter(bool), st.sampled_from(["utf-8", "utf-16"]))

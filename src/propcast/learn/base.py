@@ -1,8 +1,5 @@
 """What every estimator shares: checking its settings, scaling, anchors between groups, and bounds."""
 
-import math
-from collections.abc import Collection
-from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +14,7 @@ from propcast.learn.guide import Guide, descriptors
 from propcast.learn.predictors import LARGEST_LOG, Bounds, Predictor, Scaled
 from propcast.learn.rows import Rows, offset_and_scale, varying
 from propcast.learn.threads import serial_blas
+from propcast.limits import check_choice, check_number
 
 SCALINGS = ("standard", "minmax", "none")
 BOUND = 0.25
@@ -147,18 +145,3 @@ class ScaledRegressor(RegressorMixin, BaseEstimator):
             return Bounds(guide.low, guide.high, y_low, y_high)
         free = np.where(varying(rows.X), np.inf, 0)  # nothing was learnt of an input that never varied
         return Bounds(rows.X.min(axis=0) - free, rows.X.max(axis=0) + free, y_low, y_high)
-
-
-def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
-    """Refuse a setting that is not one of `choices`."""
-    if value not in list(choices):
-        raise InputError(f"{name} is {value!r}. Choose from {', '.join(map(str, choices))}.")
-
-
-def check_number(name: str, value: Any, low: float, high: float = math.inf, *, whole: bool = False) -> None:
-    """Refuse a setting that is not a number from `low` to `high`."""
-    kind = Integral if whole else Real
-    number: Any = value
-    if not isinstance(value, kind) or isinstance(value, bool) or not low <= number <= high or number == math.inf:
-        span = f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
-        raise InputError(f"{name} is {value!r}. It must be a {'whole ' * whole}number {span}.")

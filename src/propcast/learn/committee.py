@@ -9,12 +9,13 @@ from scipy.optimize import nnls
 
 from propcast.arrays import Floats
 from propcast.errors import InputError
-from propcast.learn.base import BOUND, ScaledRegressor, check_choice, check_number
+from propcast.learn.base import BOUND, ScaledRegressor
 from propcast.learn.folds import make_folds
 from propcast.learn.predictors import Blend
 from propcast.learn.registry import METHODS, configured, make
 from propcast.learn.rows import Rows
 from propcast.learn.validation import fit_rows, fold_predictions, held_out
+from propcast.limits import check_choice, check_number
 
 BLENDED_ROWS = 300
 

@@ -13,12 +13,13 @@ from sklearn.utils import check_random_state
 
 from propcast import limits
 from propcast.errors import InputError, import_extra
-from propcast.learn.base import BOUND, ScaledRegressor, check_choice, check_number
+from propcast.learn.base import BOUND, ScaledRegressor
 from propcast.learn.jacobian import Architecture
 from propcast.learn.perceptron import Layers, hidden_layers
 from propcast.learn.predictors import BoostedTrees, Network, Predictor, Tree
 from propcast.learn.rows import Rows
 from propcast.learn.threads import serial_blas
+from propcast.limits import check_choice, check_number
 
 MOST_MLP_WEIGHTS = 5_000_000
 

@@ -9,11 +9,12 @@ from scipy.linalg import cho_factor, cho_solve
 
 from propcast import limits
 from propcast.arrays import Floats
-from propcast.learn.base import BOUND, ScaledRegressor, check_number
+from propcast.learn.base import BOUND, ScaledRegressor
 from propcast.learn.bat import bat_search
 from propcast.learn.predictors import KernelSum, rbf_kernel
 from propcast.learn.rows import Rows
 from propcast.learn.spectrum import Spectrum, groups_by_size, spread_out
+from propcast.limits import check_number
 
 # The bats fly over log10(σ² / the inputs' total variance) and log10 γ. They are scored at the nearest point of a
 # lattice, so that nearby bats share a decomposition.

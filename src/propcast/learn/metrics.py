@@ -3,14 +3,16 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+
+from propcast.arrays import Floats
 
 
-def _errors(measured: ArrayLike, predicted: ArrayLike) -> NDArray[np.float64]:
+def _errors(measured: ArrayLike, predicted: ArrayLike) -> Floats:
     return np.asarray(measured, dtype=float) - np.asarray(predicted, dtype=float)
 
 
-def relative_errors(measured: ArrayLike, predicted: ArrayLike) -> NDArray[np.float64]:
+def relative_errors(measured: ArrayLike, predicted: ArrayLike) -> Floats:
     """(measured − predicted) / measured, as fractions; NaN where the measured value is zero."""
     measured = np.asarray(measured, dtype=float)
     return _errors(measured, predicted) / np.where(measured == 0, np.nan, measured)
@@ -53,7 +55,7 @@ def r2(measured: ArrayLike, predicted: ArrayLike) -> float:
     return 1 - ratio * ratio
 
 
-def _root_sum_square(values: NDArray[np.float64]) -> float:
+def _root_sum_square(values: Floats) -> float:
     return float(np.hypot.reduce(values, axis=None, initial=0))  # a wild extrapolation would overflow when squared
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from propcast.arrays import Floats
-from propcast.learn.base import BOUND, check_choice, check_number
+from propcast.learn.base import BOUND
 from propcast.learn.folds import split
 from propcast.learn.jacobian import as_signal
 from propcast.learn.marquardt import Descent, EvidenceDescent, Schedule
@@ -16,6 +16,7 @@ from propcast.learn.normal_equations import Posterior
 from propcast.learn.perceptron import ErrorOn, Layers, Perceptron, Run
 from propcast.learn.predictors import in_blocks
 from propcast.learn.rows import Rows
+from propcast.limits import check_choice, check_number
 
 # One or two held-out groups stop training almost at random, so single rows are held out instead.
 FEWEST_VALIDATION_GROUPS = 3

@@ -11,12 +11,13 @@ from sklearn.utils import check_random_state
 from propcast import limits
 from propcast.arrays import Floats
 from propcast.errors import InputError
-from propcast.learn.base import ScaledRegressor, check_choice, check_number
+from propcast.learn.base import ScaledRegressor
 from propcast.learn.jacobian import Architecture, SquaredError
 from propcast.learn.marquardt import Descent
 from propcast.learn.predictors import ACTIVATIONS, Network
 from propcast.learn.rows import Rows
 from propcast.learn.threads import serial_blas
+from propcast.limits import check_choice, check_number
 
 Layers = int | Sequence[int]
 ErrorOn = Callable[[Rows], SquaredError]

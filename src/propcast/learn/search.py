@@ -12,13 +12,14 @@ from numpy.typing import ArrayLike
 from propcast import limits
 from propcast.arrays import Floats
 from propcast.errors import InputError
-from propcast.learn.base import ScaledRegressor, check_choice, check_number
+from propcast.learn.base import ScaledRegressor
 from propcast.learn.bat import bat_search
 from propcast.learn.folds import Fold
 from propcast.learn.metrics import fit_error, scores
 from propcast.learn.parallel import Workers
 from propcast.learn.registry import Space, configured
 from propcast.learn.validation import fold_predictions, held_out, trained_on
+from propcast.limits import check_choice, check_number
 
 Settings = dict[str, Any]
 

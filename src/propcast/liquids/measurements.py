@@ -114,16 +114,6 @@ class Measurements:
         row, distinct = _numbered(zip(self.system.tolist(), map(tuple, self.state.x.tolist()), strict=True))
         return np.fromiter((self.systems[system].at(x) for system, x in distinct), object)[row]
 
-    def without_duplicates(self) -> "Measurements":
-        """Each measurement once, in its first row, with the sources of all its copies."""
-        T, P, solute = np.nan_to_num(self.state.T), self.state.P, self.state.solute
-        copy_of, _ = _numbered(zip(self.materials, T.tolist(), P.tolist(), solute, self.value.tolist(), strict=True))
-        first = np.unique(copy_of, return_index=True)[1]
-        merged: list[dict[str, None]] = [{} for _ in first]
-        for number, sources in zip(copy_of.tolist(), self.sources, strict=True):
-            merged[number] |= dict.fromkeys(sources)
-        return replace(self[first], sources=np.fromiter(map(tuple, merged), object))
-
 
 def _numbered(labels: Any) -> tuple[Indices, list[Any]]:
     """A number for each label, from 0 in order of appearance, and the different labels."""

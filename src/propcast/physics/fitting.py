@@ -1,14 +1,15 @@
 """What fitting any of the equations to measurements needs: checked columns, and least squares that is determined."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from propcast.arrays import Floats
 from propcast.errors import InputError
 
 COLDEST_KELVIN = 120.0
 
 
-def positive_columns(**named: ArrayLike) -> list[NDArray[np.float64]]:
+def positive_columns(**named: ArrayLike) -> list[Floats]:
     """The arguments as flat columns of one length. Each must hold only positive numbers, and T must be in K."""
     try:
         columns = [c.ravel() for c in np.broadcast_arrays(*(np.asarray(v, dtype=float) for v in named.values()))]
@@ -22,7 +23,7 @@ def positive_columns(**named: ArrayLike) -> list[NDArray[np.float64]]:
     return columns
 
 
-def least_squares(terms: list[NDArray[np.float64]], target: NDArray[np.float64], needs: str) -> list[float]:
+def least_squares(terms: list[Floats], target: Floats, needs: str) -> list[float]:
     """The coefficient of each term. If the points do not determine them all, say what the fit `needs`."""
     coefficients, _, rank, _ = np.linalg.lstsq(np.column_stack(terms), target)
     if rank < len(terms):

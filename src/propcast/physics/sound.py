@@ -8,8 +8,9 @@ could not be found, so each is a model of the same kind, fitted here to ionic li
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.physics.fitting import least_squares, positive_columns
 
@@ -21,7 +22,7 @@ HAGHBAKHSH_REFIT = {
 }  # fmt: skip
 
 
-def peyrovedin(T: ArrayLike, molar_mass: ArrayLike, Vc: ArrayLike, omega: ArrayLike) -> NDArray[np.float64]:
+def peyrovedin(T: ArrayLike, molar_mass: ArrayLike, Vc: ArrayLike, omega: ArrayLike) -> Floats:
     """Speed of sound of a DES: u = ω (7.378 M − 2.012 T) − 2.911 Vc + 2514.2 (Peyrovedin et al., 2020).
 
     T is in K, M in g/mol and Vc in cm³/mol, the last two with ω by Lee–Kesler mixing. It fails for DESs of large,
@@ -34,7 +35,7 @@ def peyrovedin(T: ArrayLike, molar_mass: ArrayLike, Vc: ArrayLike, omega: ArrayL
     return np.asarray(omega) * bracket - 2.911 * np.asarray(Vc) + 2514.2
 
 
-def auerbach(surface_tension: ArrayLike, density: ArrayLike, exponent: float = 2 / 3) -> NDArray[np.float64]:
+def auerbach(surface_tension: ArrayLike, density: ArrayLike, exponent: float = 2 / 3) -> Floats:
     """Auerbach's relation for any liquid: u = (σ / (6.33e-10 ρ))^(2/3). Its constant is unconfirmed.
 
     >>> float(auerbach(63.3, 1000.0).round())
@@ -43,7 +44,7 @@ def auerbach(surface_tension: ArrayLike, density: ArrayLike, exponent: float = 2
     return (_ratio(surface_tension, density) / 6.33e-10) ** exponent
 
 
-def gardas_coutinho(surface_tension: ArrayLike, density: ArrayLike) -> NDArray[np.float64]:
+def gardas_coutinho(surface_tension: ArrayLike, density: ArrayLike) -> Floats:
     """Auerbach's relation with the exponent 0.6714, which Gardas and Coutinho fitted to imidazolium salts.
 
     It was made for 278 to 343 K. Its constants are unconfirmed.
@@ -54,7 +55,7 @@ def gardas_coutinho(surface_tension: ArrayLike, density: ArrayLike) -> NDArray[n
     return auerbach(surface_tension, density, 0.6714)
 
 
-def singh_singh(surface_tension: ArrayLike, density: ArrayLike) -> NDArray[np.float64]:
+def singh_singh(surface_tension: ArrayLike, density: ArrayLike) -> Floats:
     """Singh and Singh's relation for ionic liquids: log10 u = 0.6199 log10(σ/ρ) + 5.9447. It is unconfirmed.
 
     >>> float(singh_singh(100.0, 1000.0).round())
@@ -65,7 +66,7 @@ def singh_singh(surface_tension: ArrayLike, density: ArrayLike) -> NDArray[np.fl
 
 def hekayati_refit(
     surface_tension: ArrayLike, density: ArrayLike, constants: Sequence[float] = HEKAYATI_REFIT
-) -> NDArray[np.float64]:
+) -> Floats:
     """A refit in the manner of Hekayati and Esmaeilzadeh, not their equation: ln u = a + b ln σ + c ln ρ.
 
     Here σ is in mN/m.
@@ -85,7 +86,7 @@ def fit_hekayati(surface_tension: ArrayLike, density: ArrayLike, speed: ArrayLik
 
 def haghbakhsh_refit(
     T: ArrayLike, atoms: Mapping[str, ArrayLike], constants: Mapping[str, float] = HAGHBAKHSH_REFIT
-) -> NDArray[np.float64]:
+) -> Floats:
     """A refit in the manner of Haghbakhsh et al. (2020), not their equation: ln u = Σ yᵢ aᵢ + b (T − 298.15).
 
     `atoms` counts each element, hydrogen too; for a mixture, weight the counts by mole fraction. yᵢ is an element's
@@ -108,10 +109,10 @@ def fit_haghbakhsh(T: ArrayLike, atoms: Mapping[str, ArrayLike], speed: ArrayLik
     return dict(zip(terms, fitted, strict=True))
 
 
-def _ratio(surface_tension: ArrayLike, density: ArrayLike) -> NDArray[np.float64]:
+def _ratio(surface_tension: ArrayLike, density: ArrayLike) -> Floats:
     return np.asarray(surface_tension, dtype=float) / 1000 / np.asarray(density)
 
 
-def _atomic_terms(T: ArrayLike, atoms: Mapping[str, ArrayLike]) -> dict[str, NDArray[np.float64]]:
+def _atomic_terms(T: ArrayLike, atoms: Mapping[str, ArrayLike]) -> dict[str, Floats]:
     warmer, *counts = np.broadcast_arrays(np.asarray(T, dtype=float) - 298.15, *(atoms[name] for name in atoms))
     return dict(zip(atoms, counts / np.sum(counts, axis=0), strict=True)) | {"T": warmer}

@@ -4,8 +4,9 @@ All fits are least squares in the logarithm of viscosity, so that each point cou
 """
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.physics.fitting import least_squares, positive_columns
 
@@ -14,7 +15,7 @@ GENERAL_INPUTS = ("T", "P", "M", "Vc", "Tb", "Tc", "Pc", "omega")
 _LARGEST_EXPONENT = 4.0
 
 
-def arrhenius(T: ArrayLike, A: ArrayLike, B: ArrayLike) -> NDArray[np.float64]:
+def arrhenius(T: ArrayLike, A: ArrayLike, B: ArrayLike) -> Floats:
     """Viscosity by Arrhenius: η = exp(A + B / T), with T and B in K.
 
     It holds over a few tens of K only: the slope of an ionic liquid steepens towards its glass transition.
@@ -32,7 +33,7 @@ def fit_arrhenius(T: ArrayLike, viscosity: ArrayLike) -> tuple[float, float]:
     return A, B
 
 
-def vft(T: ArrayLike, A: ArrayLike, B: ArrayLike, T0: ArrayLike) -> NDArray[np.float64]:
+def vft(T: ArrayLike, A: ArrayLike, B: ArrayLike, T0: ArrayLike) -> Floats:
     """Viscosity by Vogel, Fulcher and Tammann: η = exp(A + B / (T − T0)).
 
     T, B and T0 are in K. At and below T0 the liquid is a glass, and the result is NaN.
@@ -62,7 +63,7 @@ def fit_vft(T: ArrayLike, viscosity: ArrayLike) -> tuple[float, float, float]:
     return line(float(minimize_scalar(misfit, bounds=(0, T.min() - 10), method="bounded").x))
 
 
-def eyring(T: ArrayLike, Tb: ArrayLike, molar_volume: ArrayLike, factor: ArrayLike = 3.8) -> NDArray[np.float64]:
+def eyring(T: ArrayLike, Tb: ArrayLike, molar_volume: ArrayLike, factor: ArrayLike = 3.8) -> Floats:
     """Viscosity by Eyring's rate theory: η = (N_A h / V) exp(λ Tb / T).
 
     T and the normal boiling point Tb are in K, and V in cm³/mol. `factor` is λ. Trouton's rule makes it 3.8 for
@@ -81,7 +82,7 @@ def fit_eyring(T: ArrayLike, Tb: ArrayLike, molar_volume: ArrayLike, viscosity: 
     return least_squares([Tb / T], np.log(viscosity / eyring(T, Tb, molar_volume, 0.0)), "one point")[0]
 
 
-def general_correlation(inputs: ArrayLike, constants: ArrayLike) -> NDArray[np.float64]:
+def general_correlation(inputs: ArrayLike, constants: ArrayLike) -> Floats:
     """Viscosity by Eq. 42 of the viscosity paper, its Model I.
 
     log10 η = (a T^i + b P^j + c M^k + d Vc^l + e Tb^m + f Tc^n + g Pc^o + h ω^p) / T^q
@@ -97,9 +98,7 @@ def general_correlation(inputs: ArrayLike, constants: ArrayLike) -> NDArray[np.f
     return 10 ** (_terms(np.asarray(inputs, dtype=float), constants[8:]) @ constants[:8])
 
 
-def fit_general_correlation(
-    inputs: ArrayLike, viscosity: ArrayLike, starts: int = 8, seed: int = 0
-) -> NDArray[np.float64]:
+def fit_general_correlation(inputs: ArrayLike, viscosity: ArrayLike, starts: int = 8, seed: int = 0) -> Floats:
     """The 17 constants of `general_correlation`, from the points of many liquids.
 
     The eight coefficients are solved for at each step. The nine exponents are found within ±4 by a projected
@@ -115,11 +114,11 @@ def fit_general_correlation(
     scaled, target = np.column_stack(columns) / typical, np.log10(viscosity)
     logs = np.log(scaled)
 
-    def solve(exponents: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def solve(exponents: Floats) -> tuple[Floats, Floats]:
         terms = _terms(scaled, exponents)
         return terms, np.linalg.lstsq(terms, target)[0].astype(float)
 
-    def misfit(exponents: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+    def misfit(exponents: Floats) -> tuple[float, Floats]:
         terms, coefficients = solve(exponents)
         fitted = terms @ coefficients
         slopes = np.column_stack([terms * coefficients * logs, -fitted * logs[:, 0]])
@@ -133,5 +132,5 @@ def fit_general_correlation(
     return np.concatenate([solve(exponents)[1] / _terms(typical, exponents), exponents])
 
 
-def _terms(inputs: NDArray[np.float64], exponents: NDArray[np.float64]) -> NDArray[np.float64]:
+def _terms(inputs: Floats, exponents: Floats) -> Floats:
     return inputs ** exponents[:8] / inputs[..., :1] ** exponents[8]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from propcast.errors import TableError
-from propcast.learn.base import check_number
+from propcast.limits import check_number
 from propcast.liquids.engine.fit import fit_measurements
 from propcast.liquids.measurements import Measurements
 from propcast.liquids.property_training import PropertyTraining

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from propcast.arrays import Floats, Mask
 from propcast.materials.blend import MEASURES
 from propcast.prediction import EXTRAPOLATED, Prediction
 from propcast.properties import is_scalar
@@ -18,11 +18,11 @@ class Trace:
 
     name: str
     x_label: str
-    x: NDArray[np.float64]
-    value: NDArray[np.float64]
-    low: NDArray[np.float64]
-    high: NDArray[np.float64]
-    extrapolated: NDArray[np.bool_]
+    x: Floats
+    value: Floats
+    low: Floats
+    high: Floats
+    extrapolated: Mask
 
 
 def heading(name: str) -> str:

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+
+from propcast.arrays import Mask
 
 
 def one_lab_each(frame: pd.DataFrame) -> pd.DataFrame:
@@ -12,7 +13,7 @@ def one_lab_each(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.merge(chosen[["material", "lab"]])
 
 
-def disagrees(frame: pd.DataFrame, tolerance: float) -> NDArray[np.bool_]:
+def disagrees(frame: pd.DataFrame, tolerance: float) -> Mask:
     """Which rows belong to a series that lies further than `tolerance`, a share, from the other labs' median.
 
     Series are compared at ambient pressure, where their temperatures overlap. The furthest is set aside first and

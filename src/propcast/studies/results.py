@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from propcast.arrays import Floats
 from propcast.learn.folds import Fold
 from propcast.learn.metrics import scores
 from propcast.report.document import Section, Table
@@ -37,7 +38,7 @@ def verdict(ours: float, paper: float) -> str:
     return "reproduces" if ours <= 1.1 * paper else "does not reproduce"
 
 
-def split_scores(y: NDArray[np.float64], predictions: Mapping[str, NDArray[np.float64]], fold: Fold) -> pd.DataFrame:
+def split_scores(y: Floats, predictions: Mapping[str, Floats], fold: Fold) -> pd.DataFrame:
     """Each model's scores on the training rows, on the test rows and on all rows."""
     parts = {"training": fold[0], "test": fold[1], "all": np.arange(len(y))}
     table = {

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from propcast.arrays import Floats, Mask
 from propcast.errors import Hint, TableError
 from propcast.units import Unit, find_unit
 
@@ -58,16 +59,16 @@ class Cell(NamedTuple):
 class Numbers:
     """A column as numbers. `values` is NaN wherever a cell is `missing`, `below` a detection limit or `bad`."""
 
-    values: NDArray[np.float64]
-    missing: NDArray[np.bool_]
-    below: NDArray[np.float64]
-    bad: NDArray[np.bool_]
+    values: Floats
+    missing: Mask
+    below: Floats
+    bad: Mask
     unit: str | None
     problems: NDArray[Any]
     column: str
     rows: NDArray[Any]
 
-    def reasons(self, mask: NDArray[np.bool_] | None = None) -> NDArray[Any]:
+    def reasons(self, mask: Mask | None = None) -> NDArray[Any]:
         """For each row (of those in `mask`) why it has no number, naming the cell; "" for the others."""
         chosen = np.isnan(self.values) if mask is None else np.isnan(self.values) & mask
         reasons = np.full(len(self.values), "", dtype=object)
@@ -75,7 +76,7 @@ class Numbers:
         reasons[chosen] = [f"Row {row}, column {self.column}: {problem}" for row, problem in pairs]
         return reasons
 
-    def require(self) -> NDArray[np.float64]:
+    def require(self) -> Floats:
         """The values, if every cell holds one."""
         lacking = np.isnan(self.values)
         if lacking.any():

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from propcast import limits
+from propcast.arrays import Indices
 from propcast.errors import TableError
 from propcast.tables.cells import holds_number
 from propcast.tables.columns import Expected
@@ -26,18 +27,20 @@ SHARED_TEXTS = 50_000
 SPLIT = "Split the table."
 
 _NO_SEPARATOR = "\x1f"
+# What no Western word holds: a run of accented letters, or the signs that stand where other alphabets have letters.
+_NO_WORD = re.compile(r"[À-ÿ]{3}|[¡-ÿ]{4}|[a-z](?:³(?!mol|g)|[¼-¾ìð])[a-zà-ÿ]|[¹¿£¥¯Ÿ¡ýþÝÞ][a-zà-ÿ]|[a-z][¹¿ý]|ê[bdgk]")
 _LOCANT = re.compile(r"(?:\d|\b[NOS])'*(?:,(?:\d\d?|[NOS])'*)+[-\])]")  # as in 1,3-dimethyl, N,N-diethyl, [N1,1,1,4]
 
 
 def read_delimited(content: bytes, name: str, expected: Expected) -> Table:
     """The table in a text file. Every cell stays text."""
     limits.check(content.count(b"\n") or content.count(b"\r"), limits.TABLE_ROWS + TOP_ROWS, f"lines in {name}", SPLIT)
-    encoding = encoding_of(content, name)
+    encoding = encoding_of(content)
     stream = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
     try:
         return _read(stream, content, name, expected)
     except UnicodeError as error:
-        raise TableError(f"{name} is cut short, or mixes two encodings. {RESAVE}") from error
+        raise TableError(f"{name} is cut short, or is not text in UTF-8, UTF-16 or Windows-1252. {RESAVE}") from error
 
 
 def _read(stream: io.TextIOWrapper, content: bytes, name: str, expected: Expected) -> Table:
@@ -45,6 +48,8 @@ def _read(stream: io.TextIOWrapper, content: bytes, name: str, expected: Expecte
     stream.seek(0)
     if top and "\0" in top[0]:
         raise TableError(f"{name} is not a table in a known format. {RESAVE}")
+    if stream.encoding == WESTERN and (garbled := _NO_WORD.search(content.decode(WESTERN))):
+        raise TableError(f"{name} is not Unicode, and its letters would come out wrong, as in {garbled[0]!r}. {RESAVE}")
     hint = re.fullmatch(r'"?sep=([\t;,|])"?[\t;,|]*\s*', top[0], re.I) if top else None
     separator = hint[1] if hint else _find_separator(top, expected)
     # Quoted separators count too, so this first check leaves room; the exact one follows.
@@ -105,7 +110,7 @@ def _has_header(rows: list[list[str]], expected: Expected) -> bool:
     return named and any(holds_number(row[-1]) or holds_number(row[1]) for row in rows[1:] if len(row) > 1)
 
 
-def _grid(reader: Iterator[list[str]], name: str) -> tuple[Grid, NDArray[np.intp]]:
+def _grid(reader: Iterator[list[str]], name: str) -> tuple[Grid, Indices]:
     """All cells, and the number of them in each row."""
     lengths: list[int] = []
     seen: dict[str, str] = {}  # equal cells share one string

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from propcast.tables.scales import has_stray_power, without_scale
-from propcast.units import Unit, find_unit
+from propcast.units import Unit, find_unit, with_carets
 
 LONGEST = 120  # characters; a longer header is a sentence, and no unit is sought in it
 
@@ -65,7 +65,7 @@ def parse_header(text: str, group: str = "") -> Header:
     >>> [parse_header(text).unit.symbol for text in ("10³ η/Pa s", "ln(η/cP)")]
     ['1e-3 Pa·s', 'ln(cP)']
     """
-    marked = re.sub(r"10(?=⁻?[⁰¹²³⁴-⁹])", "10^", text).replace("º", "°").replace("˚", "°")
+    marked = with_carets(text).replace("º", "°").replace("˚", "°")
     plain = " ".join(unicodedata.normalize("NFKC", _FOOTNOTE.sub("", marked)).split())
     if _ROW_NUMBER.fullmatch(plain):
         return Header(text, "number", group=group)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from propcast.arrays import Indices
+from propcast.arrays import Indices, Mask
 from propcast.errors import TableError
 from propcast.tables.cells import BAD, decimal_marks, holds_number, parse_cell
 from propcast.tables.columns import Expected
@@ -86,7 +86,7 @@ def usual_decimal(frame: pd.DataFrame) -> str:
     return marks.pop() if len(marks) == 1 else ""
 
 
-def _whitespace_rows(grid: Grid, filled: NDArray[np.bool_], kept: NDArray[np.intp]) -> list[int]:
+def _whitespace_rows(grid: Grid, filled: Mask, kept: Indices) -> list[int]:
     firsts = grid[kept, filled[kept].argmax(axis=1)] if kept.size else []
     suspects = [i for i, cell in enumerate(firsts) if isinstance(cell, str) and (cell.isspace() or cell[0] == "`")]
     return [i for i in suspects if _NOTHING.fullmatch("".join(map(str, grid[kept[i]])))]

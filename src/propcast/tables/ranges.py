@@ -4,9 +4,9 @@ import math
 import re
 
 import numpy as np
-from numpy.typing import NDArray
 
 from propcast import limits
+from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.units import convert, parse_unit
 
@@ -27,7 +27,7 @@ _STEP = re.compile(r",?\s+(?:in steps of|steps?(?: of)?|by|every)\s+", re.I)
 _QUANTITY = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*([^\d\s.+-][^\d]*)?", re.I | re.A)
 
 
-def parse_temperatures(text: str) -> NDArray[np.float64]:
+def parse_temperatures(text: str) -> Floats:
     """Temperatures in K. A range includes both ends, and a unit at the end holds for all that have none.
 
     >>> parse_temperatures("298.15"), parse_temperatures("20,40C"), parse_temperatures("300:320:10")
@@ -39,7 +39,7 @@ def parse_temperatures(text: str) -> NDArray[np.float64]:
     return values
 
 
-def parse_pressures(text: str) -> NDArray[np.float64]:
+def parse_pressures(text: str) -> Floats:
     """Pressures in MPa, written like temperatures.
 
     >>> parse_pressures("1,100bar")
@@ -54,7 +54,7 @@ def parse_pressures(text: str) -> NDArray[np.float64]:
     return values
 
 
-def parse_fractions(text: str) -> NDArray[np.float64]:
+def parse_fractions(text: str) -> Floats:
     """Fractions from 0 to 1, or percentages, written like temperatures.
 
     >>> parse_fractions("0.1"), parse_fractions("0:50:25%")
@@ -67,7 +67,7 @@ def parse_fractions(text: str) -> NDArray[np.float64]:
     return values
 
 
-def likely_pressure_unit(values: NDArray[np.float64]) -> str | None:
+def likely_pressure_unit(values: Floats) -> str | None:
     """The unit in which pressures that name none were probably meant, if that is not MPa."""
     known = values[np.isfinite(values)]
     if known.size == 0:
@@ -78,7 +78,7 @@ def likely_pressure_unit(values: NDArray[np.float64]) -> str | None:
     return "kPa" if np.median(known) > HIGHEST_BARE_PRESSURE else None
 
 
-def _parse(text: str, unit: str, examples: str) -> tuple[NDArray[np.float64], bool]:
+def _parse(text: str, unit: str, examples: str) -> tuple[Floats, bool]:
     """The values in `unit`, and whether no unit was written."""
     text = _with_decimal_point(text.replace("−", "-").strip(), unit)
     items = re.split(r"\s*[,;]\s*|(?<![\s:])\s+(?=[-+.\d])", _with_colons(text).strip("[]"))
@@ -132,7 +132,7 @@ def _is_fraction(whole: str, part: str, unit: str) -> bool:
     return len(part) == 1 or hundredths or (whole == "0" and unit == "MPa")
 
 
-def _expand(item: list[tuple[float, str | None]], default: str, unit: str) -> NDArray[np.float64]:
+def _expand(item: list[tuple[float, str | None]], default: str, unit: str) -> Floats:
     default = next((written for _, written in item[1::-1] if written), default)
     sizes = [parse_unit(written or default, like=unit).size / parse_unit(unit).size for _, written in item]
     ends = [float(convert(value, written or default, unit)) for value, written in item[:2]]

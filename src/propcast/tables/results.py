@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from propcast.arrays import Mask
 from propcast.prediction import EXTRAPOLATED, REFUSED, Prediction
 from propcast.tables.reader import read_table
+from propcast.tables.reasons import in_row
 from propcast.tables.table import Table
 from propcast.tables.writer import unused_name
 
@@ -62,12 +64,12 @@ def notes(predictions: Sequence[Prediction], wording: Callable[[str], str] = str
         about: dict[str, list[str]] = {}
         for prediction, note in zip(predictions, row, strict=True):
             about.setdefault(wording(note), []).append(prediction.property)
-        return " ".join(n if len(about) == 1 else f"{', '.join(names)}: {n}" for n, names in about.items() if n)
+        return " | ".join(n if len(about) == 1 else f"{', '.join(names)}: {n}" for n, names in about.items() if n)
 
     return np.array(list(map(merge, *(prediction.note.tolist() for prediction in predictions))), dtype=object)
 
 
-def refused_rows(table: Table, predictions: Sequence[Prediction]) -> NDArray[np.bool_]:
+def refused_rows(table: Table, predictions: Sequence[Prediction]) -> Mask:
     """The rows of data that got no value at all."""
     return np.logical_and.reduce([prediction.status == REFUSED for prediction in predictions]) & ~table.summaries
 
@@ -83,6 +85,5 @@ def summary(table: Table, predictions: Sequence[Prediction]) -> str:
 def first_refusal(table: Table, predictions: Sequence[Prediction], wording: Callable[[str], str] = str) -> str:
     """The first row that got no value, and why. Empty if there is none."""
     for first in np.flatnonzero(refused_rows(table, predictions))[:1]:
-        reason = " ".join(wording(predictions[0].note[first]).split())
-        return reason if reason.startswith("Row ") else f"Row {table.rows[first]}: {reason}"
+        return " ".join(wording(in_row(table.rows[first], predictions[0].note[first])).split())
     return ""

@@ -84,6 +84,10 @@ class Table:
         self.ignored.add(index)
         self.headers[index] = Header(header.text, "")
 
+    def column_of(self, role: str) -> int | None:
+        """The column that was understood to play a role, if any."""
+        return self.understood[role][0] if role in self.understood else None
+
     def unused(self) -> list[int]:
         """The columns that have no role so far, and that the user did not dismiss."""
         return sorted(set(range(len(self.headers))) - {index for index, _ in self.understood.values()} - self.ignored)
@@ -186,7 +190,7 @@ class Table:
         whole = [index for index, header in enumerate(self.headers) if fold(header.text) == fold(text) != ""]
         return exact or whole or [index for index, header in enumerate(self.headers) if header.key == fold(text) != ""]
 
-    def _distinct(self, index: int) -> tuple[NDArray[np.intp], NDArray[Any]]:
+    def _distinct(self, index: int) -> tuple[Indices, NDArray[Any]]:
         """Each distinct cell is parsed once. Pandas codes a missing cell as -1, which picks the "" put last."""
         try:
             codes, distinct = pd.factorize(self.frame.iloc[:, index])

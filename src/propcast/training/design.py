@@ -10,8 +10,8 @@ import numpy as np
 from propcast.arrays import Floats, Texts
 from propcast.errors import TableError
 from propcast.liquids.reading.materials import MATERIAL_ROLES
-from propcast.liquids.reading.recipe import first_reason, no_reasons
 from propcast.tables.columns import Role
+from propcast.tables.reasons import first_reason, no_reasons
 from propcast.tables.table import Table
 from propcast.training.inputs import Input, input_numbers
 from propcast.training.naming import named_materials, scratch_copy

@@ -9,11 +9,11 @@ import numpy as np
 
 from propcast.arrays import Floats
 from propcast.errors import TableError
-from propcast.learn.base import check_choice, check_number
 from propcast.learn.metrics import scores
 from propcast.learn.parallel import Progress, Workers
 from propcast.learn.registry import make
 from propcast.learn.validation import fit_rows, fold_predictions, held_out, trained_on
+from propcast.limits import check_choice, check_number
 from propcast.training.plan import Plan, folds_of, make_plan, parse_split
 from propcast.training.problem import Problem
 from propcast.training.reading import read_problem

@@ -5,6 +5,7 @@ import pandas as pd
 
 from propcast.arrays import Mask
 from propcast.errors import Hint, Remark, TableError
+from propcast.tables.reasons import in_row
 from propcast.tables.table import Table, listed_rows
 from propcast.training.choice import MOST_INCOMPLETE
 from propcast.training.grouping import Grouping
@@ -35,9 +36,8 @@ def described_rows(
     failed = keep & (found.reasons != "")
     unknown = failed & pd.isna(found.materials) if (keep & ~failed).any() else failed
     if unknown.any():
-        reason = found.reasons[unknown][0]
-        where = "" if reason.startswith("Row ") else f"Row {table.rows[unknown][0]}: "
-        raise TableError(f"{where}{reason} Rows without a usable material: {unknown.sum():,}. Correct or delete them.")
+        advice = f"Rows without a usable material: {unknown.sum():,}. Correct or delete them."
+        raise TableError(in_row(table.rows[unknown][0], found.reasons[unknown][0], advice))
     if names and failed.any():
         listed = ", ".join(map(repr, pd.unique(names.texts[failed])[:5]))
         findings.notes.append(
@@ -49,7 +49,7 @@ def described_rows(
 
 def warn_of_unused_names(table: Table, names: Names | None, groups: Grouping, told: bool, findings: Findings) -> None:
     """Say so if the rows are of different substances, and the inputs have not `told` them apart."""
-    material = table.understood.get("material", (None,))[0]
+    material = table.column_of("material")
     others = [i for i in substance_columns(table) if material is None or not name_the_same(table, material, i)]
     if others and names and names.chemical:
         findings.warnings.append(

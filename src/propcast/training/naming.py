@@ -12,13 +12,13 @@ import pandas as pd
 from propcast.arrays import Texts
 from propcast.errors import InputError, TableError
 from propcast.liquids.reading.materials import MATERIAL, row_materials
-from propcast.liquids.reading.recipe import no_reasons
 from propcast.materials.material import Material
 from propcast.materials.resolver import resolve
 from propcast.materials.salts import WATER
 from propcast.tables.blocks import labels
 from propcast.tables.columns import chosen_column
 from propcast.tables.headers import Header, fold
+from propcast.tables.reasons import no_reasons
 from propcast.tables.table import Table
 
 # Per row: a text that `resolve` reads, and the reason where there is none.
@@ -125,7 +125,7 @@ def systems(names: Names) -> Texts:
 
 def _labels(table: Table, trial: Table) -> Names | None:
     """The column that a trial reading took for the materials, unless it holds measurements."""
-    index = trial.understood.get("material", (None,))[0]
+    index = trial.column_of("material")
     if index is None or (table.is_numeric(index) and (table.numbers(index).values % 1 > 0).any()):
         return None
     table.explain("material", index)

@@ -90,10 +90,10 @@ def read_problem(
     values = np.column_stack([*blocks, found.matrix([e.name for e in design.structure])] if found else blocks)[keep]
 
     names = names and naming.Names(names.texts[keep], names.reasons[keep], names.chemical)
-    if names and grouped_by is not None and grouped_by == table.understood.get("material", (None,))[0]:
-        groups = grouping.by_column(table, grouped_by, keep, folds)._replace(labels=naming.one_spelling(names))
-    elif grouped_by is not None:
+    if grouped_by is not None:
         groups = grouping.by_column(table, grouped_by, keep, folds)
+        if names and grouped_by == table.column_of("material"):
+            groups = groups._replace(labels=naming.one_spelling(names))
     else:
         groups = grouping.AS_ASKED if group else _automatic_groups(table, names, columns, design, values, keep)
     warn_of_unused_names(table, names, groups, described or bool(features), findings)

@@ -8,11 +8,11 @@ import pandas as pd
 
 from propcast.arrays import Floats, Texts
 from propcast.errors import Hint, InputError, TableError
-from propcast.liquids.reading.recipe import first_reason, no_reasons
 from propcast.materials.critical import critical_properties
 from propcast.materials.groups import substructure_counts
 from propcast.materials.material import Material
 from propcast.materials.resolver import resolve
+from propcast.tables.reasons import first_reason, no_reasons
 from propcast.tables.table import Table
 from propcast.training.naming import Named
 
@@ -47,7 +47,7 @@ def structures(table: Table, named: Named | None, features: str) -> Structures:
             materials[place] = resolve(text)
             described[place] = _describe(materials[place], features)
         except InputError as error:
-            reasons[place] = str(error)
+            reasons[place] = error.remark
     frame = pd.DataFrame(described, dtype=float).fillna(0.0)
     return Structures(materials[codes], frame.iloc[codes], first_reason(named[1], reasons[codes]))
 

@@ -8,9 +8,9 @@ from propcast.arrays import Mask, Texts
 from propcast.liquids.reading.additives import COSOLVENT
 from propcast.liquids.reading.amounts import TRACE, amounts, is_nothing
 from propcast.liquids.reading.conditions import TEMPERATURE
-from propcast.liquids.reading.recipe import no_reasons
 from propcast.liquids.reading.suspects import Glance
 from propcast.tables.ranges import likely_pressure_unit
+from propcast.tables.reasons import no_reasons
 from propcast.tables.table import Table
 from propcast.training.inputs import Input, input_numbers
 from propcast.units import convert

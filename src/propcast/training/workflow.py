@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from propcast.errors import InputError
-from propcast.learn.base import check_choice
 from propcast.learn.registry import METHODS, Space, configured
 from propcast.learn.search import STRATEGIES, architectures, search
+from propcast.limits import check_choice
 from propcast.training.job import Job
 from propcast.training.plan import Plan, search_plan
 from propcast.training.problem import Problem

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from propcast.arrays import Floats, Indices, Mask
 from propcast.learn.diagnostics.residuals import paired
 
 RESIDUAL_LIMIT = 3.0
@@ -14,18 +15,18 @@ RESIDUAL_LIMIT = 3.0
 class Williams:
     """Each row's leverage and standardised residual, and the limit of leverage, 3 (inputs + 1) / rows."""
 
-    leverage: NDArray[np.float64]
-    residual: NDArray[np.float64]
+    leverage: Floats
+    residual: Floats
     limit: float
 
     @property
-    def suspect(self) -> NDArray[np.intp]:
+    def suspect(self) -> Indices:
         """Positions of the rows whose residual is beyond ±3, at any leverage, worst first."""
         size = np.abs(self.residual)
         return np.argsort(-size, kind="stable")[: np.count_nonzero(size > RESIDUAL_LIMIT)]
 
     @property
-    def regions(self) -> dict[str, NDArray[np.bool_]]:
+    def regions(self) -> dict[str, Mask]:
         """A mask of rows for each of the plot's four regions."""
         off, far = np.abs(self.residual) > RESIDUAL_LIMIT, self.leverage > self.limit
         return {

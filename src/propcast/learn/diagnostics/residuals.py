@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from propcast.arrays import Floats
 from propcast.errors import InputError
 from propcast.learn import metrics
 
@@ -13,7 +14,7 @@ Predictions = Mapping[str, ArrayLike]
 METRICS = {name.removesuffix(" %"): metric for name, metric in metrics.METRICS.items()}
 
 
-def paired(y: ArrayLike, predicted: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def paired(y: ArrayLike, predicted: ArrayLike) -> tuple[Floats, Floats]:
     """Measured and predicted values as two flat arrays of one length."""
     measured, estimated = np.ravel(np.asarray(y, dtype=float)), np.ravel(np.asarray(predicted, dtype=float))
     if measured.size != estimated.size or not measured.size:
@@ -28,7 +29,7 @@ def is_relative(y: ArrayLike) -> bool:
     return bool(np.all(np.asarray(y, dtype=float) > 0))
 
 
-def errors(y: ArrayLike, predicted: ArrayLike, relative: bool | None = None) -> NDArray[np.float64]:
+def errors(y: ArrayLike, predicted: ArrayLike, relative: bool | None = None) -> Floats:
     """Each row's error: by default in % of the measurement if all are positive, otherwise in their unit.
 
     >>> errors([100, 200], [90, 210])

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from propcast.arrays import Floats, Indices
+from propcast.arrays import Floats, Indices, Mask
 from propcast.learn.student import student_weight
 from propcast.liquids.engine.constants import Constants
 from propcast.physics.curves import Form
@@ -36,7 +36,7 @@ class Points:
     water: Floats
     y: Floats
 
-    def __getitem__(self, rows: NDArray[np.bool_]) -> "Points":
+    def __getitem__(self, rows: Mask) -> "Points":
         """Some rows, with their series numbered anew."""
         part = Points(*(column[rows] for column in vars(self).values()))
         return replace(part, series=np.unique(part.series, return_inverse=True)[1])

@@ -66,7 +66,7 @@ class Compositions:
         return (scramble(of_species)[self.slots] * np.rint(self.amounts * 1e6).astype(np.uint64)).sum(axis=1)
 
     @cached_property
-    def charges(self) -> NDArray[np.int64]:
+    def charges(self) -> Indices:
         """The charge in each slot."""
         return np.array([species.charge for species in self.species])[self.slots]
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from propcast.arrays import Floats, Indices
+from propcast.arrays import Floats, Indices, Mask
 from propcast.errors import InputError
 from propcast.learn.conformal import conformal_quantile, one_vote_each
 from propcast.liquids.engine.calibration import NEW, ORDINARY, USER, Calibration
@@ -58,7 +58,7 @@ def assign_folds(data: TrainingSet, folds: int, groups: Sequence[str] | None = N
 class Trial:
     """A model fitted without some rows, and what it makes of them."""
 
-    def __init__(self, data: TrainingSet, held_out: NDArray[np.bool_]) -> None:
+    def __init__(self, data: TrainingSet, held_out: Mask) -> None:
         self.model, self.rows = fit_structure(data.select(~held_out)).model, np.flatnonzero(held_out)
         number, materials = pd.factorize(data.given[held_out])
         self.points = replace(data.points[held_out], material=number)
@@ -99,7 +99,7 @@ class Trial:
         self.model.calibration = calibration
         return replace(self.model.expected(self.liquids, *self.structure), water=self.water)
 
-    def _errors(self, curves: Curves) -> tuple[Floats, Floats, NDArray[np.int64]]:
+    def _errors(self, curves: Curves) -> tuple[Floats, Floats, Indices]:
         model, points = self.model, self.points
         value, half_width, flags = model.evaluate(curves, points.material, points.T, points.P)
         return value - points.y, half_width, flags
@@ -192,7 +192,7 @@ def conformal_factor(ratio: pd.Series, families: pd.Series) -> float:
     return max(factor, 0.3 if count >= ENOUGH_FOR_FACTOR else 1.0)
 
 
-def _one_lab_each(data: TrainingSet, rounds: int = 4) -> Iterator[NDArray[np.bool_]]:
+def _one_lab_each(data: TrainingSet, rounds: int = 4) -> Iterator[Mask]:
     shuffled = pd.Series(np.random.default_rng(0).permutation(data.points.series.max() + 1)[data.points.series])
     by_liquid = shuffled.groupby(data.points.material)
     rank, several = by_liquid.rank("dense").to_numpy(), by_liquid.transform("nunique").to_numpy() > 1

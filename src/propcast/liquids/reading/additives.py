@@ -13,7 +13,7 @@ from propcast.liquids.reading.amounts import TRACE, USABLE, Basis, amount_in, am
 from propcast.liquids.reading.components import COMPONENTS
 from propcast.liquids.reading.conditions import SOLUTE
 from propcast.liquids.reading.quantities import through_blocks
-from propcast.liquids.reading.recipe import Addition, Recipe, compositions, first_reason
+from propcast.liquids.reading.recipe import Addition, Recipe, compositions
 from propcast.materials.material import Component
 from propcast.materials.names.compounds import compounds
 from propcast.materials.names.spelling import tidy
@@ -21,6 +21,7 @@ from propcast.tables.blocks import labels
 from propcast.tables.cells import parse_cell
 from propcast.tables.columns import Column, Role, candidates, chosen_column, find_column
 from propcast.tables.headers import Header
+from propcast.tables.reasons import first_reason
 from propcast.tables.table import Table
 
 _WATER_PER_KG = 55.508  # mol

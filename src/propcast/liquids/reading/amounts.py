@@ -15,6 +15,7 @@ from propcast.tables.cells import MISSING, Numbers, parse_cell
 from propcast.tables.headers import Header, fold, parse_header
 from propcast.tables.scales import without_scale
 from propcast.tables.table import Table
+from propcast.units import with_carets
 
 TRACE = 1e-3  # share of water up to which a sample counts as dry, as most "pure" samples in the literature are
 
@@ -95,7 +96,7 @@ def amount_in(header: Header) -> Amount:
     """
     if not header.name:
         return Amount("", None)
-    text = unicodedata.normalize("NFKC", re.sub(r"10(?=⁻?[⁰¹²³⁴-⁹])", "10^", header.text))
+    text = unicodedata.normalize("NFKC", with_carets(header.text))
     text = " ".join(without_scale(text)[0].replace("_", " ").split())
     symbol = _SYMBOL.match(text)
     # A unit that the user added to the header outranks what the header says.

@@ -9,10 +9,11 @@ from propcast.arrays import Floats, Mask, Texts
 from propcast.errors import Hint, TableError
 from propcast.liquids.reading.amounts import Basis, amount_in, amounts, is_nothing
 from propcast.liquids.reading.quantities import through_blocks
-from propcast.liquids.reading.recipe import Recipe, first_reason, no_reasons
+from propcast.liquids.reading.recipe import Recipe
 from propcast.tables.blocks import labels
 from propcast.tables.columns import Column, Role, find_column, find_columns
 from propcast.tables.headers import Header, fold
+from propcast.tables.reasons import first_reason, no_reasons
 from propcast.tables.table import Table
 
 SUM_TOLERANCE = 0.015  # of fractions printed with two decimals

@@ -14,13 +14,13 @@ from propcast.errors import Hint, InputError, TableError
 from propcast.liquids.dissolved import solute_smiles
 from propcast.liquids.reading.amounts import amount_in, is_nothing
 from propcast.liquids.reading.quantities import stated_numbers, through_blocks
-from propcast.liquids.reading.recipe import no_reasons
 from propcast.physics.curves import P_AMBIENT
 from propcast.properties import GAS_SOLUBILITY, Property
 from propcast.tables.blocks import labels
 from propcast.tables.columns import Column, Role, candidates, find_column
 from propcast.tables.headers import Header, fold
 from propcast.tables.ranges import COLDEST, likely_pressure_unit
+from propcast.tables.reasons import no_reasons
 from propcast.tables.table import Table
 from propcast.units import parse_unit
 

@@ -11,10 +11,11 @@ from propcast.errors import Hint, Remark
 from propcast.liquids.reading.additives import COSOLVENT, compound_named, names_again
 from propcast.liquids.reading.amounts import TRACE, Basis, amounts, is_nothing
 from propcast.liquids.reading.conditions import is_liquid, is_other_phase, is_partial_pressure
-from propcast.liquids.reading.recipe import PRINTED, Compositions, Recipe, compositions, no_reasons
+from propcast.liquids.reading.recipe import PRINTED, Compositions, Recipe, compositions
 from propcast.liquids.reading.suspects import Glance
 from propcast.properties import PROPERTIES
 from propcast.tables.headers import fold
+from propcast.tables.reasons import no_reasons
 from propcast.tables.table import Table
 from propcast.units import SHARES
 
@@ -118,8 +119,8 @@ def _unexplained_amounts(glance: Glance, liquids: Compositions) -> Mask:
 
 def _is_in_the_name(table: Table, subject: str) -> bool:
     """Whether the first row's name starts with the subject of a header such as x(reline)."""
-    named = table.understood.get("material")
-    name = str(table.frame.iat[0, named[0]]) if named and subject else ""
+    named = table.column_of("material")
+    name = str(table.frame.iat[0, named]) if named is not None and subject else ""
     return bool(name and re.match(rf"\(?{re.escape(subject)}\)?(?: ?\+|$)", name))
 
 

@@ -13,12 +13,12 @@ from propcast.errors import InputError, TableError
 from propcast.liquids.reading.additives import ADDITIVE_ROLES, water, with_additions
 from propcast.liquids.reading.amounts import Basis, basis_in
 from propcast.liquids.reading.components import AMOUNTS, COMPONENTS, RATIO, component_recipe, ratio_text
-from propcast.liquids.reading.recipe import Recipe, no_reasons
-from propcast.liquids.reading.recipe import first_reason as first_reason
+from propcast.liquids.reading.recipe import Recipe
 from propcast.materials.resolver import resolve_ion
 from propcast.tables.blocks import labels
 from propcast.tables.columns import Column, Role, candidates, chosen_column, find_column, find_columns
 from propcast.tables.headers import Header, fold
+from propcast.tables.reasons import no_reasons
 from propcast.tables.table import Table
 
 _STRUCTURES = ("material", "smiles", "canonical smiles", "il smiles", "inchi")

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from propcast.arrays import Mask, Texts
+from propcast.arrays import Floats, Mask, Texts
 from propcast.errors import Hint, TableError
 from propcast.liquids.measurements import Measurements
 from propcast.liquids.reading import conditions
 from propcast.liquids.reading.conditions import SOLUTE, Condition
 from propcast.liquids.reading.doubts import doubted_rows
 from propcast.liquids.reading.one_system import liquids_of
-from propcast.liquids.reading.recipe import Compositions, no_reasons
+from propcast.liquids.reading.recipe import Compositions
 from propcast.liquids.reading.rows import ROLES, ask_about_conditions, mixed, required_liquids, solutes_of
 from propcast.liquids.reading.values import Values, all_value_roles, find_values
 from propcast.materials.blend import Blend
@@ -25,6 +25,7 @@ from propcast.properties import PROPERTIES, Property, find_property
 from propcast.tables.columns import Role, candidates, chosen_column
 from propcast.tables.headers import fold
 from propcast.tables.reader import read_table
+from propcast.tables.reasons import in_row, no_reasons
 from propcast.tables.table import Table, listed_rows
 
 
@@ -146,9 +147,7 @@ def _measurements(
         solutes = without_solute = no_reasons(len(table))
     for reasons in (numbers.reasons(rows), liquids.reasons, T.reasons, P.reasons, without_solute):
         for row in np.flatnonzero(rows & (reasons != ""))[:1]:
-            where = "" if reasons[row].startswith("Row ") else f"Row {table.rows[row]}: "
-            cause, hint = getattr(reasons[row], "cause", reasons[row]), getattr(reasons[row], "hint", None)
-            raise TableError(f"{where}{cause} Correct that measurement or delete its row.", hint)
+            raise TableError(in_row(table.rows[row], reasons[row], "Correct that measurement or delete its row."))
     _check_plausible(values, numbers.values, rows)
 
     count = int(rows.sum())
@@ -164,7 +163,7 @@ def _fixed(table: Table, value: float) -> Condition:
     return Condition(np.full(len(table), value), no_reasons(len(table)))
 
 
-def _check_plausible(values: Values, numbers: Any, rows: Mask) -> None:
+def _check_plausible(values: Values, numbers: Floats, rows: Mask) -> None:
     table, declared = values.column.table, values.property
     low, high = declared.plausible
     for row in np.flatnonzero(rows & ~((low <= numbers) & (numbers <= high)))[:1]:

@@ -48,7 +48,7 @@ def _described(system: System) -> str:
 
 def _are_labels(table: Table, recipe: Recipe, name: str) -> bool:
     """Whether a column such as "sample" names no known liquid at all."""
-    index = table.understood.get("material", (None,))[0]
+    index = table.column_of("material")
     if index is None or table.headers[index].key not in map(fold, LABELS) or compositions(recipe).systems:
         return False
     if any(map(open_parts, set(recipe.names[0]))):

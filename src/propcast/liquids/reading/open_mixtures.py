@@ -17,10 +17,11 @@ from propcast.liquids.reading.additives import (
     with_additions,
 )
 from propcast.liquids.reading.amounts import USABLE, amount_in
-from propcast.liquids.reading.recipe import Recipe, no_reasons
+from propcast.liquids.reading.recipe import Recipe
 from propcast.materials.material import Material
 from propcast.materials.resolver import read_material, resolve_parts
 from propcast.tables.columns import Column
+from propcast.tables.reasons import no_reasons
 from propcast.tables.table import Table
 
 _JOINED = re.compile(r" ?\+ ?[\w[]|[:/]| (?:and|in|with) ")

@@ -16,6 +16,7 @@ from propcast.liquids.reading.amounts import Basis
 from propcast.materials.material import Material, in_order
 from propcast.materials.resolver import read_material, read_part
 from propcast.materials.system import System
+from propcast.tables.reasons import first_reason, no_reasons
 
 PRINTED = 0.006  # how far a fraction printed with two decimals can be from the true one
 
@@ -146,16 +147,6 @@ def compositions(recipe: Recipe) -> Compositions:
             f"The liquid's name and column {addition.column} give different amounts of one component. Give it once."
         )
     return replace(whole)  # without what was cached before those rows were refused
-
-
-def no_reasons(count: int) -> Texts:
-    """An empty reason for each of `count` rows."""
-    return np.full(count, "", object)
-
-
-def first_reason(*reasons: Texts) -> Texts:
-    """For each row, the first of several reasons that is not empty."""
-    return np.select([reason != "" for reason in reasons], reasons, "")
 
 
 def _of_the_additive(addition: Addition, molar_mass: Floats) -> Addition:

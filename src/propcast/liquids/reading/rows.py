@@ -13,12 +13,13 @@ from propcast.liquids.reading.conditions import PHASE, PRESSURE, SOLUTE, TEMPERA
 from propcast.liquids.reading.doubts import doubted_rows
 from propcast.liquids.reading.materials import MATERIAL_ROLES, named_liquids
 from propcast.liquids.reading.open_mixtures import settled
-from propcast.liquids.reading.recipe import Compositions, Recipe, compositions, first_reason, no_reasons
+from propcast.liquids.reading.recipe import Compositions, Recipe, compositions
 from propcast.liquids.reading.suspects import Glance
 from propcast.materials.system import State, System
 from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.properties import Property
 from propcast.tables.columns import Suspect, ask_about_unused
+from propcast.tables.reasons import first_reason, no_reasons
 from propcast.tables.table import Table
 
 ROLES = [*MATERIAL_ROLES, TEMPERATURE, PRESSURE, PHASE, SOLUTE]

@@ -3,8 +3,9 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FixedLocator
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from propcast.arrays import Floats
 from propcast.learn import diagnostics
 from propcast.learn.diagnostics.leverage import RESIDUAL_LIMIT
 from propcast.learn.diagnostics.residuals import is_relative, paired
@@ -69,7 +70,7 @@ def _error_label(y: ArrayLike, unit: str) -> str:
     return labelled("Measured − predicted", "% of measured" if is_relative(y) else unit)
 
 
-def _points_by_set(ax: Axes, x: NDArray[np.float64], y: NDArray[np.float64], sets: ArrayLike | None) -> None:
+def _points_by_set(ax: Axes, x: Floats, y: Floats, sets: ArrayLike | None) -> None:
     if sets is None:
         points(ax, x, y)
         return
@@ -81,7 +82,7 @@ def _points_by_set(ax: Axes, x: NDArray[np.float64], y: NDArray[np.float64], set
     legend(ax)
 
 
-def _keep_bulk_visible(ax: Axes, values: NDArray[np.float64], least: float = 0) -> None:
+def _keep_bulk_visible(ax: Axes, values: Floats, least: float = 0) -> None:
     """Compress the axis beyond the bulk of the rows, where a few wild ones would flatten the rest to a line."""
     bulk = max(least, float(np.quantile(np.abs(values), 0.9)))
     if bulk > 0 and np.abs(values).max() > 10 * bulk:
