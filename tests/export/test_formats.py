@@ -135,7 +135,7 @@ def test_coolprop_follows_a_viscosity_that_the_first_water_cuts_steeply(monkeypa
 
     monkeypatch.setattr("propcast.export.solution.sheet", made_up_sheet)
     monkeypatch.setattr("propcast.export.solution.Solution.molar_mass", 400.0)
-    CoolProp.add_fluids_as_JSON("INCOMP", export("ChCl + water", "coolprop").text)
+    CoolProp.add_fluids_as_JSON("INCOMP", export("ChCl + water", "coolprop", w=[0, 1]).text)
     for w in (0.0, 0.003, 0.05, 0.5, 1.0):
         found = CoolProp.PropsSI("V", "T", T[1:], "P", 101325, f"INCOMP::choline_chloride_water[{w}]")
         assert 1000 * found == pytest.approx(viscosity(T[1:], w), rel=2e-3)
