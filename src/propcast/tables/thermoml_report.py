@@ -152,7 +152,10 @@ def _series(doi: str, table: Element, compounds: dict[str, Element], readings: R
         solvent = next((found for holder in (element, table) for found in holder.iter(f"{_NS}Solvent")), ())
         members = tuple(places[number] for number in map(_number, solvent) if number)
         compound = "".join(map(_number, element.findall(_NS + identity)))
-        return Quantity(name, _text(element, phase), places[compound] if compound else -1, members, values)
+        place, solutes = places[compound] if compound else -1, set(places.values()) - set(members)
+        if place < 0 and name in MEASURES and members and len(solutes) == 1:  # a molality may name only its solvent
+            [place] = solutes
+        return Quantity(name, _text(element, phase), place, members, values)
 
     def condition(element: Element, kind: str, phase: str, values: Floats) -> Quantity:
         name = "".join(text for found in element.iter(f"{_NS}{kind}Type") for text in found.itertext()).strip()

@@ -17,7 +17,7 @@ _AGREE = 15.0  # K
 def glassy(melting: pd.DataFrame, glass: pd.DataFrame, viscosity: pd.DataFrame) -> pd.Series:
     """Below 250 K, at the liquid's glass transition, measured or from its viscosity; or of a salt below 200 K."""
     measured = melting["material"].map(glass.groupby("material")["value"].median())
-    transition = measured.fillna(melting["material"].map(_glass_from(viscosity)))
+    transition = measured.fillna(melting["material"].map(glass_from_viscosity(viscosity)))
     coincides = (melting["value"] < _COINCIDE * transition) & (melting["value"] < _WARMEST_GLASS)
     return coincides | ((melting["value"] < _COLDEST_SALT) & (sizes(melting)["ionic"] > 0))
 
@@ -26,10 +26,10 @@ def not_glassy(glass: pd.DataFrame, melting: pd.DataFrame, viscosity: pd.DataFra
     """Above 250 K and at the melting point, or 60 K above where the liquid's viscosity puts it."""
     melts = glass["material"].map(melting.groupby("material")["value"].max())
     coincides = (melts < 1.02 * glass["value"]) & (glass["value"] >= _WARMEST_GLASS)
-    return coincides | (glass["value"] > glass["material"].map(_glass_from(viscosity)) + 60)
+    return coincides | (glass["value"] > glass["material"].map(glass_from_viscosity(viscosity)) + 60)
 
 
-def _glass_from(viscosity: pd.DataFrame) -> pd.Series:
+def glass_from_viscosity(viscosity: pd.DataFrame) -> pd.Series:
     """Tg by material, from ln(η / mPa·s) = −2 + 800 K / (T − T0) through each lab's coldest point, and T0 + 12 K."""
     coldest = ambient(viscosity).query("value > 5").sort_values("T").drop_duplicates(["material", "lab"])
     return (coldest["T"] - 800 / (np.log(coldest["value"]) + 2) + 12).groupby(coldest["material"]).median()
