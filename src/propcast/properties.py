@@ -122,7 +122,7 @@ VISCOSITY = declare(Property(
     transport=True,
     form=Form(
         with_T=-1, with_P=+1, typical=(4.6, 2.7, 0.35, 0.1, 1.2), spread=(2.0, 0.4, 0.25, 0.3, 0.5),
-        vft=True, stiffness=800, heating=1.1, limit=-2.5, water=(-0.4265, 1.765, 0.09),
+        vft=True, stiffness=800, heating=1.1, limit=-2.5,
     ),
     scatter=Scatter(point=0.015, lab=0.06, tilt=0.3), mixing=mixing.ARRHENIUS,
     headers=("dynamic viscosity", "visc", "viskosität", "η", "eta", "μ", "mu"),

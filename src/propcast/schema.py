@@ -35,7 +35,7 @@ def settings(described: Mapping[str, Any], keys: Iterable[str]) -> dict[str, Any
     return {key: tuple(value) if isinstance(value := described[key], list) else value for key in keys}
 
 
-def require(sound: Any) -> None:
-    """Count a file as damaged unless something holds."""
+def require(sound: Any, what: str = "part") -> None:
+    """Count a file as damaged unless something holds of `what` it has."""
     if not sound:
-        raise ValueError("its parts do not fit together")
+        raise ValueError(f"it holds an impossible {what}")

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -32,5 +33,6 @@ def test_the_curve_is_the_vft_equation(parameters, T):
 
 @pytest.mark.parametrize(("T", "iapws"), [(283.15, 1.306), (298.15, 0.890), (333.15, 0.466), (363.15, 0.314)])
 def test_full_dilution_gives_water(T, iapws):
-    value = VISCOSITY.log_value(np.array([VISCOSITY.typical]), np.array([T]), np.array([0.101325]), np.ones(1))
+    wet = replace(VISCOSITY, water=(-0.4265, 1.765, 0.09))  # as model files of format 1 hold it
+    value = wet.log_value(np.array([VISCOSITY.typical]), np.array([T]), np.array([0.101325]), np.ones(1))
     assert np.exp(value[0]) == pytest.approx(iapws, rel=0.02)

@@ -20,7 +20,7 @@ def test_a_held_out_prediction_does_not_know_its_own_liquid():
     table = salts(range(2, 8), ["BF4", "NTf2"])
     truth = table.iloc[:, 2].to_numpy().copy()
     table.iloc[8:10, 2] *= 1.5
-    result = train_property(table, "thermal_conductivity")
+    result = train_property(table, "thermal_conductivity", folds=3)
     assert result.rows["held_out"][8:10].to_numpy() == pytest.approx(truth[8:10], rel=0.05)
     assert not result.rows["inside"][8:10].any()
     assert result.scores["MAE"] == pytest.approx(np.abs(table.iloc[:, 2] - result.rows["held_out"]).mean())
@@ -28,9 +28,9 @@ def test_a_held_out_prediction_does_not_know_its_own_liquid():
 
 def test_a_model_of_noise_is_called_useless():
     table = salts(range(2, 8), ["BF4", "NTf2"])
-    assert not train_property(table, "thermal_conductivity").useless
+    assert not train_property(table, "thermal_conductivity", folds=3).useless
     table.iloc[:, 2] = np.random.default_rng(0).uniform(0.1, 0.2, 12).repeat(2)
-    assert train_property(table, "thermal_conductivity").useless
+    assert train_property(table, "thermal_conductivity", folds=3).useless
 
 
 def test_a_few_liquids_are_refused_alone():
@@ -40,9 +40,14 @@ def test_a_few_liquids_are_refused_alone():
 
 def test_one_liquid_will_do_with_the_public_data(data):
     table = salts([5], ["BF4"])
-    result = train_property(table, "thermal_conductivity", with_public=True)
+    result = train_property(table, "thermal_conductivity", with_public=True, folds=2)
     assert len(result.rows) == 2 and any("ILBERT" in credit for credit in result.model.header["credits"])
     assert set(result.model.predict(table.iloc[:, :2]).status) == {"measured"}
+
+
+def test_mixtures_without_public_data_of_the_property_get_a_message():
+    with pytest.raises(InputError, match="no data set"):
+        train_property({"liquid": ["reline"], "Tg (K)": [210]}, "glass_transition", with_public=True)
 
 
 def test_salts_and_mixtures_are_not_fitted_together_without_a_mixing_rule():

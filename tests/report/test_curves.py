@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import propcast
 from propcast.errors import InputError
 from propcast.prediction import Prediction
 from propcast.report.curves import curves_figure, save_curves
@@ -39,3 +40,9 @@ def test_what_cannot_be_drawn_is_refused(tmp_path, T, name, cause):
     with pytest.raises(InputError, match=cause):
         save_curves([sheet("a", T)], tmp_path / name)
     assert not any(tmp_path.iterdir())
+
+
+def test_a_solutes_panels_name_it_and_none_is_flat():
+    found = propcast.sheet("[C4mim][NTf2]", 300, [0.1, 1.0], solute="CO2")
+    labels = [ax.get_ylabel() for ax in curves_figure([found]).axes]
+    assert "Gas solubility of CO2 (mol/mol)" in labels and not any("Henry" in label for label in labels)

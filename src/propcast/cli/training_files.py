@@ -66,15 +66,8 @@ class Outputs:
             raise InputError("Two outputs have the same name. Give each its own.")
         for folder in filter(None, (self.figures, self.paper)):
             saving.check_folder(folder)
-            if (
-                table
-                and table != "-"
-                and Path(table).resolve().parent == Path(folder).resolve()
-                and self.paper == folder
-            ):
-                raise InputError(
-                    f"{folder} holds the table, which its files could replace. Name a folder of their own."
-                )
+        if self.paper and table and table != "-" and Path(table).resolve().parent == Path(self.paper).resolve():
+            raise InputError(f"{self.paper} holds the table, which its files could replace. Name another folder.")
 
     def write(self, result: Any) -> None:
         """Write the model, its exports and its report, as far as they were asked for, and say so."""

@@ -63,7 +63,7 @@ def names() -> list[str]:
     """The names of all the sets."""
     liquids = [(prefix, each) for prefix, kind in _LIQUIDS.items() for each in PROPERTIES.values() if kind.has(each)]
     dissolved = [(_SOLUTE, each) for each in PROPERTIES.values() if each.solute_law and each.solute_law.solutes == 1]
-    return [*(_name(prefix, property) for prefix, property in liquids + dissolved), *fuels.SETS]
+    return [*(set_name(prefix, property) for prefix, property in liquids + dissolved), *fuels.SETS]
 
 
 def load(name: str, download: bool = False) -> Dataset:
@@ -111,7 +111,7 @@ def _audited(prefix: str, property: Property) -> Dataset:
 
     keys = [part for other, prefixes in consulted.items() for each in prefixes for part in _key(_LIQUIDS[each], other)]
     return cached(
-        _name(prefix, property),
+        set_name(prefix, property),
         [*_key(kind, property), *keys, repr(property.scatter), code_version("datasets/audit/*.py")],
         audited,
     )
@@ -120,11 +120,12 @@ def _audited(prefix: str, property: Property) -> Dataset:
 def unaudited(prefix: str, property: Property) -> Dataset:
     """The set for one kind of liquid ("il", "des" or "molecule") before any row is set aside."""
     kind = _LIQUIDS[prefix]
-    found = cached(f"{_name(prefix, property)}-unaudited", _key(kind, property), lambda: kind.module.load(property))
+    found = cached(f"{set_name(prefix, property)}-unaudited", _key(kind, property), lambda: kind.module.load(property))
     return replace(found, property_name=property.name)
 
 
-def _name(prefix: str, property: Property) -> str:
+def set_name(prefix: str, property: Property) -> str:
+    """The name of a property's set for one kind of liquid, such as "il-speed-of-sound"."""
     return f"{prefix}-{property.name.replace('_', '-')}"
 
 

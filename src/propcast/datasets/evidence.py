@@ -1,15 +1,8 @@
 """The public measurements of a property that the shipped models rest on, with those that were set aside."""
 
-from collections.abc import Sequence
-
 from propcast.datasets import catalogue, mixtures, phases, solutes
 from propcast.liquids.measurements import Measurements
-from propcast.materials.material import Component
 from propcast.properties import MELTING_POINT, Property
-
-
-def is_pure_salt(components: Sequence[Component]) -> bool:
-    return len(components) == 1 and components[0].is_organic_salt
 
 
 def evidence(property: Property, pure_salts: bool) -> Measurements | None:
@@ -17,7 +10,7 @@ def evidence(property: Property, pure_salts: bool) -> Measurements | None:
     if property.with_solute:
         return solutes.measurements(property)
     if pure_salts:
-        name = f"il-{property.name.replace('_', '-')}"
+        name = catalogue.set_name("il", property)
         return catalogue.load(name).measurements if name in catalogue.names() else None
     if property == MELTING_POINT:
         return phases.liquidus()

@@ -1,4 +1,4 @@
-"""Distances and similarities between the rows of two matrices, each by one matrix product."""
+"""Distances between the rows of two matrices, each by one matrix product."""
 
 from typing import Any
 
@@ -26,9 +26,3 @@ def distances(A: NDArray[Any], B: NDArray[Any]) -> NDArray[Any]:
     """
     squares = squared_distances(A, B)
     return np.sqrt(squares, out=squares)
-
-
-def tanimoto(A: NDArray[Any], B: NDArray[Any]) -> NDArray[Any]:
-    """Tanimoto's similarity a·b / (|a|² + |b|² − a·b): 1 for equal rows, 0 for rows that share nothing."""
-    shared = A @ B.T
-    return shared / (np.vecdot(A, A)[:, None] + np.vecdot(B, B) - shared)

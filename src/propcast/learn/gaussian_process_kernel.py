@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from propcast.learn.distances import distances, tanimoto
-from propcast.learn.gaussian_process import TERMS, Features, matern
+from propcast.learn.distances import distances
+from propcast.learn.gaussian_process import TERMS, FeatureBlock, Features, matern
 
 # The logs of the descriptors' "scales", and of the "amplitudes" of the terms and then of the linear part.
 Settings = dict[str, NDArray[Any]]
@@ -29,10 +29,11 @@ class Kernel:
         self.index, self.descriptors, self.tanimoto, self.membership = [], [], [], []
         for block in inputs.blocks:
             used, index = np.unique(block.index, return_inverse=True)
-            descriptors, fragments = block.descriptors[used].astype(precision), block.fragments[used].astype(precision)
+            block = FeatureBlock(block.descriptors[used], block.fragments[used], index)
+            descriptors = block.descriptors.astype(precision)
             self.index.append(index)
             self.descriptors.append(descriptors - descriptors.mean(axis=0))
-            self.tanimoto.append(tanimoto(fragments, fragments).take(index, 1).take(index, 0))
+            self.tanimoto.append(block.tanimoto(block).astype(precision).take(index, 1).take(index, 0))
             self.membership.append(sparse.csr_array((np.ones(len(index), precision), (index, np.arange(len(index))))))
         linear = inputs.linear.astype(precision)
         self.linear = linear @ linear.T

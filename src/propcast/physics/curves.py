@@ -3,8 +3,8 @@
     ln y = level ± exp(log slope) · shape(T, bend) ± exp(log pressure) · squeeze(T, P)
 
 The parameters are free numbers, and no value of them can reverse the trend in P, or that in T at ambient
-pressure; a VFT curve keeps its trend in T at any pressure. A fifth says how quickly added water moves a mixture's
-curve to that of water.
+pressure; a VFT curve keeps its trend in T at any pressure. In model files of format 1, a fifth says how quickly added
+water moves a mixture's curve to that of water.
 """
 
 import math

@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from propcast import datasets
+from propcast.datasets.catalogue import set_name
 from propcast.datasets.dataset import Dataset
 from propcast.liquids.engine.ceilings import with_ceilings
 from propcast.liquids.engine.fit import fit_measurements
@@ -22,25 +23,14 @@ from propcast.properties import (
     find_property,
 )
 
-# Few mixtures have been measured, so their models also learn from pure liquids of these kinds.
-PURE_LIQUIDS: dict[str, list[str]] = {
-    "viscosity": ["molecule"],
-    "density": ["molecule"],
-    "melting_point": ["molecule"],
-    "speed_of_sound": ["molecule", "il"],
-    "surface_tension": ["molecule", "il"],
-    "heat_capacity": ["molecule", "il"],
-    "refractive_index": ["molecule", "il"],
-    "electrical_conductivity": [],
-}
 # Heat capacities and conductivities are also measured on solids.
 OF_LIQUIDS_ONLY = (VISCOSITY, DENSITY, SURFACE_TENSION, SPEED_OF_SOUND, REFRACTIVE_INDEX)
 
 
 def training_data(kind: str, name: str) -> Dataset:
-    """All that the model of one property for one kind of liquid learns from."""
-    kinds = [kind, *(PURE_LIQUIDS[name] if kind == "des" else [])]
-    sets = [datasets.load(f"{k}-{name.replace('_', '-')}") for k in kinds]
+    """All that the model of one property for one kind of liquid learns from. For DESs that includes pure compounds."""
+    kinds = [kind, "molecule"] if kind == "des" else [kind]
+    sets = [datasets.load(set_name(each, find_property(name))) for each in kinds]
     frame = pd.concat([found.frame for found in sets], ignore_index=True)
     return Dataset.from_files(frame, list(dict.fromkeys(file for found in sets for file in found.hashes)), {})
 

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from propcast.datasets import thermoml
-from propcast.datasets.evidence import evidence, is_pure_salt
+from propcast.datasets.evidence import evidence
 from propcast.liquids.sources import catalogue
 from propcast.liquids.sources.papers import Paper
 from propcast.liquids.sources.summary import summarised
 from propcast.materials.material import Component
+from propcast.materials.system import is_pure_salt
 from propcast.properties import Property, find_property
 
 

@@ -29,8 +29,11 @@ def curves_figure(sheets: Sequence[Mapping[str, Prediction]]) -> Figure:
     panels: dict[str, list[Trace]] = {}
     for sheet in sheets:
         for prediction in sheet.values():
+            solute = " and ".join(dict.fromkeys(np.ravel(prediction.inputs.get("solute", [])).tolist()))
+            label = labelled(heading(prediction.property) + f" of {solute}" * bool(solute), prediction.unit)
             for trace in traces(prediction):
-                panels.setdefault(labelled(heading(prediction.property), prediction.unit), []).append(trace)
+                panels.setdefault(label, []).append(trace)
+    panels = {label: panel for label, panel in panels.items() if any(map(_varies, panel))} or panels
     names = list(dict.fromkeys(trace.name for panel in panels.values() for trace in panel))
     if not names:
         raise InputError("A curve needs several temperatures or pressures.", Hint("Give a range", "T", "283:373"))
@@ -47,6 +50,11 @@ def curves_figure(sheets: Sequence[Mapping[str, Prediction]]) -> Figure:
         title="Bands hold 90 %. Dotted lines are extrapolated.",
     )  # fmt: skip
     return figure
+
+
+def _varies(trace: Trace) -> bool:
+    """Henry's constant against pressure does not."""
+    return bool(np.nanmax(trace.value) > np.nanmin(trace.value) * (1 + 1e-9))
 
 
 def _draw(ax: Axes, panel: Sequence[Trace], label: str, names: list[str]) -> None:

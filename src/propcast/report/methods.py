@@ -43,6 +43,9 @@ def _data(training: Training) -> Iterator[str]:
 
 def _model(training: Training) -> Iterator[str]:
     fit = training.estimator
+    if training.method not in METHODS and training.model.header["liquids"] == "mixture":
+        yield "The model is propcast's model of mixtures, which rests on public data, conditioned on these rows."
+        return
     if training.method not in METHODS:
         yield (
             "The model gives each liquid a physical curve in temperature and pressure, whose parameters are regressed "

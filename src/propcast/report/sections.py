@@ -72,11 +72,8 @@ def comparison_section(
     metric = "AARD" if is_relative(y) else "MAE"
     spread = shared
     if logarithmic:
-        spread = {
-            "y": np.log(y),
-            "predictions": {name: np.log(p) for name, p in predictions.items()},
-            "unit": "ln units",
-        }
+        logarithms = {name: np.log(predicted) for name, predicted in predictions.items()}
+        spread = {"y": np.log(y), "predictions": logarithms, "unit": "ln units"}
     taylor = (
         "Taylor diagram. The radius is the spread of the predictions, the angle their correlation with the "
         "measurements, and the distance to the star (dotted arcs) the centred RMSE."

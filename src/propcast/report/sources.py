@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from propcast.arrays import Floats
-from propcast.datasets.evidence import evidence, is_pure_salt
+from propcast.datasets.evidence import evidence
 from propcast.errors import Hint, InputError
 from propcast.liquids.query import liquid
 from propcast.liquids.sources import catalogue
@@ -16,7 +16,7 @@ from propcast.liquids.sources.lookup import asked_for
 from propcast.liquids.sources.summary import by_system, predicted
 from propcast.materials.material import Material
 from propcast.materials.names.naming import named_component
-from propcast.materials.system import State, System
+from propcast.materials.system import State, System, is_pure_salt
 from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.prediction import Prediction
 from propcast.properties import Property

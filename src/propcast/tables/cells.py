@@ -122,13 +122,9 @@ def holds_number(cell: object) -> bool:
 def _parse_text(text: str) -> Cell:
     found = _CELL.fullmatch(text)
     if not found:
-        return (
-            Cell(MISSING)
-            if _MISSING.fullmatch(text.rstrip("*†‡") or text)
-            else Cell(BELOW, 0.0)
-            if _UNDETECTED.fullmatch(text)
-            else Cell(BAD)
-        )
+        if _MISSING.fullmatch(text.rstrip("*†‡") or text):
+            return Cell(MISSING)
+        return Cell(BELOW, 0.0) if _UNDETECTED.fullmatch(text) else Cell(BAD)
     written = found["unit"].strip() or (found["late_unit"] or "").strip()
     unit = find_unit(written) if written else None
     digits, mark, ambiguous = _plain_digits(found["digits"])

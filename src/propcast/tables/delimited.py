@@ -91,20 +91,22 @@ def _find_separator(lines: list[str], expected: Expected) -> str:
         header = next((i for i, row in enumerate(rows) if len(row) > 1), None)
         if header is None or (header > 0 and separator == "," and not _has_header(rows[header:], expected)):
             continue
-        hits = (
-            max(sum(expected(parse_header(cell.strip())) for cell in row) for row in rows[:20] if len(row) != 1)
-            if header < 20
-            else 0
-        )
+        hits = _expected_headers(rows, expected)
         alike = Counter(len(row) for row in rows if len(row) > 1).most_common(1)[0][1]
         # A comma also occurs within names and numbers, so it must do clearly better than the others.
         scores[separator] = (hits >= 2, alike * (0.7 if separator == "," else 1), hits)
     return max(scores, key=scores.__getitem__, default=_NO_SEPARATOR)
 
 
+def _expected_headers(rows: list[list[str]], expected: Expected) -> int:
+    """The most that one of the first rows with several cells holds."""
+    counts = (sum(expected(parse_header(cell.strip())) for cell in row) for row in rows[:20] if len(row) > 1)
+    return max(counts, default=0)
+
+
 def _has_header(rows: list[list[str]], expected: Expected) -> bool:
     """Whether lines below a first line without commas are a table under a title, not names that hold commas."""
-    if any(expected(parse_header(cell.strip())) for row in rows[:20] if len(row) > 1 for cell in row):
+    if _expected_headers(rows, expected):
         return True
     named = not _LOCANT.search(",".join(rows[0]))
     return named and any(holds_number(row[-1]) or holds_number(row[1]) for row in rows[1:] if len(row) > 1)

@@ -53,13 +53,11 @@ def read_table(
     expected = Expected(roles, (columns or {}).values())
     if isinstance(source, str | os.PathLike) and source != "-":
         table = _read_path(Path(source), name or str(source), sheet, expected)
-    elif isinstance(source, str | bytes) or hasattr(source, "read"):
-        stream = (
-            sys.stdin.buffer if isinstance(source, str) else io.BytesIO(source) if isinstance(source, bytes) else source
-        )
-        table = _read_stream(
-            stream, name or ("standard input" if isinstance(source, str) else "the table"), sheet, expected
-        )
+    elif isinstance(source, str):
+        table = _read_stream(sys.stdin.buffer, name or "standard input", sheet, expected)
+    elif isinstance(source, bytes) or hasattr(source, "read"):
+        stream = io.BytesIO(source) if isinstance(source, bytes) else source
+        table = _read_stream(stream, name or "the table", sheet, expected)
     else:
         table = _from_memory(source, name or "the table")
     limits.check(len(table), limits.TABLE_ROWS, f"rows in {table.name}", SPLIT)

@@ -111,12 +111,9 @@ def _unnamed(inputs: Inputs, texts: Mapping[str, Texts]) -> Grouping:
         found.append(_alike(values[:, ~inputs.conditions], "rows that differ only in T and P", reason))
         # An input such as a density changes with T, and so hides a series.
         shared = ~moving & (pd.DataFrame(values).nunique().to_numpy() <= rows / 2)
-        if (
-            shared.any()
-            and found[-1].size > rows / 2
-            and (series := _alike(values[:, shared], "", "")).size <= rows / 2
-        ):
-            found.append(series._replace(held_out_by="rows that share the inputs that repeat", why=reason))
+        if shared.any() and found[-1].size > rows / 2:
+            series = _alike(values[:, shared], "rows that share the inputs that repeat", reason)
+            found += [series] if series.size <= rows / 2 else []
 
     def steady(grouping: Grouping) -> int:
         _, first, codes = np.unique(pd.factorize(grouping.labels)[0], return_index=True, return_inverse=True)

@@ -100,7 +100,7 @@ def material_of(text: str) -> Material | None:
 
 def identities(texts: Texts, chemical: bool) -> Texts:
     """For each text, its structure if it is `chemical` and understood; else the text without case and punctuation."""
-    return _for_each(texts, lambda text: getattr(chemical and material_of(text), "smiles", None) or fold(text))
+    return _for_each(texts, lambda text: found.smiles if chemical and (found := material_of(text)) else fold(text))
 
 
 def one_spelling(names: Names) -> Texts:

@@ -84,8 +84,10 @@ class Training(Fits):
     @property
     def explained(self) -> float:
         """The test R², of ln y for a log target."""
-        scale = np.log if self.log_target else np.asarray
-        return r2(scale(self.problem.y[self.test_rows]), scale(self.held_out[self.test_rows]))
+        return r2(self._as_fitted(self.problem.y[self.test_rows]), self._as_fitted(self.held_out[self.test_rows]))
+
+    def _as_fitted(self, y: Floats) -> Floats:
+        return np.log(y) if self.log_target else y
 
     @cached_property
     def scores(self) -> dict[str, dict[str, float]]:
@@ -108,7 +110,7 @@ class Training(Fits):
     @cached_property
     def model(self) -> Any:
         """The final model, with its intervals and domain."""
-        problem, scale, design = self.problem, np.log if self.log_target else np.asarray, self._fitted_design()
+        problem, scale, design = self.problem, self._as_fitted, self._fitted_design()
         random_rows = None if self.random_rows is None else scale(self.random_rows)
         domain = calibrate(problem, self.plan, scale(problem.y), scale(self.held_out), random_rows)
         figures = {f"{rows}: {name}": value for rows, row in self.scores.items() for name, value in row.items()}

@@ -11,7 +11,7 @@ from propcast.errors import InputError
 from propcast.learn.predictors import Blend, BoostedTrees, Bounds, KernelSum, Network, Predictor, Scaled, Tree
 from propcast.model_file import Arrays, write_model
 from propcast.saving import FilePath
-from propcast.training import checks, format_1
+from propcast.training import checks, format1
 from propcast.training.design import Design
 from propcast.training.domain import Domain, Rules, Widths
 from propcast.training.fitted import FittedModel
@@ -43,7 +43,7 @@ def restore(header: Entry, arrays: Arrays) -> FittedModel:
     if header["checksum"] != checksum(header, arrays):
         raise ValueError("its contents do not match its checksum")
     if header["format_version"] == 1:
-        header, arrays = format_1.upgrade(header, arrays)
+        header, arrays = format1.upgraded(header, arrays)
     design, domain = _design(header["design"]), _domain(header["intervals"], arrays)
     predictor = _predictor(header["predictor"], "predictor", arrays)
     if not isinstance(predictor, Scaled):
@@ -64,8 +64,7 @@ def checksum(header: Mapping[str, Any], arrays: Arrays) -> str:
 
 def _describe_design(design: Design) -> Entry:
     def described(inputs: Any) -> list[Entry]:
-        rows = [(e.text, e.name, e.unit, e.qualifier, e.low, e.high, e.fitted) for e in inputs]
-        return [dict(zip(_INPUT, row, strict=True)) for row in rows]
+        return [{name: getattr(entry, name) for name in _INPUT} for entry in inputs]
 
     return {
         "columns": described(design.columns),

@@ -85,3 +85,12 @@ def test_a_guide_is_saved_with_its_model(tmp_path):
     save(model, tmp_path / "mine.propcast")
     again = predict(salts, "electrical_conductivity", model=load(tmp_path / "mine.propcast"))
     assert again.to_records() == predict(salts, "electrical_conductivity").to_records()
+
+
+def test_a_small_table_is_followed_even_where_one_liquid_is_unlike_the_rest():
+    rows = made_up_rows()
+    odd = rows.material == "[C6mim][OTf]"
+    rows.loc[odd, "value"] *= 4
+    model = train(TrainingSet.of(Measurements.from_frame(VISCOSITY, rows)))
+    found = predict("[C6mim][OTf]", T=rows["T"][odd].to_numpy(), model=model)
+    assert found.value == pytest.approx(rows.value[odd].to_numpy(), rel=0.1) and set(found.status) == {"measured"}

@@ -37,7 +37,7 @@ def errors(y: ArrayLike, predicted: ArrayLike, relative: bool | None = None) -> 
     """
     measured, estimated = paired(y, predicted)
     if is_relative(measured) if relative is None else relative:
-        return 100 * (measured - estimated) / measured
+        return 100 * metrics.relative_errors(measured, estimated)
     return measured - estimated
 
 

@@ -8,7 +8,6 @@ import pandas as pd
 from propcast.errors import InputError
 from propcast.learn.conformal import conformal_quantile, coverage
 from propcast.liquids.conditions import refusals
-from propcast.liquids.engine.calibration import Calibration
 from propcast.liquids.engine.evidence import fitted_curves, unseen_scatter
 from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.engine.training import fit_structure
@@ -16,7 +15,6 @@ from propcast.liquids.engine.training_set import TrainingSet
 from propcast.liquids.engine.validation import (
     ENOUGH_FOR_FACTOR,
     FEWEST_GROUPS,
-    Trial,
     assign_folds,
     calibrate,
     conformal_factor,
@@ -46,18 +44,22 @@ def fit_measurements(
     model.calibration = calibrate(trials)
     expected = fit.expected()
     model.fitted = fitted_curves(fit.data, expected, model.population)
-    labs, slopes = held_out_labs(fit.data, model, expected)
+    labs, lab_slopes = held_out_labs(fit.data, model, expected)
     model.fitted.lab_variance += conformal_factor(labs.ratio, labs.family) ** 2 * unseen_scatter(fit.data)
-    if slopes.family.nunique() >= FEWEST_GROUPS:
-        model.calibration.slope_errors[1] = conformal_quantile(slopes.ratio, slopes.family, highest=0.95)
+    slopes = pd.concat([trial.slopes(model.calibration) for trial in trials], ignore_index=True)
+    model.calibration.slope_errors[0] = conformal_factor(slopes.ratio, slopes.family)
+    if lab_slopes.family.nunique() >= FEWEST_GROUPS:
+        model.calibration.slope_errors[1] = conformal_quantile(lab_slopes.ratio, lab_slopes.family, highest=0.95)
 
     (coldest, _), (hottest, highest) = model.domain
-    domain = {"liquids": f"{len(set(data.given[data.in_scope])):,} {KIND_NAMES[data.kind]}, {len(rows):,} points"}
+    domain = {
+        "liquids": f"{len(set(data.points.material[data.in_scope])):,} {KIND_NAMES[data.kind]}, {len(rows):,} points"
+    }
     if property.form.with_T:
         domain |= {"T": f"{coldest:.0f} to {hottest:.0f} K", "P": f"up to {highest:.3g} MPa"}
     model.header |= {
         "domain": domain | {"elements": " ".join(model.header["elements"])},
-        "scores": _scores(data, rows, labs, folds) | _slope_scores(trials, model.calibration, slopes, folds),
+        "scores": _scores(data, rows, labs, folds) | _slope_scores(slopes, lab_slopes, folds),
         "data": dict(hashes or {}),
         "credits": list(credits),
     }
@@ -82,9 +84,8 @@ def _scores(data: TrainingSet, rows: pd.DataFrame, labs: pd.DataFrame, folds: in
     return {"split": split} | {name: float(f"{value:.3g}") for name, value in scores.items()}
 
 
-def _slope_scores(trials: list[Trial], calibration: Calibration, labs: pd.DataFrame, folds: int) -> dict[str, float]:
+def _slope_scores(slopes: pd.DataFrame, labs: pd.DataFrame, folds: int) -> dict[str, float]:
     """How often a series' slope against T is inside its interval, for a held-out liquid and for a held-out lab."""
-    slopes = pd.concat([trial.slopes(calibration) for trial in trials], ignore_index=True)
     found = {"predicted": slopes.assign(family=pd.factorize(slopes.family)[0]), "measured": labs}
     return {
         f"slope inside when {status}, %": round(_held_out_coverage(rows, folds), 1)

@@ -65,12 +65,11 @@ def _contents(model: LiquidModel) -> tuple[dict[str, Any], dict[str, Any]]:
     parts |= {f"block{i}": block for i, block in enumerate(model.blocks)}
     parts |= {f"process{i}": process for i, process in enumerate(model.processes)}
     arrays = {f"{name}/{key}": getattr(part, key) for name, part in parts.items() for key in _schema(name)}
-    described: dict[str, tuple[Any, tuple[str, ...]]] = {
-        "form": (model.form, FORM),
-        "scatter": (model.constants.scatter, SCATTER),
+    header: dict[str, Any] = {
+        "form": {key: getattr(model.form, key) for key in FORM},
+        "scatter": {key: getattr(model.constants.scatter, key) for key in SCATTER},
+        "constants": {key: getattr(model.constants, key) for key in CONSTANTS},
     }
-    described["constants"] = model.constants, CONSTANTS
-    header = {name: {key: getattr(part, key) for key in keys} for name, (part, keys) in described.items()}
     if model.guide:
         header["guide"], of_guide = _contents(model.guide)
         arrays |= {f"guide/{name}": array for name, array in of_guide.items()}

@@ -8,14 +8,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from propcast import limits
-from propcast.arrays import Floats, Indices, Mask
+from propcast.arrays import Floats, Indices, Mask, Texts
 from propcast.liquids.engine.constants import Constants
 from propcast.liquids.engine.curve_fit import Points, fit_curves
 from propcast.liquids.engine.curves import Curves
-from propcast.liquids.engine.inputs import Compositions
+from propcast.liquids.engine.inputs import Compositions, family
 from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.engine.storage import shipped
-from propcast.liquids.engine.water import split_water
 from propcast.liquids.measurements import Measurements
 from propcast.materials.material import Material
 from propcast.properties import Property
@@ -25,9 +24,9 @@ DOUBTFUL_LAB = 4.0  # a doubted series is this many times as uncertain as a labo
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """Rows of one property. `points.material` numbers the `materials`, which have had any added water split off.
+    """Rows of one property. `points.material` numbers the `materials`.
 
-    `given` has each row's material as it was measured. A `guide` is the model of a property that informs this one.
+    A `guide` is the model of a property that informs this one.
     """
 
     property: Property
@@ -35,7 +34,6 @@ class TrainingSet:
     kind: str
     materials: list[Material]
     points: Points
-    given: NDArray[np.object_]
     doubtful: Mask
     set_aside: Mask
     guide: LiquidModel | None
@@ -43,22 +41,20 @@ class TrainingSet:
     @classmethod
     def of(cls, measurements: Measurements) -> "TrainingSet":
         property, state, constants = measurements.property, measurements.state, Constants(measurements.property.scatter)
-        row, given = pd.factorize(measurements.materials)
-        dry, water = split_water(property.form, given.tolist(), constants.hydration)
-        number, materials = pd.factorize(np.array(dry, object))
+        number, materials = pd.factorize(measurements.materials)
         limits.check(len(materials), limits.LIQUID_MODEL_MATERIALS, "different liquids")
         points = Points(
-            material=number[row],
-            series=pd.factorize(measurements.series * len(materials) + number[row])[0],
+            material=number,
+            series=pd.factorize(measurements.series * len(materials) + number)[0],
             T=np.nan_to_num(state.T, nan=property.form.T_reference),
             P=state.P,
-            water=water[row],
+            water=np.zeros(len(number)),
             y=np.log(measurements.value),
         )
-        kind = "des" if any(material.kind == "des" for material in given) else "il"
+        kind = "des" if any(material.kind == "des" for material in materials) else "il"
         guide = shipped(kind, property.informed_by.name) if property.informed_by and kind == "il" else None
         doubts = measurements.doubtful, measurements.set_aside != ""
-        return cls(property, constants, kind, list(materials), points, given[row], *doubts, guide)
+        return cls(property, constants, kind, list(materials), points, *doubts, guide)
 
     @cached_property
     def fitted(self) -> Mask:
@@ -79,7 +75,7 @@ class TrainingSet:
     @cached_property
     def in_scope(self) -> Mask:
         """The rows of the model's kind. Pure liquids help a model of mixtures, but it is not scored on them."""
-        return np.array([material.kind == self.kind for material in self.given])
+        return np.array([material.kind == self.kind for material in self.materials])[self.points.material]
 
     def select(self, rows: Mask) -> "TrainingSet":
         points = self.points[rows]
@@ -88,10 +84,19 @@ class TrainingSet:
             self,
             materials=[self.materials[i] for i in used],
             points=replace(points, material=number),
-            given=self.given[rows],
             doubtful=self.doubtful[rows],
             set_aside=self.set_aside[rows],
         )
+
+    @cached_property
+    def given(self) -> NDArray[np.object_]:
+        """The material of each row."""
+        return np.array(self.materials, object)[self.points.material]
+
+    @cached_property
+    def families(self) -> Texts:
+        """The family of each row."""
+        return np.array(list(map(family, self.materials)), object)[self.points.material]
 
     @cached_property
     def labs(self) -> Indices:

@@ -18,11 +18,9 @@ from propcast.liquids.engine.curve_fit import Points
 from propcast.liquids.engine.curves import Curves
 from propcast.liquids.engine.estimate import has_slope
 from propcast.liquids.engine.evidence import fitted_curves, unseen_scatter
-from propcast.liquids.engine.inputs import Compositions, family
 from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.engine.training import fit_structure
 from propcast.liquids.engine.training_set import TrainingSet
-from propcast.liquids.engine.water import split_water
 from propcast.liquids.estimates import IN_MEASURED_RANGE, NEW_STRUCTURE, STATUS_BY_FLAGS, Z
 from propcast.physics.curves import P_AMBIENT, T_ROOM
 
@@ -34,14 +32,14 @@ SPREAD_RIDGE = 2.0
 SLOPE_SPREAD = 5.0  # the standard deviation of T, in K, from which a series shows a slope
 
 
-def assign_folds(data: TrainingSet, folds: int, groups: Sequence[str] | None = None) -> Indices:
+def assign_folds(data: TrainingSet, folds: int) -> Indices:
     """A fold for each row; -1 for rows that only ever help in training.
 
     It comes from a hash of the family, so a salt has the same one for every property, unless families are so few that
     this would leave a fold short.
     """
     scope = data.in_scope
-    number, names = pd.factorize(np.array(groups or list(map(family, data.given)), object)[scope], sort=True)
+    number, names = pd.factorize(data.families[scope], sort=True)
     if len(set(number[data.fitted[scope]])) < FEWEST_GROUPS:
         raise InputError(
             f"Found {len(names)} different salts or sets of components; a model from structure needs {FEWEST_GROUPS}. "
@@ -60,13 +58,10 @@ class Trial:
 
     def __init__(self, data: TrainingSet, held_out: Mask) -> None:
         self.model, self.rows = fit_structure(data.select(~held_out)).model, np.flatnonzero(held_out)
-        number, materials = pd.factorize(data.given[held_out])
-        self.points = replace(data.points[held_out], material=number)
-        self.doubtful = data.doubtful[held_out]
-        self.families = np.array(list(map(family, materials)), object)[number]
-        dry, self.water = split_water(self.model.form, list(materials), data.constants.hydration)
-        self.liquids = Compositions.of(dry)
-        self.structure = self.model.from_structure(self.liquids, self.model.guiding(self.liquids))
+        tested = data.select(held_out)
+        self.points, self.doubtful, self.families = tested.points, tested.doubtful, tested.families
+        self.liquids = tested.liquids
+        self.structure = self.model.from_structure(self.liquids, tested.guiding)
 
     def results(self, calibration: Calibration) -> pd.DataFrame:
         """Per row: the error in ln y, the interval's half width and the status."""
@@ -97,7 +92,7 @@ class Trial:
 
     def curves(self, calibration: Calibration) -> Curves:
         self.model.calibration = calibration
-        return replace(self.model.expected(self.liquids, *self.structure), water=self.water)
+        return self.model.expected(self.liquids, *self.structure)
 
     def _errors(self, curves: Curves) -> tuple[Floats, Floats, Indices]:
         model, points = self.model, self.points
@@ -129,8 +124,6 @@ def calibrate(trials: Sequence[Trial]) -> Calibration:
         factors[NEW] = conformal_factor(ratio[rows.new], rows.family[rows.new])
     rows = pd.concat([trial.with_one_point(calibration) for trial in trials]).query("same_sample").dropna()
     factors[USER] = conformal_factor(rows.updated_error.abs() / rows.updated_width, rows.family)
-    slopes = pd.concat([trial.slopes(calibration) for trial in trials])
-    calibration.slope_errors[0] = conformal_factor(slopes.ratio, slopes.family)
     return calibration
 
 
@@ -153,13 +146,11 @@ def held_out_labs(data: TrainingSet, model: LiquidModel, expected: Curves) -> tu
         others, points, curves = data.select(~held_out), data.points[held_out], expected[shared]
         fitted_curves(others, curves, model.population).apply(curves, others.identities)
         i = points.material
-        value, half_width, flags = model.evaluate(
-            replace(curves[i], water=points.water), np.arange(len(i)), points.T, points.P
-        )
+        value, half_width, flags = model.evaluate(curves, i, points.T, points.P)
         inside = flags & IN_MEASURED_RANGE > 0
         shortfall = np.maximum((value - points.y) ** 2 - half_width**2, 0) / Z**2
         levels.append(pd.DataFrame({"family": i, "ratio": np.sqrt(shortfall / unseen_scatter(others)[i])})[inside])
-        inside &= has_slope(curves)[i] & (points.water == 0)
+        inside &= has_slope(curves)[i]
         found = slope_errors(model, curves, points[inside], i[inside])
         slopes.append(found.assign(ratio=np.sqrt(np.maximum((found.error / Z) ** 2 - found.spread**2, 0))))
     return pd.concat(levels, ignore_index=True), pd.concat(slopes, ignore_index=True)

@@ -1,4 +1,4 @@
-"""Tell the water that dilutes a mixture from the mixture itself."""
+"""Tell the water that dilutes a mixture from the mixture itself, as the models of format 1 did for viscosity."""
 
 from collections.abc import Sequence
 

@@ -19,11 +19,8 @@ CORRELATIONS = (0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.99)
 def error_bars(ax: Axes, y: ArrayLike, predictions: Predictions, metric: str = "AARD", unit: str = "") -> None:
     """One bar of `metric` per model. `unit` is that of `y`."""
     metric_unit = {"ARD": "%", "AARD": "%", "MAE": unit, "RMSE": unit}.get(metric, "")
-    bars(
-        ax,
-        pd.Series({name: METRICS[metric](*paired(y, p)) for name, p in predictions.items()}),
-        labelled(metric, metric_unit),
-    )
+    errors = pd.Series({name: METRICS[metric](*paired(y, predicted)) for name, predicted in predictions.items()})
+    bars(ax, errors, labelled(metric, metric_unit))
 
 
 def cumulative_frequency(ax: Axes, y: ArrayLike, predictions: Predictions, unit: str = "") -> None:

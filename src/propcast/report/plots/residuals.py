@@ -22,14 +22,8 @@ def cross_plot(ax: Axes, y: ArrayLike, predicted: ArrayLike, label: str, sets: A
     ax.plot(ends, ends, **GUIDE)
     finish(ax, f"{label}, measured", f"{label}, predicted", logarithmic, logarithmic)
     if logarithmic and (hidden := np.count_nonzero(estimated <= 0)):
-        ax.text(
-            0.98,
-            0.02,
-            f"not shown: {hidden:,} predicted ≤ 0",
-            transform=ax.transAxes,
-            ha="right",
-            fontsize=lettering(9),
-        )
+        remark = f"not shown: {hidden:,} predicted ≤ 0"
+        ax.text(0.98, 0.02, remark, transform=ax.transAxes, ha="right", fontsize=lettering(9))
 
 
 def error_against(

@@ -44,17 +44,10 @@ def pearson_matrix(ax: Axes, matrix: pd.DataFrame) -> None:
     ax.invert_yaxis()
     ax.spines[:].set_visible(False)
     if len(names) <= 10:
+        size = lettering(min(9, 62 / len(names)))
         for (row, column), r in np.ndenumerate(matrix.to_numpy()):
             text, ink = "" if np.isnan(r) else f"{r:z.2f}".replace("-", "−"), "white" if abs(r) > 0.6 else "black"
-            ax.text(
-                column + 0.5,
-                row + 0.5,
-                text,
-                color=ink,
-                ha="center",
-                va="center",
-                fontsize=lettering(min(9, 62 / len(names))),
-            )
+            ax.text(column + 0.5, row + 0.5, text, color=ink, ha="center", va="center", fontsize=size)
     ax.figure.colorbar(mesh, ax=ax, label="Pearson's r")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from propcast import limits
 from propcast.errors import TableError
+from propcast.tables.workbooks.xlsx import column_number
 
 TRIM = "Delete stray cells far from the table, or save it as CSV."
 
@@ -34,7 +35,7 @@ def _xlsx_cells(archive: zipfile.ZipFile, member: str) -> int:
         found = _XLSX_CELL.findall(chunk)
         height = max(height, max((int(row) for _, row in found), default=0))
         for letters in {letters for letters, _ in found}:
-            width = max(width, sum((letter - ord("@")) * 26**i for i, letter in enumerate(letters[:6][::-1])))
+            width = max(width, column_number(letters.decode()) + 1)
     return height * width
 
 

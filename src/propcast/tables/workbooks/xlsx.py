@@ -83,7 +83,7 @@ class _Sheet:
             if self._formula:
                 self.close_formula()
             address, self._kind = attributes.get("r"), attributes.get("t", "n")
-            self._column = _column(address.rstrip("0123456789")) if address else self._column + 1
+            self._column = column_number(address.rstrip("0123456789")) if address else self._column + 1
             if pattern := self._patterns.get(attributes.get("s", "0")):
                 self.display.formats[pattern].extend((self._row, self._column))
         elif tag == "f":
@@ -110,5 +110,6 @@ class _Sheet:
 
 
 @cache
-def _column(letters: str) -> int:
-    return sum((ord(letter) - ord("@")) * 26**place for place, letter in enumerate(letters[:3][::-1])) - 1
+def column_number(letters: str) -> int:
+    """Counted from 0 at column A."""
+    return sum((ord(letter) - ord("@")) * 26**place for place, letter in enumerate(letters[:6][::-1])) - 1

@@ -47,12 +47,8 @@ class _Numbers:
     """A sheet of constants, in blocks one below the other."""
 
     def __init__(self, book: Any, name: str) -> None:
-        self.sheet, self.name, self.next_row, self.bold = (
-            text_sheet(book, name),
-            name,
-            0,
-            book.add_format({"bold": 1}),
-        )
+        self.sheet, self.bold = text_sheet(book, name), book.add_format({"bold": 1})
+        self.name, self.next_row = name, 0
         self.sheet.set_column(0, 60, 16)
 
     def block(self, headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:

@@ -11,18 +11,18 @@ _RULES = {"margin": 0.02, "odd": 1.25, "growth": 0.5}
 _LARGEST_LOG = 700.0
 
 
-def upgrade(header: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
+def upgraded(header: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
     """Such a model has no bounds, looks at no column but its inputs, and knows materials without stereochemistry."""
     design, old = header["design"], header["intervals"]
     widths = {status: old[f"{status}_width"] for status in ("measured", "predicted", "extrapolated")}
-    upgraded = {
+    changed = {
         "design": design
         | {"watched": None, "columns": list(map(_column, design["columns"]))}
         | {"structure": list(map(_input, design["structure"]))},
         "predictor": _predictor(header["predictor"]),
         "intervals": {"identity": "flat_smiles", "target_spread": old["target_spread"], **widths, **_RULES},
     }
-    return header | upgraded, {**arrays, "intervals.named": np.empty(0, np.uint64)}
+    return header | changed, {**arrays, "intervals.named": np.empty(0, np.uint64)}
 
 
 def _input(entry: dict[str, Any]) -> dict[str, Any]:
