@@ -7,7 +7,12 @@ from typing import Any
 import click
 
 from propcast.cli import layout
-from propcast.cli.table_options import measured_option, open_measured, table_options
+from propcast.cli.table_options import (
+    json_option,
+    measured_option,
+    open_measured,
+    table_options,
+)
 from propcast.cli.wording import for_terminal
 
 EXAMPLES = """\b
@@ -22,7 +27,7 @@ Examples:
 @click.argument("conditions", nargs=-1, required=True)
 @click.option("--with", "solvent", metavar="NAME", default="water", show_default=True, help="The solvent to add.")
 @measured_option
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @table_options
 def command(
     material: str, conditions: tuple[str, ...], solvent: str, measured: str | None, as_json: bool, reading: Any

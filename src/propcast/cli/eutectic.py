@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from propcast.cli import layout
-from propcast.cli.table_options import check_table_output, measured_option, open_measured, table_options
+from propcast.cli.table_options import (
+    check_table_output,
+    json_option,
+    measured_option,
+    open_measured,
+    table_options,
+    write_output,
+)
 from propcast.saving import PICTURE, check_output
 
 if TYPE_CHECKING:
@@ -29,7 +36,7 @@ Examples:
 )
 @measured_option
 @click.option("-o", "--output", metavar="FILE", help="Write the liquidus to a .csv, .tsv, .xlsx or .json file.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @click.option("--plot", metavar="FILE", help="Draw the phase diagram: .png, .svg or .pdf.")
 @table_options
 def command(
@@ -134,9 +141,6 @@ def _write(point: "Eutectic", ranges: list["LiquidRange"], output: str) -> None:
     import pandas as pd
 
     from propcast.tables.results import sheet_table
-    from propcast.tables.writer import write_table
 
     chances = {f"probability of one liquid at {each.T:g} K": point.probability(each.T).round(4) for each in ranges}
-    write_table(sheet_table({point.liquidus.property: point.liquidus}).join(pd.DataFrame(chances)), output)
-    if output != "-":
-        click.echo(f"Wrote {output}.", err=True)
+    write_output(sheet_table({point.liquidus.property: point.liquidus}).join(pd.DataFrame(chances)), output)

@@ -8,13 +8,15 @@ from typing import Any
 
 import click
 
+from propcast.cli.table_options import json_option
+
 SHOWN = ("property", "unit", "domain", "scores", "data", "credits")
 SHARED_PART = "mixture-components"  # of all the mixture models, and no model itself
 
 
 @click.command()
 @click.argument("names", nargs=-1)
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @click.option("--rebuild", is_flag=True, help="First fit the shipped models again from the public data, in place.")
 @click.option("--jobs", type=int, default=1, show_default=True, help="Fits to run at once; -1 for one a core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run them on this Dask cluster, whose workers share this folder.")

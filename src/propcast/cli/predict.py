@@ -8,10 +8,13 @@ from propcast.cli.sheet_text import sheet_text
 from propcast.cli.table_options import (
     check_table_output,
     deliver,
+    json_option,
     measured_option,
     open_measured,
     open_table,
+    output_option,
     table_options,
+    write_output,
 )
 from propcast.saving import PICTURE, check_output
 
@@ -47,8 +50,8 @@ Examples:
 @measured_option
 @click.option("--table", metavar="FILE", help="Predict each row of a table with the columns material, T and P.")
 @click.option("--model", metavar="FILE", help="Use this .propcast file instead of the shipped models.")
-@click.option("-o", "--output", metavar="FILE", help="Write a .csv, .tsv, .xlsx or .json file.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@output_option
+@json_option
 @click.option("--plot", metavar="FILE", help="Draw the curves with their bands: .png, .svg or .pdf.")
 @table_options
 def command(
@@ -77,8 +80,7 @@ def command(
         raise click.UsageError("--measured, --plot, -x and -w go with a named material, not with --table.")
     if solutes[1:] and (table or measured or plot):
         raise click.UsageError("--table, --measured and --plot take one --solute. A table can have a column of them.")
-    if output:
-        check_table_output(output, table, measured, model)
+    check_table_output(output, table, measured, model)
     if plot:
         check_output(plot, [measured, model, output], PICTURE)
     from propcast.cli.points import Grid
@@ -114,7 +116,11 @@ def command(
         save_curves(sheets(grid.dense()), plot)
         click.echo(f"Wrote {plot}.", err=True)
     if output:
-        _write(found, output)
+        import pandas as pd
+
+        from propcast.tables.results import sheet_table
+
+        write_output(pd.concat(map(sheet_table, found), ignore_index=True), output)
     elif as_json:
         for text in json_text(result for results in found for result in results.values()):
             click.echo(text, nl=False)
@@ -150,14 +156,3 @@ def _predict_rows(
     table = open_table(path, reading, ROLES)
     fixed = [None if values is None else float(values[0]) for values in (T, P)]
     deliver(table, predict_table(table, names, model, fixed[0], fixed[1], solute), output, as_json=as_json)
-
-
-def _write(sheets: list[Sheet], output: str) -> None:
-    import pandas as pd
-
-    from propcast.tables.results import sheet_table
-    from propcast.tables.writer import write_table
-
-    write_table(pd.concat(map(sheet_table, sheets), ignore_index=True), output)
-    if output != "-":
-        click.echo(f"Wrote {output}.", err=True)

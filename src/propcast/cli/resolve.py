@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from propcast.cli.layout import columns
+from propcast.cli.table_options import json_option
 from propcast.errors import MaterialError
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ _CRITICAL = {
 
 @click.command()
 @click.argument("words", metavar="MATERIAL", nargs=-1, required=True)
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def command(words: tuple[str, ...], as_json: bool) -> None:
     """Show the structure, groups and critical properties behind a name, an abbreviation, a SMILES or an InChI.
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from propcast.cli import layout
-from propcast.cli.table_options import check_table_output, table_options
+from propcast.cli.table_options import check_table_output, output_option, table_options, write_output
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,7 +33,7 @@ LIST_HELP = "Names with commas between, a .txt file with one per line, or a tabl
 @click.option("--without", multiple=True, metavar="ELEMENTS", help="Elements to avoid, such as F or F,Cl.")
 @click.option("--water", metavar="SHARE", default="0", help="Its mass fraction in every candidate: 0.1 or 10%.")
 @click.option("--top", type=click.IntRange(1), help=f"How many to keep. Default: {SHOWN} printed, or all in a file.")
-@click.option("-o", "--output", metavar="FILE", help="Write a .csv, .tsv, .xlsx or .json file.")
+@output_option
 @table_options
 def command(
     conditions: tuple[str, ...],
@@ -51,10 +51,8 @@ def command(
     A condition is a property, < or >, a limit with an optional unit, and @ a temperature (25 °C if left out).
     Without --ratios, each DES is printed at its best ratio; a file has them all.
     """
-    if output:
-        check_table_output(output, *(entry for entries in lists.values() for entry in entries if _is_file(entry)))
+    check_table_output(output, *(entry for entries in lists.values() for entry in entries if _is_file(entry)))
     from propcast.liquids.screening.screen import screen
-    from propcast.tables.writer import write_table
 
     ranking = screen(
         conditions,
@@ -67,8 +65,7 @@ def command(
         **{role: _names(role, entries, reading) for role, entries in lists.items() if entries},
     )
     if output:
-        write_table(ranking, output)
-        click.echo(f"Wrote {len(ranking):,} liquids to {output}.", err=True)
+        write_output(ranking, output)
     else:
         click.echo(_text(ranking))
 

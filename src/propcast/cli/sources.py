@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from propcast.cli.layout import columns
+from propcast.cli.table_options import check_table_output, json_option, output_option, write_output
 from propcast.errors import MaterialError
 
 if TYPE_CHECKING:
@@ -24,8 +25,8 @@ _WIDTH = 110
 @click.option("--property", metavar="NAME", help="List its papers, such as for viscosity. Default: count them for all.")
 @click.option("--solute", metavar="NAME", help="Only papers on this gas or molecule in the liquid.")
 @click.option("--bibtex", is_flag=True, help="Print BibTeX for the papers that were used.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-@click.option("-o", "--output", metavar="FILE", help="Write the list as .csv, .tsv, .xlsx or .json.")
+@json_option
+@output_option
 @click.option(
     "--plot", metavar="FILE", help="Draw each paper's points on our curve: .png, .svg or .pdf. Needs the data."
 )
@@ -46,6 +47,7 @@ def command(
 
     if bibtex + as_json + (output == "-") > 1:
         raise click.UsageError("Choose one of --bibtex, --json and -o -.")
+    check_table_output(output)
     materials = _materials(words)
     if plot and (not property or materials[1:]):
         raise click.UsageError("A plot is of one liquid and one property. Name it, as in: --property viscosity")
@@ -54,9 +56,7 @@ def command(
     if output:
         import pandas as pd
 
-        from propcast.tables.writer import write_table
-
-        write_table(pd.DataFrame(records, columns=["material", *lookup.Source._fields]), output)
+        write_output(pd.DataFrame(records, columns=["material", *lookup.Source._fields]), output)
     if plot and property:
         from propcast.report.image_file import save_figure
         from propcast.report.sources import sources_figure

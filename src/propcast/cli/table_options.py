@@ -12,6 +12,8 @@ from propcast.cli.wording import for_terminal
 from propcast.saving import FilePath, check_output
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from propcast.materials.blend import Blend
     from propcast.materials.material import Material
     from propcast.prediction import Prediction
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 measured_option = click.option(
     "--measured", metavar="FILE", help="A table of your own measurements, which sharpen the liquid's curves."
 )
+output_option = click.option("-o", "--output", metavar="FILE", help="Write a .csv, .tsv, .xlsx or .json file.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 def table_options(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -48,11 +52,20 @@ def table_options(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def check_table_output(output: FilePath | None, *inputs: FilePath | None) -> None:
     """Refuse an unusable output before the work starts."""
-    from propcast.tables.writer import FORMATS, check_format
-
     if output not in (None, "-"):
+        from propcast.tables.writer import FORMATS, check_format  # here, since it loads pandas
+
         check_output(str(output), inputs)  # first, since a folder or an input matters more than a suffix
         check_output(str(output), kind=FORMATS[check_format(str(output))])
+
+
+def write_output(frame: "pd.DataFrame", output: FilePath) -> None:
+    """Write a table, and say so unless it goes to the standard output."""
+    from propcast.tables.writer import write_table
+
+    write_table(frame, output)
+    if output != "-":
+        click.echo(f"Wrote {len(frame):,} row{'s' * (len(frame) != 1)} to {output}.", err=True)
 
 
 def open_table(path: FilePath, reading: Mapping[str, Any], roles: Iterable["Role"] = ()) -> "Table":

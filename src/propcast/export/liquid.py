@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import groupby
 from typing import Any
 
@@ -84,8 +84,7 @@ class Liquid:
             f"Valid from {self.T_min:g} to {self.T_max:g} K at {self.P:g} MPa.",
             f"Source: {source(self.measured)}.",
         ]
-        lines += [f"{p.name}: {self.quality(p)}; worst refit error {100 * e:.3f} %." for p, e in self.errors.items()]
-        lines += [f"{p.name}: left out. {reason}" for p, reason in self.lacking.items()]
+        lines += property_lines(self.errors, self.quality, self.lacking)
         if melting := self.sheet.get(MELTING_POINT):
             solid = " It may be solid in part of the range." * bool(melting.high[0] > self.T_min)
             interval = f"90 % interval {melting.low[0]:.0f} to {melting.high[0]:.0f} K"
@@ -107,6 +106,14 @@ def refusal(result: Prediction) -> str:
 
 def needed(property: Property, reason: str) -> InputError:
     return InputError(f"This format needs the {property.label} over the whole range; a table does not. {reason}")
+
+
+def property_lines(
+    errors: Mapping[Property, float], quality: Callable[[Property], str], lacking: Mapping[Property, str]
+) -> list[str]:
+    """A line on each property that was refitted, with the refit's error, and on each that was left out."""
+    lines = [f"{p.name}: {quality(p)}; worst refit error {100 * error:.3f} %." for p, error in errors.items()]
+    return lines + [f"{p.name}: left out. {reason}" for p, reason in lacking.items()]
 
 
 def widest_interval(result: Prediction) -> str:

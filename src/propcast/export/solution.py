@@ -9,7 +9,7 @@ import numpy as np
 from propcast.arrays import Floats
 from propcast.errors import Hint, InputError
 from propcast.export import refit
-from propcast.export.liquid import WORST_ERROR, grid, needed, refusal, source, widest_interval
+from propcast.export.liquid import WORST_ERROR, grid, needed, property_lines, refusal, source, widest_interval
 from propcast.liquids.predict import predict
 from propcast.liquids.sheet import sheet
 from propcast.materials.blend import Blend
@@ -66,17 +66,18 @@ class Solution:
             f"Valid from {self.T[0]:g} to {self.T[-1]:g} K at {self.P:g} MPa.",
             f"Source: {source(self.measured)}.",
         ]
-        for property, error in self.errors.items():
-            result = self.sheet[property]
-            quality = f"{', '.join(dict.fromkeys(result.status.flat))}; {widest_interval(result)}"
-            lines.append(f"{property.name}: {quality}; worst refit error {100 * error:.3f} %.")
+        lines += property_lines(self.errors, self._quality, self.lacking)
         melting = self._melting(self.w)
         if (solid := self.w[melting > self.T[0]]).size:
             stretch = f"mass fractions between {solid[0]:.2f} and {solid[-1]:.2f}"
             lines.append(
                 f"At {self.T[0]:g} K it may be solid at {stretch}; it melts at up to {np.nanmax(melting):.0f} K."
             )
-        return lines + [f"{property.name}: left out. {reason}" for property, reason in self.lacking.items()]
+        return lines
+
+    def _quality(self, property: Property) -> str:
+        result = self.sheet[property]
+        return f"{', '.join(dict.fromkeys(result.status.flat))}; {widest_interval(result)}"
 
     def _sheet(self, w: Floats, asked: tuple[Property, ...]) -> dict[Property, Prediction]:
         names = [property.name for property in asked]

@@ -1,6 +1,7 @@
 """Critical properties of a salt, a molecule or a eutectic solvent from its structure."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 
 from propcast.errors import MaterialError
@@ -58,22 +59,20 @@ def critical_properties(material: str | Material) -> CriticalProperties:
 
 def component_groups(component: Component) -> dict[str, int]:
     """The groups in one formula unit."""
-    counts: dict[str, int] = {}
+    counts: Counter[str] = Counter()
     for part, times in component.species:
-        for group, count in groups(part).items():
-            counts[group] = counts.get(group, 0) + times * count
-    return counts
+        counts.update({group: times * count for group, count in groups(part).items()})
+    return dict(counts)
 
 
 def _estimate(component: Component, counts: dict[str, int]) -> Critical:
     if component.smiles == WATER:
         return _MEASURED_WATER
     if uncovered := [group for group in counts if group not in INCREMENTS]:
+        advice = " Name a hydrate's water as a component of its own." if "H2O" in uncovered else ""
         raise MaterialError(
             f"The Lydersen–Joback–Reid method has no group for {' or '.join(uncovered)} in {component.name}, "
-            "so it gives no critical properties."
-            + " Name a hydrate's water as a component of its own."
-            * ("H2O" in uncovered)
+            f"so it gives no critical properties.{advice}"
         )
     estimate = lydersen_joback_reid(counts, component.molar_mass)
     if math.isnan(estimate.Tc) or estimate.Vc <= 0:

@@ -77,6 +77,6 @@ def test_an_ambiguous_ion_offers_its_meanings(client, link):
 
 
 def test_water_reaches_the_download_and_a_wrong_share_is_marked(client, link):
-    found = downloaded(client, link, page(client, property="viscosity", bound="50", water="0,5"))
+    found = downloaded(client, link, page(client, property="viscosity", bound="50", water="0,5", anions="DCA, OAc"))
     assert found["material"].str.endswith("+ 0.5 wt% water").all()
     assert 'id="water-error"' in page(client, property="viscosity", bound="50", water="150").text

@@ -33,6 +33,7 @@ from propcast.properties import MELTING_POINT, Property
 
 Names = Iterable[str] | None
 MOST_NAMED = 250  # ions typed as structures are given names, unless a ranking has more than this many
+MOST_WET_SALTS = 30_000  # each is a component of its own, and takes about 30 kB
 
 
 class Candidates(ABC):
@@ -186,7 +187,8 @@ class Wet(Mixed):
     """Other candidates with water, at the mass fraction `w` of the whole."""
 
     def __init__(self, dry: Candidates, w: float) -> None:
-        limits.check(len(dry.molar_mass), limits.SCREENED_MIXTURES, "mixtures", "Shorten the lists.")
+        if isinstance(dry, Salts):
+            limits.check(len(dry.pair), MOST_WET_SALTS, "salts to mix with water", "Shorten the lists.")
         self._dry, self._w, water, liquids = dry, w, _named("water"), dry.liquids()
         if any(water in system.components for system in liquids.systems):
             raise InputError("Water is in the lists already. Take it out, or give no share of it.")

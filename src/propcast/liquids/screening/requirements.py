@@ -17,9 +17,10 @@ from propcast.physics.curves import P_AMBIENT, T_ROOM
 from propcast.tables.ranges import parse_pressures, parse_temperatures
 from propcast.units import convert, find_unit, parse_unit
 
+# One number: a comma in it is a decimal mark, unless it could part the thousands.
+BOUND = r"[-−+]?(?:\d+(?:\.\d*|,(?!\d{3}\b)\d+)?|\.\d+)(?:e[-+]?\d+)?(?![\d,.])"
 _CONDITION = re.compile(
-    r"(?P<name>.+?) ?(?P<relation>[<>]=?|[≤≥]|under|below|over|above) ?"
-    r"(?P<bound>[-+]?(?:\d+(?:\.\d*|,(?!\d{3}\b)\d+)?|\.\d+)(?:e[-+]?\d+)?)(?![\d,.]) ?(?P<unit>[^@]*?)"
+    rf"(?P<name>.+?) ?(?P<relation>[<>]=?|[≤≥]|under|below|over|above) ?(?P<bound>{BOUND}) ?(?P<unit>[^@]*?)"
     r"(?:(?: ?@ ?| at )(?P<state>.+))?",
     re.IGNORECASE,
 )

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from propcast.errors import InputError
 from propcast.liquids.derived import all_quantities, find_quantity, properties_of, solute_count
 from propcast.liquids.dissolved import solutes_for
-from propcast.liquids.screening.lists import element_symbols, molar_ratio, water_share
-from propcast.liquids.screening.requirements import parse_requirement
+from propcast.liquids.screening.lists import element_symbols, molar_ratio, split_names, water_share
+from propcast.liquids.screening.requirements import BOUND, parse_requirement
 from propcast.materials.resolver import resolve_component, resolve_ion
 from propcast.properties import property_key
 from propcast.web.forms import Address, Form
@@ -25,7 +25,7 @@ CANDIDATES: dict[str, dict[str, Callable[[str], Any]]] = {
 DISPLAY_FIELDS = ("units", "view", "sort", "order", "across", "up")
 
 _RELATION = re.compile(r"(?:(?P<upper><=?|≤|under|below|max\.?)|>=?|≥|over|above|min\.?)\s*", re.IGNORECASE)
-_NUMBER = re.compile(r"[-−+]?(?:\d+(?:\.\d*|,(?!\d{3}\b)\d+)?|\.\d+)(?![\d,.]|\s*(?:[-–:]|to)\s*\d)")
+_NUMBER = re.compile(rf"{BOUND}(?!\s*(?:[-–:]|to)\s*\d)")  # and not the start of a range
 
 
 class Option(NamedTuple):
@@ -96,11 +96,12 @@ def read_query(form: Form, path: str) -> Query:
     water += "%" * water[-1].isdigit()  # the field's own unit
     with form.field("water"):
         water_share(water)
+    lists = {name: [part for line in form.lines(name) for part in split_names(line)] for name in CANDIDATES[kind]}
     for name, read in CANDIDATES[kind].items():
         with form.field(name):
-            list(map(read, form.lines(name)))
+            list(map(read, lists[name]))
     arguments = {"kind": kind, "without": without, "water": water}
-    arguments |= {name: form.lines(name) or None for name in CANDIDATES[kind]}
+    arguments |= {name: entries or None for name, entries in lists.items()}
     columns = {name: [getattr(row, name) for row in rows] for name in Row._fields}
     fields = {name: column for name, column in columns.items() if any(column)}
     others = {name: form.text(name) for name in ("without", "water", *CANDIDATES[kind], *DISPLAY_FIELDS)}
