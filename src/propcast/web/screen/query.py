@@ -100,7 +100,7 @@ def read_query(form: Form, path: str) -> Query:
     for name, read in CANDIDATES[kind].items():
         with form.field(name):
             list(map(read, lists[name]))
-    arguments = {"kind": kind, "without": without, "water": water}
+    arguments: dict[str, Any] = {"kind": kind, "without": without, "water": water}
     arguments |= {name: entries or None for name, entries in lists.items()}
     columns = {name: [getattr(row, name) for row in rows] for name in Row._fields}
     fields = {name: column for name, column in columns.items() if any(column)}
