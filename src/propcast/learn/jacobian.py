@@ -186,14 +186,15 @@ class Linearisation:
         factors = ([np.hstack(layer) for layer in zip(*blocks, strict=True)] for blocks in zip(*parts, strict=True))
         return np.concatenate(errors), Jacobian(*factors)
 
-    def curvature(self, stride: int = 1) -> Floats:
-        """JᵀJ, or an estimate of it from every `stride`-th row."""
+    def curvature(self, stride: int = 1, double: bool = False) -> Floats:
+        """JᵀJ, or an estimate of it from every `stride`-th row. With `double`, the sums are in double precision."""
         span = JACOBIAN_ROWS * stride
         lengths = [len(y) for _, y, _ in self._error.blocks]
         parts = [(i, slice(start, start + span, stride)) for i in self._blocks for start in range(0, lengths[i], span)]
 
         def product(part: tuple[int, slice]) -> Floats:
             transposed = self._block(part[0])[1].transposed(part[1])
+            transposed = transposed.astype(float, copy=False) if double else transposed
             return transposed @ transposed.T
 
         total = self._error.total(product, parts)

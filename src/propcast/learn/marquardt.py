@@ -12,6 +12,9 @@ from propcast.learn.normal_equations import normal_equations
 # A cautious first step, for each row, lets a network learn the broad trend before it can fit noise.
 FIRST_DAMPING, LEAST_DAMPING, MOST_DAMPING = 0.1, 1e-12, 1e10
 TINY = 1e-300
+# An estimate of the decay costs most of a step. It is made every few epochs, and more seldom once it moves by less
+# than this factor.
+REVIEW_EPOCHS, CALM_REVIEW_EPOCHS, CALM_FACTOR = 2, 5, 1.65
 
 
 class Schedule(NamedTuple):
@@ -89,7 +92,7 @@ class EvidenceDescent(Descent):
 
     def __init__(self, error: SquaredError, weights: Floats, decay: float, warm_up: int) -> None:
         super().__init__(error, weights, decay)
-        self.epochs, self._warm_up = 0, warm_up
+        self.epochs, self._warm_up, self._next_review = 0, warm_up, warm_up
         self.best = Checkpoint(-np.inf, 0, self.equations.stride, weights, decay)
 
     def step(self) -> bool:
@@ -97,13 +100,14 @@ class EvidenceDescent(Descent):
         self.epochs += 1
         if self.epochs < self._warm_up and moved:
             self.gain = np.inf
-        elif self.epochs % 2 == 0 or not moved:  # the decay changes slowly, and an estimate costs half a step
+        elif self.epochs >= self._next_review or not moved:
             self._review()
             wanted = self.noise_variance * self.posterior.effective / max(float(self.weights @ self.weights), TINY)
             decay = min(max(wanted, self.decay / 4, LEAST_DAMPING), self.decay * 4, MOST_DAMPING)
             if not moved and abs(decay / self.decay - 1) > 1e-3:
                 self.damping, self.gain, moved = decay, np.inf, True  # a new decay has a new minimum
-            self.decay = decay
+            calm = 1 / CALM_FACTOR < decay / self.decay < CALM_FACTOR
+            self.decay, self._next_review = decay, self.epochs + (CALM_REVIEW_EPOCHS if calm else REVIEW_EPOCHS)
         return moved
 
     def settle(self) -> None:

@@ -106,6 +106,12 @@ class WeightSpace(Equations):
     def _form(self) -> Floats:
         return self.linear.curvature(self.stride)
 
+    def posterior(self, decay: float) -> Posterior | None:
+        # The steps are shifted further, by the damping, so only this one matrix needs double precision.
+        if decay < self._rounding:
+            self.matrix, self._rounding = self.linear.curvature(self.stride, double=True), 0.0
+        return super().posterior(decay)
+
     def _solve(self, shift: float, decay: float) -> Floats | None:
         # Conjugate gradients also make up for a preconditioner that is shifted somewhat further than the system.
         downhill, raised = self.linear.downhill(decay), min(max(shift, self._rounding), ROUNDS * shift)
