@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,19 @@ def chromium():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     _require(path, "needs chromium on PATH")
     return path
+
+
+@pytest.fixture(scope="session")
+def libreoffice(tmp_path_factory):
+    """`libreoffice(folder, suffix, *files)` saves files again. Making its profile is slow, so all tests share one."""
+    _require(shutil.which("soffice"), "needs LibreOffice's soffice on PATH")
+    profile = f"-env:UserInstallation={tmp_path_factory.mktemp('profile').as_uri()}"
+
+    def convert(folder, suffix, *arguments):
+        command = ["soffice", profile, "--headless", "--convert-to", suffix, "--outdir", folder, *arguments]
+        subprocess.run(command, check=True, capture_output=True, timeout=300)
+
+    return convert
 
 
 @pytest.fixture

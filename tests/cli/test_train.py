@@ -86,7 +86,9 @@ def test_the_shipped_kind_of_model_learns_a_users_salts(run):
     rows = [(n, a, T) for n in (2, 3, 4, 6, 7, 8) for a in ("BF4", "NTf2") for T in (293, 313, 333, 353)]
     table = [(f"[C{n}mim][{a}]", T, viscosity(n, a, T) / 1000) for n, a, T in rows]
     pd.DataFrame(table, columns=["liquid", "T (K)", "viscosity (Pa s)"]).to_csv("salts.csv", index=False)
-    trained = run("train", "salts.csv", "--property", "viscosity", "-o", "mine.propcast", "--report", "mine.html")
+    trained = run(
+        "train", "salts.csv", "--property", "viscosity", "-o", "mine.propcast", "--report", "mine.html", "--folds", 3
+    )
     assert trained.exit_code == 0 and "Your 48 rows" in trained.stdout
     assert "Your 12 liquids" in Path("mine.html").read_text(encoding="utf-8")
     result = propcast.load("mine.propcast").predict({"material": ["[C5mim][BF4]"], "T": [303]})

@@ -1,5 +1,6 @@
 import os
 import socket
+from functools import cache
 from importlib.util import find_spec
 
 import numpy as np
@@ -12,6 +13,7 @@ from propcast.learn import parallel
 from propcast.learn.parallel import Workers
 
 
+@cache
 def outcome(**where):
     result = propcast.train(propcast.example_table(), "viscosity", "lm", log_target=True, folds=3, **where)
     return [result.held_out, result.random_rows, result.fitted]

@@ -20,7 +20,9 @@ def test_a_networks_report_has_every_diagnostic_and_finds_a_typing_slip(tmp_path
     table = example_table().rename(columns={"polarity": r"<b>$\x$"})
     table.loc[100, "viscosity (mPa s)"] *= 10
     table.to_csv(tmp_path / "mine.csv", index=False)
-    result = train(tmp_path / "mine.csv", "viscosity", "lm", settings={"hidden_layer_sizes": (3,)}, log_target=True)
+    result = train(
+        tmp_path / "mine.csv", "viscosity", "lm", settings={"hidden_layer_sizes": (3,)}, log_target=True, folds=2
+    )
     report = training_report(result)
     report.save(tmp_path / "report.html")
     report.save_figures(tmp_path / "figures")
@@ -33,7 +35,7 @@ def test_a_networks_report_has_every_diagnostic_and_finds_a_typing_slip(tmp_path
 
 
 def test_a_comparison_names_the_winner_and_its_held_out_error():
-    result = compare(example_table(), "viscosity", ["tree", "lssvm"], log_target=True)
+    result = compare(example_table(), "viscosity", ["tree", "lssvm"], log_target=True, folds=2)
     report = training_report(result)
     error = 100 * np.mean(np.abs(1 - result.best.held_out / example_table()["viscosity (mPa s)"]))
     assert report.verdict.startswith(f"LSSVM predicts viscosity with a mean error of {error:#.3g} %")

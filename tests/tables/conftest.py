@@ -1,6 +1,3 @@
-import shutil
-import subprocess
-
 import openpyxl
 import pytest
 
@@ -37,20 +34,14 @@ def styled():
 
 
 @pytest.fixture(scope="session")
-def saved(require, tmp_path_factory):
+def saved(libreoffice, tmp_path_factory):
     """A folder in which LibreOffice saved `typed` and `styled`, each as xlsx, xls and ods."""
-    require(shutil.which("soffice"), "needs LibreOffice's soffice on PATH")
     sources, folder = tmp_path_factory.mktemp("sources"), tmp_path_factory.mktemp("saved")
     (sources / "typed.csv").write_text(TYPED, encoding="utf-8")
     styled().save(sources / "styled.xlsx")
 
-    def convert(suffix, *arguments):
-        profile = f"-env:UserInstallation={(sources / 'profile').as_uri()}"
-        command = ["soffice", profile, "--headless", "--convert-to", suffix, "--outdir", folder, *arguments]
-        subprocess.run(command, check=True, capture_output=True, timeout=300)
-
-    convert("ods", f"--infilter={GERMAN}", sources / "typed.csv")
-    convert("ods", sources / "styled.xlsx")
+    libreoffice(folder, "ods", f"--infilter={GERMAN}", sources / "typed.csv")
+    libreoffice(folder, "ods", sources / "styled.xlsx")
     for suffix in ("xlsx", "xls"):
-        convert(suffix, folder / "typed.ods", folder / "styled.ods")
+        libreoffice(folder, suffix, folder / "typed.ods", folder / "styled.ods")
     return folder

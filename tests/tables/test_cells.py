@@ -1,10 +1,10 @@
 import math
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from propcast.errors import TableError
 from propcast.tables.cells import BAD, BELOW, MISSING, NUMBER, parse_cell
 from propcast.tables.reader import read_table
 
@@ -51,8 +51,7 @@ def test_the_other_cells_settle_a_doubtful_mark(cells, beside, values):
 
 @pytest.mark.parametrize(("cells", "beside"), [(["1,234"], "x"), (["1.234"], "49,4"), (["1,234", "0.98"], "x")])
 def test_an_open_mark_is_asked_about(cells, beside):
-    with pytest.raises(TableError, match=r"Row 2, column 'value'.*1\.234 or 1234.*decimal="):
-        column(*cells, beside=beside).require()
+    assert re.match(r"Row 2, column 'value'.*1\.234 or 1234.*decimal mark", column(*cells, beside=beside).reasons()[0])
 
 
 def test_the_user_settles_it():

@@ -97,4 +97,4 @@ def test_a_dressed_table_reads_as_the_clean_one(habits, temperature, viscosity, 
     names, *numbers = zip(*CLEAN, strict=True)
     assert labels(table, material.index)[0].tolist() == list(names)
     for column, expected in zip(quantities, numbers, strict=True):
-        assert column.numbers().require() == pytest.approx(expected, rel=1e-7)
+        assert column.numbers().values == pytest.approx(expected, rel=1e-7)

@@ -5,7 +5,7 @@ from propcast.tables.reader import read_table
 
 
 def numbers(header, cells, unit):
-    return read_table({header: cells}).numbers(0, unit).require().tolist()
+    return read_table({header: cells}).numbers(0, unit).values.tolist()
 
 
 @pytest.mark.parametrize(

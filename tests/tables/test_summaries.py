@@ -28,7 +28,7 @@ def test_a_sample_is_no_statistic(content):
 
 def test_footnotes_below_a_table_are_no_samples():
     table = read_table("name,C\noak,49a\npine,51*\na Mean of three runs,\n*By difference only\nᵇ Not dried".encode())
-    assert table.for_fitting().numbers(1).require().tolist() == [49, 51]
+    assert table.for_fitting().numbers(1).values.tolist() == [49, 51]
 
 
 def test_summary_rows_stay_in_the_output_and_are_no_failure(run):

@@ -27,7 +27,7 @@ def property_report(result: PropertyTraining) -> Report:
         Section(
             "Scores",
             [
-                Table(pd.DataFrame(result.scores_by_rows).T, f"{own_rows} {sections.scores_caption(unit)}"),
+                Table(pd.DataFrame(result.scores_by_rows).T.rename_axis("rows"), f"{own_rows} {sections.scores_caption(unit)}"),
                 Table(scores, f"The {'public ' * ('public' in rows)}liquids that it learnt from, held out."),
             ],
         ),

@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from propcast.arrays import Floats, Mask
-from propcast.errors import Hint, TableError
+from propcast.tables.reasons import CHOOSE_DECIMAL
 from propcast.units import Unit, find_unit
 
 NUMBER, MISSING, BELOW, BAD = range(4)
-CHOOSE_DECIMAL = "Say which by stating the decimal mark."
 
 _MISSING = re.compile(r"[-–—−_/?.]*|#?n[./ ]?[adm]\.?|n[./]?r\.?|nan|null|none|missing|not \w+|<na>", re.I)
 _UNDETECTED = re.compile(r"[<≤]\s*(?:lo[dq]|m?dl|d\.l\.)|b\.?d\.?(?:l\.?)?|traces?|tr\.?|below detection.*", re.I)
@@ -75,17 +74,6 @@ class Numbers:
         pairs = zip(self.rows[chosen].tolist(), self.problems[chosen], strict=True)
         reasons[chosen] = [f"Row {row}, column {self.column}: {problem}" for row, problem in pairs]
         return reasons
-
-    def require(self) -> Floats:
-        """The values, if every cell holds one."""
-        lacking = np.isnan(self.values)
-        if lacking.any():
-            more = f" {lacking.sum() - 1:,} more of its cells hold no number." if lacking.sum() > 1 else ""
-            first = np.arange(len(lacking)) == lacking.argmax()
-            reason = self.reasons(first)[first][0]
-            hint = Hint("Do so", "decimal", ",") if reason.endswith(CHOOSE_DECIMAL) else None
-            raise TableError(f"{reason}{more}", hint)
-        return self.values
 
 
 def parse_cell(cell: object) -> Cell:

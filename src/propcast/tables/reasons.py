@@ -3,7 +3,9 @@
 import numpy as np
 
 from propcast.arrays import Texts
-from propcast.errors import Remark
+from propcast.errors import Hint, Remark
+
+CHOOSE_DECIMAL = "Say which by stating the decimal mark."
 
 
 def no_reasons(count: int) -> Texts:
@@ -23,4 +25,5 @@ def in_row(row: object, reason: str, advice: str = "") -> Remark:
     ('Row 4: The name is unknown.', "Row 4, column 'T': the cell is empty. Fill it in.")
     """
     where = "" if reason.startswith("Row ") else f"Row {row}: "
-    return Remark(f"{where}{getattr(reason, 'cause', reason)} {advice}".rstrip(), getattr(reason, "hint", None))
+    hint = Hint("State the mark", "decimal", ",") if reason.endswith(CHOOSE_DECIMAL) else getattr(reason, "hint", None)
+    return Remark(f"{where}{getattr(reason, 'cause', reason)} {advice}".rstrip(), hint)

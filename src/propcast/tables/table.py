@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from propcast.arrays import Indices, Mask
 from propcast.errors import Hint, InputError, Remark, TableError
-from propcast.tables.cells import BAD, BELOW, CHOOSE_DECIMAL, MISSING, NUMBER, Numbers, holds_number, parse_cell
+from propcast.tables.cells import BAD, BELOW, MISSING, NUMBER, Numbers, holds_number, parse_cell
 from propcast.tables.headers import Header, amended, fold
 from propcast.tables.quantities import describe_scale, header_unit, read_quantities
+from propcast.tables.reasons import CHOOSE_DECIMAL
 
 LISTED_COLUMNS = 30
 

@@ -14,6 +14,7 @@ from propcast.liquids.reading.measurements import measurement_roles
 from propcast.tables.cells import Numbers
 from propcast.tables.columns import candidates
 from propcast.tables.headers import Header
+from propcast.tables.reasons import in_row
 from propcast.tables.table import Table, listed_rows
 from propcast.training import leaks
 from propcast.training.inputs import Input
@@ -111,8 +112,11 @@ def complete_rows(table: Table, target: Chosen, inputs: list[Chosen], findings: 
     keep = np.ones(len(table), dtype=bool)
     for column in (target, *inputs):
         numbers = column.numbers
-        if reason := next(filter(None, numbers.reasons(keep & ~numbers.missing)), None):
-            raise TableError(f"{reason} Correct the cell, or empty it to leave the row out.")
+        reasons = numbers.reasons(keep & ~numbers.missing)
+        for row in np.flatnonzero(reasons != "")[:1]:
+            raise TableError(
+                in_row(table.rows[row], reasons[row], "Correct the cell, or empty it to leave the row out.")
+            )
         empty = keep & numbers.missing
         if column is not target and empty.sum() > MOST_INCOMPLETE * keep.sum():
             raise TableError(

@@ -56,8 +56,7 @@ def test_the_matlab_functions_in_octave(models, tmp_path, require):
     np.testing.assert_allclose(np.array(printed.split(), float), expected, rtol=1e-7)
 
 
-def test_the_sheets_recalculated_by_libreoffice_with_their_row_copied_down(models, tmp_path, require):
-    require(shutil.which("soffice"), "needs LibreOffice's soffice on PATH")
+def test_the_sheets_recalculated_by_libreoffice_with_their_row_copied_down(models, tmp_path, libreoffice):
     for name, model in models.items():
         model.export(tmp_path / f"{name}.xlsx")
         stored = openpyxl.load_workbook(tmp_path / f"{name}.xlsx", data_only=True)["Predict"]
@@ -68,10 +67,7 @@ def test_the_sheets_recalculated_by_libreoffice_with_their_row_copied_down(model
         assert sheet.cell(sheet.max_row - 1, 2).data_type == "s"
         copy_down(sheet, X)
         book.save(tmp_path / f"{name}.xlsx")
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    files = [f"{name}.xlsx" for name in models]
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "done", *files]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    libreoffice(tmp_path / "done", "xlsx", *(tmp_path / f"{name}.xlsx" for name in models))
     for name, model in models.items():
         found = pd.read_excel(tmp_path / "done" / f"{name}.xlsx", "Predict", engine="openpyxl").iloc[-len(X) :, 3]
         np.testing.assert_allclose(found.astype(float), model.predict(ASKED).value, rtol=1e-6)
