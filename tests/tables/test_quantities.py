@@ -58,8 +58,7 @@ def test_a_share_by_moles_is_not_one_by_mass():
 
 @pytest.mark.parametrize("cell", ["6.1 db", "6.1 ad", "2h", "10²"])
 def test_a_basis_or_an_unknown_unit_is_no_footnote(cell):
-    with pytest.raises(TableError, match="not a number"):
-        numbers("C", [cell], "%")
+    assert "not a number" in read_table({"C": [cell]}).numbers(0, "%").reasons()[0]
 
 
 def test_labels_with_letters_are_no_numbers():

@@ -23,11 +23,12 @@ def property_report(result: PropertyTraining) -> Report:
     scores = pd.Series(header["scores"]).rename_axis("score").to_frame("value")
     conditions = {"T (K)": rows["T"], "P (MPa)": rows["P"]} if declared.form.with_T else {}
     own_rows = f"Your rows, held out by {result.held_out_by}."
+    own_scores = pd.DataFrame(result.scores_by_rows).T.rename_axis("rows")
     parts = [
         Section(
             "Scores",
             [
-                Table(pd.DataFrame(result.scores_by_rows).T.rename_axis("rows"), f"{own_rows} {sections.scores_caption(unit)}"),
+                Table(own_scores, f"{own_rows} {sections.scores_caption(unit)}"),
                 Table(scores, f"The {'public ' * ('public' in rows)}liquids that it learnt from, held out."),
             ],
         ),
