@@ -1,6 +1,7 @@
 """What every estimator shares: checking its settings, scaling, anchors between groups, and bounds."""
 
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +21,7 @@ SCALINGS = ("standard", "minmax", "none")
 BOUND = 0.25
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class ScaledRegressor(RegressorMixin, BaseEstimator):
     """A regressor that scales its own inputs and target. A subclass gives `_check` and `_fit`.
 
@@ -36,11 +38,13 @@ class ScaledRegressor(RegressorMixin, BaseEstimator):
     guidance_, n_anchors_ : the weight and the number of the anchors; 0 if there were none.
     """
 
-    scaling: str
-    log_target: bool
-    random_state: Any
-    guidance: float | str = 0
-    bound: float | None = None
+    scaling: str = "standard"
+    log_target: bool = False
+    random_state: Any = 0
+
+    # These two are settings only of a `GuidedRegressor`.
+    guidance = cast(float | str, 0)
+    bound = cast(float | None, None)
     # Anchors that outweigh the rows only smooth, which some learners do better by leaving out each group themselves.
     _smooths_over_groups = False
 
@@ -145,3 +149,11 @@ class ScaledRegressor(RegressorMixin, BaseEstimator):
             return Bounds(guide.low, guide.high, y_low, y_high)
         free = np.where(varying(rows.X), np.inf, 0)  # nothing was learnt of an input that never varied
         return Bounds(rows.X.min(axis=0) - free, rows.X.max(axis=0) + free, y_low, y_high)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class GuidedRegressor(ScaledRegressor):
+    """One that could run wild between and beyond its groups, and so has anchors and bounds by default."""
+
+    guidance: float | str = "auto"
+    bound: float | None = BOUND

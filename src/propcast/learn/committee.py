@@ -1,6 +1,7 @@
 """The committee machine: a linear blend of several models, with a bias."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy.optimize import nnls
 
 from propcast.arrays import Floats
 from propcast.errors import InputError
-from propcast.learn.base import BOUND, ScaledRegressor
+from propcast.learn.base import GuidedRegressor, ScaledRegressor
 from propcast.learn.folds import make_folds
 from propcast.learn.predictors import Blend
 from propcast.learn.registry import METHODS, configured, make
@@ -36,7 +37,8 @@ def blend(
     return weights, float(means[-1] - means[:-1] @ weights)
 
 
-class CommitteeRegressor(ScaledRegressor):
+@dataclass(eq=False, repr=False)
+class CommitteeRegressor(GuidedRegressor):
     """bias + Σ weight · member, with the weights fitted to the members' out-of-fold predictions.
 
     Parameters
@@ -53,26 +55,10 @@ class CommitteeRegressor(ScaledRegressor):
     weights_, intercept_ : the blend, in the target's units (of ln y for a log target).
     """
 
-    def __init__(
-        self,
-        members: Sequence[Any] = ("lm", "br", "lssvm", "tree"),
-        *,
-        folds: int | None = 5,
-        positive: bool = True,
-        scaling: str = "standard",
-        log_target: bool = False,
-        guidance: float | str = "auto",
-        bound: float | None = BOUND,
-        random_state: Any = 0,
-    ) -> None:
-        self.members = members
-        self.folds = folds
-        self.positive = positive
-        self.scaling = scaling
-        self.log_target = log_target
-        self.guidance = guidance
-        self.bound = bound
-        self.random_state = random_state
+    members: Sequence[Any] = ("lm", "br", "lssvm", "tree")
+    _: KW_ONLY
+    folds: int | None = 5
+    positive: bool = True
 
     def _members(self) -> list[Any]:
         listed = [self.members] if isinstance(self.members, str) else self.members

@@ -1,9 +1,9 @@
 """Learners from scikit-learn and CatBoost, behind the same scaling and saved in the same way as ours."""
 
 import warnings
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -13,7 +13,7 @@ from sklearn.utils import check_random_state
 
 from propcast import limits
 from propcast.errors import InputError, import_extra
-from propcast.learn.base import BOUND, ScaledRegressor
+from propcast.learn.base import GuidedRegressor, ScaledRegressor
 from propcast.learn.jacobian import Architecture
 from propcast.learn.perceptron import Layers, hidden_layers
 from propcast.learn.predictors import BoostedTrees, Network, Predictor, Tree
@@ -24,23 +24,12 @@ from propcast.limits import check_choice, check_number
 MOST_MLP_WEIGHTS = 5_000_000
 
 
+@dataclass(eq=False, repr=False)
 class TreeRegressor(ScaledRegressor):
     """scikit-learn's decision tree. Leaves of three rows average out some of the noise."""
 
-    def __init__(
-        self,
-        max_depth: int | None = None,
-        min_samples_leaf: int = 3,
-        *,
-        scaling: str = "standard",
-        log_target: bool = False,
-        random_state: Any = 0,
-    ) -> None:
-        self.max_depth = max_depth
-        self.min_samples_leaf = min_samples_leaf
-        self.scaling = scaling
-        self.log_target = log_target
-        self.random_state = random_state
+    max_depth: int | None = None
+    min_samples_leaf: int = 3
 
     def _check(self, rows: int, inputs: int) -> None:
         if self.max_depth is not None:
@@ -59,27 +48,14 @@ class TreeRegressor(ScaledRegressor):
         return {"depth": int(self.estimator_.get_depth()), "leaves": int(self.estimator_.get_n_leaves())}
 
 
+@dataclass(eq=False, repr=False)
 class BoostedRegressor(ScaledRegressor):
     """CatBoost's gradient-boosted trees, with its names for the settings. Needs the `catboost` extra."""
 
-    def __init__(
-        self,
-        iterations: int = 500,
-        depth: int = 6,
-        learning_rate: float | None = None,
-        l2_leaf_reg: float = 3.0,
-        *,
-        scaling: str = "standard",
-        log_target: bool = False,
-        random_state: Any = 0,
-    ) -> None:
-        self.iterations = iterations
-        self.depth = depth
-        self.learning_rate = learning_rate
-        self.l2_leaf_reg = l2_leaf_reg
-        self.scaling = scaling
-        self.log_target = log_target
-        self.random_state = random_state
+    iterations: int = 500
+    depth: int = 6
+    learning_rate: float | None = None
+    l2_leaf_reg: float = 3.0
 
     def _check(self, rows: int, inputs: int) -> None:
         import_extra("catboost", "catboost")
@@ -114,42 +90,22 @@ class BoostedRegressor(ScaledRegressor):
             return BoostedTrees(np.fromfile(path, np.uint8))
 
 
-class GradientMLPRegressor(ScaledRegressor):
+@dataclass(eq=False, repr=False)
+class GradientMLPRegressor(GuidedRegressor):
     """scikit-learn's multilayer perceptron, with the solvers "adam", "sgd" and "lbfgs" of the biomass paper.
 
     `coefs_`, `intercepts_`, `loss_curve_` (empty for lbfgs) and `n_iter_` are scikit-learn's, on scaled values.
     """
 
-    def __init__(
-        self,
-        hidden_layer_sizes: Layers = (100,),
-        activation: str = "relu",
-        *,
-        solver: str = "adam",
-        alpha: float = 1e-4,
-        batch_size: int = 200,
-        learning_rate: float = 0.005,
-        max_iter: int = 500,
-        tol: float = 1e-4,
-        scaling: str = "standard",
-        log_target: bool = False,
-        guidance: float | str = "auto",
-        bound: float | None = BOUND,
-        random_state: Any = 0,
-    ) -> None:
-        self.hidden_layer_sizes = hidden_layer_sizes
-        self.activation = activation
-        self.solver = solver
-        self.alpha = alpha
-        self.batch_size = batch_size
-        self.learning_rate = learning_rate
-        self.max_iter = max_iter
-        self.tol = tol
-        self.scaling = scaling
-        self.log_target = log_target
-        self.guidance = guidance
-        self.bound = bound
-        self.random_state = random_state
+    hidden_layer_sizes: Layers = (100,)
+    activation: str = "relu"
+    _: KW_ONLY
+    solver: str = "adam"
+    alpha: float = 1e-4
+    batch_size: int = 200
+    learning_rate: float = 0.005
+    max_iter: int = 500
+    tol: float = 1e-4
 
     def _check(self, rows: int, inputs: int) -> None:
         check_choice("activation", self.activation, ("relu", "tanh", "logistic", "linear"))

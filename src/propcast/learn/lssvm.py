@@ -1,6 +1,7 @@
 """The least-squares support vector machine (Suykens and Vandewalle, 1999), tuned by the bat algorithm."""
 
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from propcast import limits
 from propcast.arrays import Floats
-from propcast.learn.base import BOUND, ScaledRegressor
+from propcast.learn.base import GuidedRegressor
 from propcast.learn.bat import bat_search
 from propcast.learn.predictors import KernelSum, rbf_kernel
 from propcast.learn.rows import Rows
@@ -52,7 +53,8 @@ def lattice_search(
     return snap(best), history
 
 
-class LSSVMRegressor(ScaledRegressor):
+@dataclass(eq=False, repr=False)
+class LSSVMRegressor(GuidedRegressor):
     """An LSSVM with a bias and the kernel exp(−|x − x′|² / σ²).
 
     Parameters
@@ -71,28 +73,11 @@ class LSSVMRegressor(ScaledRegressor):
 
     _smooths_over_groups = True
 
-    def __init__(
-        self,
-        sigma2: float | None = None,
-        gamma: float | None = None,
-        *,
-        n_bats: int = 10,
-        n_iter: int = 15,
-        scaling: str = "standard",
-        log_target: bool = False,
-        guidance: float | str = "auto",
-        bound: float | None = BOUND,
-        random_state: Any = 0,
-    ) -> None:
-        self.sigma2 = sigma2
-        self.gamma = gamma
-        self.n_bats = n_bats
-        self.n_iter = n_iter
-        self.scaling = scaling
-        self.log_target = log_target
-        self.guidance = guidance
-        self.bound = bound
-        self.random_state = random_state
+    sigma2: float | None = None
+    gamma: float | None = None
+    _: KW_ONLY
+    n_bats: int = 10
+    n_iter: int = 15
 
     def _check(self, rows: int, inputs: int) -> None:
         for name, value in {"sigma2": self.sigma2, "gamma": self.gamma}.items():

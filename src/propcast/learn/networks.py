@@ -1,6 +1,7 @@
 """Multilayer perceptrons trained as MATLAB's `trainlm` and `trainbr` train them."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -8,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from propcast.arrays import Floats
-from propcast.learn.base import BOUND
 from propcast.learn.folds import split
 from propcast.learn.jacobian import as_signal
 from propcast.learn.marquardt import Descent, EvidenceDescent, Schedule
@@ -26,6 +26,7 @@ EVIDENCE_GAIN, EVIDENCE_PATIENCE, LARGE_PATIENCE, LARGE_WEIGHTS = 0.003, 40, 12,
 WEAK_PRIOR, STRONG_PRIOR = (0.01, 8), (3.0, 2)
 
 
+@dataclass(eq=False, repr=False)
 class LevenbergMarquardtRegressor(Perceptron):
     """A multilayer perceptron fitted by the Levenberg–Marquardt method.
 
@@ -54,44 +55,19 @@ class LevenbergMarquardtRegressor(Perceptron):
     validation_curve_, best_epoch_ : the same on the held-out rows, until it was given up, and where it was least.
     """
 
-    def __init__(
-        self,
-        hidden_layer_sizes: Layers = (16,),
-        activation: str | Sequence[str] = "tanh",
-        *,
-        max_iter: int = 300,
-        tol: float = 1e-6,
-        alpha: float = 0.0,
-        validation_fraction: float = 0.15,
-        n_iter_no_change: int = 20,
-        refit: bool = True,
-        mu: float | None = None,
-        mu_dec: float = 0.1,
-        mu_inc: float = 10.0,
-        n_restarts: int = 1,
-        scaling: str = "standard",
-        log_target: bool = False,
-        guidance: float | str = "auto",
-        bound: float | None = BOUND,
-        random_state: Any = 0,
-    ) -> None:
-        self.hidden_layer_sizes = hidden_layer_sizes
-        self.activation = activation
-        self.max_iter = max_iter
-        self.tol = tol
-        self.alpha = alpha
-        self.validation_fraction = validation_fraction
-        self.n_iter_no_change = n_iter_no_change
-        self.refit = refit
-        self.mu = mu
-        self.mu_dec = mu_dec
-        self.mu_inc = mu_inc
-        self.n_restarts = n_restarts
-        self.scaling = scaling
-        self.log_target = log_target
-        self.guidance = guidance
-        self.bound = bound
-        self.random_state = random_state
+    hidden_layer_sizes: Layers = (16,)
+    activation: str | Sequence[str] = "tanh"
+    _: KW_ONLY
+    max_iter: int = 300
+    tol: float = 1e-6
+    alpha: float = 0.0
+    validation_fraction: float = 0.15
+    n_iter_no_change: int = 20
+    refit: bool = True
+    mu: float | None = None
+    mu_dec: float = 0.1
+    mu_inc: float = 10.0
+    n_restarts: int = 1
 
     def _check(self, rows: int, inputs: int) -> None:
         super()._check(rows, inputs)
@@ -154,6 +130,7 @@ def _history(losses: list[float], validation: list[float], best_epoch: int | Non
     return {"loss_curve_": losses, "validation_curve_": validation, "best_epoch_": best_epoch}
 
 
+@dataclass(eq=False, repr=False)
 class BayesianRegularizedRegressor(Perceptron):
     """A multilayer perceptron whose weight decay is set by MacKay's evidence updates. It needs no validation rows.
 
@@ -167,35 +144,17 @@ class BayesianRegularizedRegressor(Perceptron):
     alpha_ : the weight decay that was reached.
     """
 
-    effective_parameters_: float
-    _noise_variance: float
-    _posterior: Posterior
-    _weights: Floats
+    hidden_layer_sizes: Layers = (16,)
+    activation: str | Sequence[str] = "tanh"
+    _: KW_ONLY
+    max_iter: int = 300
+    tol: float = 1e-5
+    n_restarts: int = 1
 
-    def __init__(
-        self,
-        hidden_layer_sizes: Layers = (16,),
-        activation: str | Sequence[str] = "tanh",
-        *,
-        max_iter: int = 300,
-        tol: float = 1e-5,
-        n_restarts: int = 1,
-        scaling: str = "standard",
-        log_target: bool = False,
-        guidance: float | str = "auto",
-        bound: float | None = BOUND,
-        random_state: Any = 0,
-    ) -> None:
-        self.hidden_layer_sizes = hidden_layer_sizes
-        self.activation = activation
-        self.max_iter = max_iter
-        self.tol = tol
-        self.n_restarts = n_restarts
-        self.scaling = scaling
-        self.log_target = log_target
-        self.guidance = guidance
-        self.bound = bound
-        self.random_state = random_state
+    effective_parameters_: float = field(init=False)
+    _noise_variance: float = field(init=False)
+    _posterior: Posterior = field(init=False)
+    _weights: Floats = field(init=False)
 
     def _run(self, error_on: ErrorOn, rows: Rows, weights: Floats, seed: int) -> Run:
         # A weak prior can fit the noise of a small table, and a strong one can take a wavy signal for noise.

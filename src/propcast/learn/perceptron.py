@@ -11,7 +11,7 @@ from sklearn.utils import check_random_state
 from propcast import limits
 from propcast.arrays import Floats
 from propcast.errors import InputError
-from propcast.learn.base import ScaledRegressor
+from propcast.learn.base import GuidedRegressor
 from propcast.learn.jacobian import Architecture, SquaredError
 from propcast.learn.marquardt import Descent
 from propcast.learn.predictors import ACTIVATIONS, Network
@@ -42,7 +42,7 @@ def hidden_layers(sizes: Any) -> list[int]:
     return [int(size) for size in layers]
 
 
-class Perceptron(ScaledRegressor):
+class Perceptron(GuidedRegressor):
     """A subclass gives `_run`, which trains from one set of first weights."""
 
     hidden_layer_sizes: Layers

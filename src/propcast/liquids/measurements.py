@@ -90,16 +90,16 @@ class Measurements:
     @classmethod
     def joined(cls, parts: Sequence["Measurements"]) -> "Measurements":
         """Several tables of one property as one, row after row. No series is shared between two of them."""
+        system, systems = _numbered(part.systems[number] for part in parts for number in part.system.tolist())
         starts = np.cumsum([0, *(part.series.max(initial=-1) + 1 for part in parts)])
+        width = max(part.state.x.shape[1] for part in parts)
+        x = np.vstack([np.pad(part.state.x, ((0, 0), (0, width - part.state.x.shape[1]))) for part in parts])
         columns = [
-            (p.materials, p.value, p.state.T, p.state.P, p.state.solute, p.series + start, p.sources, p.doubtful)
+            (p.state.T, p.state.P, p.state.solute, p.value, p.series + start, p.sources, p.doubtful, p.set_aside)
             for p, start in zip(parts, starts, strict=False)
         ]
-        materials, value, T, P, solute, series, sources, doubtful = map(np.concatenate, zip(*columns, strict=True))
-        return cls.of(
-            parts[0].property, materials, value, T=T, P=P, solute=solute, series=series, sources=sources,
-            doubtful=doubtful, set_aside=np.concatenate([part.set_aside for part in parts]),
-        )  # fmt: skip
+        T, P, solute, *others = map(np.concatenate, zip(*columns, strict=True))
+        return cls(parts[0].property, systems, system, State(T, P, x, solute), *others)
 
     def __len__(self) -> int:
         return len(self.value)
