@@ -13,6 +13,7 @@ from propcast.liquids.measurements import Measurements
 from propcast.liquids.reading import conditions
 from propcast.liquids.reading.conditions import SOLUTE, Condition
 from propcast.liquids.reading.doubts import doubted_rows
+from propcast.liquids.reading.of_solutes import values_of_solutes
 from propcast.liquids.reading.one_system import liquids_of
 from propcast.liquids.reading.recipe import Compositions
 from propcast.liquids.reading.rows import ROLES, ask_about_conditions, mixed, required_liquids, solutes_of
@@ -56,13 +57,16 @@ def read_measurements(
     table = read_table(source, roles=measurement_roles()).for_fitting()
     table.understood.clear()
     wanted = [find_property(property)] if property else list(PROPERTIES.values())
-    informing = [found.informed_by for found in wanted if material and property and found.informed_by]
+    informing = _informing(wanted[0]) if material and property else []
     columns = find_values(table, wanted, target, informing)
+    columns += [] if target else values_of_solutes(table, [*wanted, *informing], solute, amounts=not columns)
     if not columns:
         raise _nothing_measured(table, wanted, material)
     if chosen_column(table, SOLUTE) or candidates(table, SOLUTE):
         solute = None
-    solutes, without_solute = solutes_of(table, [values.property for values in columns], solute)
+    solutes, without_solute = solutes_of(table, [values.property for values in columns if not values.solute], solute)
+    if all(values.solute or not values.property.with_solute for values in columns):
+        solutes = np.full(len(table), max(values.solute for values in columns), object)
     varying = [values for values in columns if not values.property.scalar]
     T = conditions.row_temperatures(table) if varying else None
     P = conditions.row_pressures(table, solutes=set(solutes) - {""}) if varying else None
@@ -86,6 +90,13 @@ def read_measurements(
     measured = {name: _stacked(found) for name, found in parts.items()}
     table.remarks += [f"Measurements of {found.property.label} in use: {len(found):,}." for found in measured.values()]
     return measured
+
+
+def _informing(property: Property) -> list[Property]:
+    """The other properties whose measurements move this one. All those of a solute come from one isotherm."""
+    if property.with_solute:
+        return [other for other in PROPERTIES.values() if other.with_solute and other != property]
+    return [property.informed_by] if property.informed_by else []
 
 
 def _without_doubts(table: Table, ours: Mask, doubts: Texts, may_leave_out: bool) -> Mask:
@@ -141,7 +152,9 @@ def _measurements(
     if T is None:
         raise TableError(f"{table.name} does not say at which temperatures it was measured. Add a column 'T (K)'.")
     P = _fixed(table, values.P) if values.P is not None else P or _fixed(table, P_AMBIENT)
-    if declared.with_solute:
+    if values.solute:
+        solutes, without_solute = np.full(len(table), values.solute, object), no_reasons(len(table))
+    elif declared.with_solute:
         without_solute = np.where((solutes == "") & (without_solute == ""), "No solute is named.", without_solute)
     else:
         solutes = without_solute = no_reasons(len(table))
@@ -176,14 +189,8 @@ def _check_plausible(values: Values, numbers: Floats, rows: Mask) -> None:
 
 def _stacked(parts: Sequence[Measurements]) -> Measurements:
     """The parts of one table as one series, with only the systems that occur in it."""
-
-    def joined(objects: Sequence[object], *names: str) -> dict[str, Any]:
-        return {name: np.concatenate([getattr(part, name) for part in objects]) for name in names}
-
-    columns = joined(parts, "system", "value", "series", "sources", "doubtful", "set_aside")
-    columns["system"], used = pd.factorize(columns["system"])
-    state = State(**joined([part.state for part in parts], "T", "P", "x", "solute"))
-    return replace(parts[0], systems=[parts[0].systems[number] for number in used], state=state, **columns)
+    joined = Measurements.joined(parts)
+    return replace(joined, series=0 * joined.series)
 
 
 def _nothing_measured(table: Table, wanted: Sequence[Property], material: Material | Blend | None) -> TableError:

@@ -43,6 +43,7 @@ class Values:
     """The `rows` of a column that are of one property, in `units` if those stand in a column of their own.
 
     A header such as "viscosity at 25 °C" gives the `T`, and may give the `P` and the `wavelength`, in K, MPa and nm.
+    One such as "CO2 solubility" gives the SMILES of the `solute`.
     """
 
     property: Property
@@ -52,6 +53,7 @@ class Values:
     T: float | None = None
     P: float | None = None
     wavelength: float | None = None
+    solute: str = ""
 
     def numbers(self, rows: Mask, molar_mass: Floats) -> Numbers:
         """The values in the property's unit. Only `rows` are looked at for units. `molar_mass` is in g/mol."""
@@ -89,7 +91,7 @@ def value_role(property: Property) -> Role:
     quantities = {unit.quantity for text in (property.unit, property.per_mass) if text and (unit := find_unit(text))}
 
     def accepts(header: Header) -> bool:
-        header = _without_conditions(header)[0]
+        header = without_conditions(header)[0]
         key = re.sub(r"^(?:measured|experimental|exp)(?=.)|(?<=.)(?:experimental|exp|measured)$", "", header.key)
         fitting = _quantity(header.unit) in quantities
         return header.key in names or key in names or (fitting and key in symbols)
@@ -118,7 +120,7 @@ def _in_own_columns(table: Table, property: Property) -> list[Values]:
     """Several columns can be of one property if their headers state different conditions."""
     role = value_role(property)
     indices = [] if chosen_column(table, role) else [i for i in candidates(table, role) if i in table.unused()]
-    conditions = {tuple(_without_conditions(table.headers[index])[1].items()) for index in indices}
+    conditions = {tuple(without_conditions(table.headers[index])[1].items()) for index in indices}
     if len(indices) > 1 and len(conditions) == len(indices) and all(conditions):
         roles = [replace(role, name=f"{role.name} {number + 1}") for number in range(len(indices))]
         columns = [find_column(table, own, [index]) for own, index in zip(roles, indices, strict=True)]
@@ -160,11 +162,11 @@ def _in_one_column(column: Column, wanted: Sequence[Property], also: Sequence[Pr
 
 
 def _values(property: Property, column: Column, rows: Mask, units: Column | None) -> Values:
-    header, conditions = _without_conditions(column.header)
+    header, conditions = without_conditions(column.header)
     return Values(property, replace(column, header=header), rows, units, **conditions)
 
 
-def _without_conditions(header: Header) -> tuple[Header, dict[str, float]]:
+def without_conditions(header: Header) -> tuple[Header, dict[str, float]]:
     """A header without its "at 25 °C", and the conditions that it stated."""
     text, conditions = header.text.replace("º", "°").replace("℃", "°C").replace("_", " "), {}
     for name, pattern in _AT.items():
