@@ -1,17 +1,19 @@
 """The model of solutes on held-out liquids and pairs, and the time to screen for a selectivity, beside LightGBM.
 
-python benchmarks/solutes.py accuracy    # five refits of each, about 4 CPU minutes
-python benchmarks/solutes.py speed
+    python benchmarks/solutes.py [accuracy] [shipped_model] [speed]
+
+`accuracy` refits everything five times, in about 6 CPU minutes.
 """
 
-import sys
-import time
 import zlib
 
+import figures
 import lightgbm_baseline
 import numpy as np
 import pandas as pd
+from timing import seconds
 
+import propcast
 from propcast.datasets import solutes, volatiles
 from propcast.liquids.engine.inputs import Compositions, family
 from propcast.liquids.solutes import estimates
@@ -19,13 +21,14 @@ from propcast.liquids.solutes.binding import sites_of
 from propcast.liquids.solutes.fit import fit
 from propcast.liquids.solutes.pairs import is_measurable
 from propcast.liquids.solutes.storage import shipped
-from propcast.materials.resolver import read_material
+from propcast.materials.resolver import read_material, resolve
 from propcast.materials.structure import species
 from propcast.materials.system import Mixtures, systems_of
 from propcast.physics.solubility import CO2, Law
 from propcast.properties import PROPERTIES, SELECTIVITY
 
 FOLDS = 5
+REFERENCE = resolve("[C6mim][NTf2]").key
 BY_LAW = {each.solute_law.name: each for each in PROPERTIES.values() if each.solute_law}
 
 
@@ -94,12 +97,12 @@ def lightgbm(training, test):
     return found
 
 
-def held_out(frame, k, rival=lightgbm):
+def held_out(frame, k):
     is_test = (frame["by_liquid"] == k) | (frame["by_pair"] == k)
     training, test = frame[~is_test], frame[is_test]
     model = fit(training, volatiles.load(solutes.load().frame["solute"].unique()), {})
     split = np.where(test["by_liquid"] == k, "new liquid", "new pair")
-    test = test.assign(split=split, LightGBM=rival(training, test))
+    test = test.assign(split=split, LightGBM=lightgbm(training, test))
     test = pd.concat([test, selectivities(test)], ignore_index=True)
     return test.join(ours(model, test))
 
@@ -114,10 +117,10 @@ def scores(found):
     basic = found[(found["task"] == "CO2 in salts") & np.array(binds)].assign(task="CO2 in salts with a basic site")
     found = pd.concat([found, basic], ignore_index=True)
     errors = found[["ours", "LightGBM"]].sub(np.log(found["value"]), axis=0).abs()
-    errors["inside %"], errors["refused"] = 100 * (errors["ours"] <= found["half width"]), found["ours"].isna()
-    groups = [found["task"], found["split"]]
-    summary = errors.groupby(groups).agg({"ours": "mean", "LightGBM": "mean", "inside %": "mean", "refused": "sum"})
-    return summary.join(found.groupby(groups).agg(points=("T", "size"), liquids=("family", "nunique"))).round(3)
+    found = found.assign(error=errors["ours"], lightgbm=errors["LightGBM"], refused=100 * found["ours"].isna())
+    found["inside"] = 100 * (found["error"] <= found["half width"])
+    means = {name: (name, "mean") for name in ("error", "lightgbm", "inside", "refused")}
+    return found.groupby(["task", "split"]).agg(points=("T", "size"), liquids=("family", "nunique"), **means)
 
 
 def selectivities(found):
@@ -135,12 +138,28 @@ def selectivities(found):
     return ratios.dropna(subset="value").sample(400, random_state=0).assign(task="selectivities")
 
 
-def accuracy():
+def accuracy(save):
     frame = table()
-    print(scores(pd.concat([held_out(frame, k) for k in range(FOLDS)], ignore_index=True)).to_string())
+    found = scores(pd.concat([held_out(frame, k) for k in range(FOLDS)], ignore_index=True))
+    for (task, split), row in found.to_dict("index").items():
+        save(f"{task} {split}", **row)
 
 
-def speed(cations=500, anions=200):
+def shipped_model(save):
+    """What it holds, and how it meets the papers on CO2 in IUPAC's reference liquid, each by its median point."""
+    model = shipped()
+    counts = {"gases": len(model.header["gases"]), "others": len(model.header["vapours"])}
+    pairs, set_aside = len(model.salts.pairs), np.isnan(model.salts.pairs.measured[:, 0]).sum()
+    save("salts", salts=len(model.identities), pairs=pairs, set_aside=set_aside, **counts)
+    save("mixtures", liquids=len(model.mixtures.pairs))
+    save("vapour pressures", compounds=len(model.volatiles.constants))
+    rows = table().query("solute == @CO2 and law == 'ISOTHERM' and material == @REFERENCE")
+    offsets = (ours(model, rows)["ours"] - np.log(rows["value"])).groupby(rows["lab"]).median().abs()
+    henry = propcast.predict(REFERENCE, "henry_constant", T=298.15, solute="CO2").value
+    save("reference", henry_mpa=float(henry), papers=len(offsets), within_5_percent=(offsets < 0.05).sum())
+
+
+def speed(save, cations=500, anions=200):
     """CO2/N2 in a grid of salts. Both sides have each ion's descriptors at hand."""
     heads = ["[n+]1ccn({})c1", "[N+]1({})CCCC1", "[N+]1({})CCCCC1", "[P+]({})(CCCC)CCCC", "[N+]({})(C)CCO"]
     tails = ["C(=O)[O-]", "S(=O)(=O)[O-]", "OS(=O)(=O)[O-]", "OP(=O)(OC)[O-]", "S(=O)(=O)[N-]S(=O)(=O)C(F)(F)F"]
@@ -162,12 +181,9 @@ def speed(cations=500, anions=200):
             rows[:, 2 * described.shape[1] : -2] = lightgbm_baseline.descriptors(gas)
             booster.predict(rows)
 
-    for name, screen in (("propcast", with_ours), ("LightGBM", with_lightgbm)):
-        screen()
-        start = time.process_time()
-        screen()
-        print(f"{name}: {len(slots):,} salts in {time.process_time() - start:.2f} CPU seconds")
+    own, peer = seconds(with_ours, repeats=2), seconds(with_lightgbm, repeats=2)
+    save("screen", salts=len(slots), seconds=own, peer_seconds=peer, ratio=peer / own)
 
 
 if __name__ == "__main__":
-    {"accuracy": accuracy, "speed": speed}[sys.argv[1]]()
+    figures.run("solutes", accuracy, shipped_model, speed)

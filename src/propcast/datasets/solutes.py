@@ -11,8 +11,9 @@ from propcast.datasets.conversions import COMPONENTS, FRACTIONS
 from propcast.datasets.dataset import Dataset, drop, read_sheet
 from propcast.datasets.fetch import fetch, file_hash
 from propcast.liquids.measurements import Measurements
+from propcast.liquids.solutes.binding import sites_of
 from propcast.liquids.sources.citations import UNREFERENCED
-from propcast.materials.material import Component, component, mixture
+from propcast.materials.material import Component, Material, component, mixture
 from propcast.materials.salts import WATER
 from propcast.physics.curves import P_AMBIENT
 from propcast.physics.solubility import CO2, Law
@@ -29,6 +30,7 @@ _EQUILIBRIA = (
 )  # fmt: skip
 # Past these, a vapour is the solvent rather than the solute, and a molecular solvent has a pressure of its own.
 _MOST_DISSOLVED, _MOST_IN_MOLECULES, _HOTTEST_MOLECULES, _LEAST_P_OVER_MOLECULES = 0.9, 0.3, 345.0, 0.05
+_FULL, _FULL_P, _FULL_T = 0.8, 0.3, 335.0  # an amine is this full above this pressure in MPa and below this T in K
 # Chen's table draws some imidazoliums with two hydrogens too many, and one ammonium with a carbon too few.
 _REDRAWN = {
     "CCN1C=C[NH+](C)C1": "CC[n+]1ccn(C)c1", "CCCCN1C=C[NH+](C)C1": "CCCC[n+]1ccn(C)c1",
@@ -45,7 +47,9 @@ def load() -> Dataset:
     """The shared columns, and for each row its `solute` and the name of the `law` that its value follows."""
     key = [
         *map(file_hash, FILES),
-        code_version("datasets/solutes.py", "datasets/thermoml.py", *archive.CODE, *tidy.CODE),
+        code_version(
+            "datasets/solutes.py", "datasets/thermoml.py", "liquids/solutes/binding.py", *archive.CODE, *tidy.CODE
+        ),
     ]
     return cached("solutes", key, _load)
 
@@ -66,7 +70,27 @@ def _load() -> Dataset:
     frame = drop(frame, concentrated, "more solute than solvent by nine to one", dropped)
     keys = {written: material.key for written, material in zip(frame["material"], tidy.materials(frame), strict=True)}
     frame = frame.assign(material=frame["material"].map(keys))
-    return Dataset.from_files(drop(frame, _repeats(frame), "duplicate row", dropped), FILES, dropped)
+    frame = drop(frame, _repeats(frame), "duplicate row", dropped)
+    reason = "far less CO2 than its amine binds: probably not at equilibrium"
+    return Dataset.from_files(frame.assign(set_aside=np.where(_unsaturated(frame), reason, "")), FILES, dropped)
+
+
+def _unsaturated(frame: pd.DataFrame) -> pd.Series:
+    """The series that stay short of one CO2 to two amine molecules, at a pressure at which their carbamate forms.
+
+    These liquids turn to a gel as they take up the gas. Fluid solutions of the same amines are full below 1 bar.
+    """
+
+    def amines(material: Material) -> float:
+        sites = [(sites_of(part.smiles), amount) for part, amount in material.species if not part.charge]
+        return sum(amount * min(own.amines, 1) for own, amount in sites) * (not any(own.acids for own, _ in sites))
+
+    rows = frame[(frame["solute"] == CO2) & (frame["law"] == Law.ISOTHERM.name)]
+    capacity = pd.Series(map(cache(amines), tidy.materials(rows)), rows.index) / 2
+    filled = (rows["value"] / (1 - rows["value"]) / capacity).where((rows["P"] > _FULL_P) & (rows["T"] < _FULL_T))
+    return (filled.groupby([rows["material"], rows["lab"]]).transform("max") < _FULL).reindex(
+        frame.index, fill_value=False
+    )
 
 
 def _repeats(frame: pd.DataFrame) -> pd.Series:

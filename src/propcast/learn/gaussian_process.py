@@ -6,6 +6,7 @@ M is a Matérn 3/2 kernel on a block's descriptors, with a learned scale for eac
 fragment counts. Since every term factors by block, a grid of all pairs of rows costs a few small matrix products.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -72,6 +73,25 @@ def matern(distance: NDArray[Any]) -> NDArray[Any]:
     return kernel
 
 
+def product_sum(
+    first: Floats, second: Floats, new: Iterable[Indices], known: Iterable[Indices], weights: Floats
+) -> Floats:
+    """Σⱼ weightⱼ · first(i, j) · second(i, j) over the known samples j, for each new sample i.
+
+    Each kernel is between the rows of one block. `new` and `known` give the samples' rows in both.
+    """
+    (rows, columns), (known_rows, known_columns) = new, known
+    # Where few samples share a row, a grid would save nothing.
+    if len(rows) <= 2 * max(len(first), len(second)):
+        return np.einsum("ij,ij,j->i", first[:, known_rows][rows], second[:, known_columns][columns], weights)
+    # Sum within each known row of the first block, which leaves one matrix product for all pairs.
+    order = np.argsort(known_rows, kind="stable")
+    present, starts = np.unique(known_rows[order], return_index=True)
+    summed = np.zeros((first.shape[1], len(second)))
+    summed[present] = np.add.reduceat(second.T[known_columns[order]] * weights[order, None], starts)
+    return (first @ summed)[rows, columns]
+
+
 class Comparison:
     """New samples set against the training samples. Every process of one model works from the same comparison."""
 
@@ -96,18 +116,9 @@ class Comparison:
         return (kernel @ np.bincount(known.index, weights, kernel.shape[1]))[new.index]
 
     def weighted_sum(self, first: Floats, second: Floats, weights: Floats) -> Floats:
-        """Σⱼ weightⱼ · first(i, j) · second(i, j) over the training samples j, for each new sample i."""
-        (rows, columns), (known_rows, known_columns) = (
-            (block.index for block in s) for s in (self.new.blocks, self.known)
-        )
-        if len(rows) <= 2 * max(len(first), len(second)):  # few samples share a block, so a grid would save nothing
-            return np.einsum("ij,ij,j->i", first[:, known_rows][rows], second[:, known_columns][columns], weights)
-        # Sum within each training row of the first block, which leaves one matrix product for all pairs.
-        order = np.argsort(known_rows, kind="stable")
-        present, starts = np.unique(known_rows[order], return_index=True)
-        summed = np.zeros((first.shape[1], len(second)))
-        summed[present] = np.add.reduceat(second.T[known_columns[order]] * weights[order, None], starts)
-        return (first @ summed)[rows, columns]
+        """The `product_sum` of a kernel on each block over the training samples."""
+        new, known = ([block.index for block in blocks] for blocks in (self.new.blocks, self.known))
+        return product_sum(first, second, new, known, weights)
 
 
 @dataclass(frozen=True)

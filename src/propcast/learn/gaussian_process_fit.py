@@ -65,7 +65,7 @@ def fit_process(
 
     settings, noise = _search(standard, remainder / unit, variance / unit**2, covariates, scales, freedom)
     kernel = Kernel(standard, np.float64)
-    alpha, half_inverse = _solve(kernel.matrix(settings), noise + 1e-4, remainder)
+    alpha, half_inverse = solve(kernel.matrix(settings), noise + 1e-4, remainder)
     weights += kernel.amplitudes[-1] * (standard.linear.T @ alpha) / spread
     alpha_of_all, left_out = np.zeros(len(used)), np.full(len(used), np.nan)
     # Rasmussen and Williams (2006), equation 5.12.
@@ -99,7 +99,7 @@ def _search(
         for rows, kernel in zip(batches, kernels, strict=True):
             matrix, usual = kernel.matrix(settings), (nugget + stated)[rows]
             noise = usual / trust[rows] + JITTER * matrix.diagonal()
-            alpha, half_inverse = _solve(matrix, noise, y[rows])
+            alpha, half_inverse = solve(matrix, noise, y[rows])
             outer, inverse_diagonal = np.outer(alpha, alpha) - half_inverse - half_inverse.T, half_inverse.diagonal()
             outer[np.diag_indices(len(rows))] += inverse_diagonal
             gradients.append(kernel.gradient(outer, with_scales=scales is None))
@@ -118,7 +118,7 @@ def _search(
     return settings, np.add(*noise_parts()) / trust
 
 
-def _solve(matrix: NDArray[Any], noise: Floats, y: Floats) -> tuple[NDArray[Any], NDArray[Any]]:
+def solve(matrix: NDArray[Any], noise: Floats, y: Floats) -> tuple[NDArray[Any], NDArray[Any]]:
     """(K + diag(noise))⁻¹ y, and the lower triangle of that inverse. K is overwritten."""
     matrix[np.diag_indices(len(y))] += noise
     factor = linalg.cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)

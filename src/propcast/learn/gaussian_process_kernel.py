@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from propcast.arrays import Indices
 from propcast.learn.distances import distances
 from propcast.learn.gaussian_process import TERMS, FeatureBlock, Features, matern
 
@@ -21,6 +22,27 @@ def starting_settings(inputs: Features) -> Settings:
     return {"scales": np.log(scales), "amplitudes": np.log([0.5, 0.5, 0.9, 0.3, 0.3, 0.15])}
 
 
+def membership(index: Indices, size: int, precision: type[np.floating[Any]] = np.float64) -> sparse.csr_array:
+    """A row for each of `size` groups, with a 1 for each sample in it."""
+    return sparse.csr_array((np.ones(len(index), precision), (index, np.arange(len(index)))), (size, len(index)))
+
+
+def summed(matrix: NDArray[Any], groups: sparse.csr_array) -> NDArray[Any]:
+    """A symmetric matrix between samples, summed over each pair of the groups of a `membership`."""
+    return groups @ (groups @ matrix).T
+
+
+def through_linear(by_kernel: NDArray[Any], scaled: NDArray[Any]) -> NDArray[Any]:
+    """The gradient by ln of each column's scale, given that by the kernel `scaled` @ `scaled`.T."""
+    return 2 * (scaled * (by_kernel @ scaled)).sum(axis=0)
+
+
+def through_matern(by_kernel: NDArray[Any], distance: NDArray[Any], scaled: NDArray[Any]) -> NDArray[Any]:
+    """The same for Matérn's kernel, whose derivative by ln of a scale is −exp(−r) times the squared step along it."""
+    weights = by_kernel * np.exp(-distance)
+    return through_linear(weights, scaled) - 2 * weights.sum(axis=1) @ scaled**2
+
+
 class Kernel:
     """What the settings do not change is worked out once, and the terms again only when the scales move."""
 
@@ -34,7 +56,7 @@ class Kernel:
             self.index.append(index)
             self.descriptors.append(descriptors - descriptors.mean(axis=0))
             self.tanimoto.append(block.tanimoto(block).astype(precision).take(index, 1).take(index, 0))
-            self.membership.append(sparse.csr_array((np.ones(len(index), precision), (index, np.arange(len(index))))))
+            self.membership.append(membership(index, len(used), precision))
         linear = inputs.linear.astype(precision)
         self.linear = linear @ linear.T
 
@@ -70,6 +92,5 @@ class Kernel:
                 for amplitude, term in zip(self.amplitudes, TERMS, strict=False)
                 if term[block] == "M"
             )
-            pull = member @ (member @ (outer * partners)).T * np.exp(-self.distances[block])
-            by_scale.append(((pull @ rows) * rows).sum(axis=0) - pull.sum(axis=1) @ rows**2)
+            by_scale.append(through_matern(summed(outer * partners, member), self.distances[block], rows) / 2)
         return {"scales": np.array(by_scale), "amplitudes": np.array(by_amplitude)}

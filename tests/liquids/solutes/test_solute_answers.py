@@ -86,6 +86,32 @@ def test_only_basic_salts_bind_carbon_dioxide(salt, low, high):
     assert ("chemically" in found.note.item()) == (low > 0.1)
 
 
+@pytest.mark.parametrize(
+    ("salt", "solute", "low", "high"),
+    [
+        (
+            "[C4mim][BF4]",
+            "water",
+            1.5,
+            3.5,
+        ),  # 1.5 at 314 K and x = 0.37 (doi:10.1021/je100839v), and rising as both fall
+        ("[C4mim][PF6]", "ethyl acetate", 1, 3),  # not the 0.2 of a paper that is as far off for benzene
+        ("[C4mim][NTf2]", "butyl acetate", 1, 2.5),  # not 0.18: it is 1.05 in [C8mim][NTf2] in the same paper
+    ],
+)
+def test_misleading_series_give_way(salt, solute, low, high):
+    assert low < propcast.predict(salt, "activity_coefficient", solute=solute).value < high
+
+
+def test_nitrogen_dissolves_no_better_than_carbon_monoxide():
+    assert henry(REFERENCE, "N2").value > 0.95 * henry(REFERENCE, "CO").value
+
+
+def test_an_amine_in_a_eutectic_takes_up_its_carbamate():
+    x = solubility("ChCl:MEA 1:6").value
+    assert x / (1 - x) / (6 / 7) == pytest.approx(0.5, abs=0.12)
+
+
 def test_a_selectivity_is_a_ratio_whose_shared_errors_cancel():
     def selectivity(pair):
         return propcast.predict(NEW_SALT, "selectivity", T=313.15, solute=pair)
@@ -117,7 +143,7 @@ def test_a_mixture_ends_at_the_pure_salt_and_says_what_it_rests_on(salt, other, 
         (REFERENCE, "C" * 30, "unlike any in the data"),
         (REFERENCE, "limonene", "vapour pressure"),
         ("reline", "N2", "for CO2 also DESs"),
-        ("[C4mim][BF4] + 60 wt% water", "N2", "no model for this liquid"),
+        ("[C4mim][BF4] + 60 wt% water", "N2", "no model of"),
         ("[C4mim][BF4] + 5 wt% water", "water", "holds water already"),
         ("[C2mim][AlCl4]", "CO2", "contains Al"),
     ],

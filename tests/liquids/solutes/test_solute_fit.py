@@ -13,6 +13,7 @@ from propcast.physics.isotherm import NO_SITES, Exposure, uptake
 from propcast.properties import ACTIVITY_COEFFICIENT, GAS_SOLUBILITY, HENRY_CONSTANT
 
 ROWS = np.arange(30)
+PAPERS = np.full(len(ROWS), -1)
 
 
 @pytest.fixture
@@ -32,11 +33,11 @@ def test_the_likelihoods_gradient_is_that_of_finite_differences(toy):
     known, settings, y, noise = toy
 
     def loss(moved):
-        inverse = kernel_fit.Covariance(known, moved).inverse(ROWS, noise)
+        inverse = kernel_fit.Covariance(known, moved).solved(ROWS, noise, y, PAPERS)[1]
         return (y @ inverse @ y - np.linalg.slogdet(inverse)[1]) / 2
 
     covariance = kernel_fit.Covariance(known, settings)
-    inverse = covariance.inverse(ROWS, noise)
+    inverse = covariance.solved(ROWS, noise, y, PAPERS)[1]
     gradient = covariance.gradient(ROWS, (inverse - np.outer(inverse @ y, inverse @ y)) / 2)
     for name, value in settings.items():
         step = 1e-5 * np.random.default_rng(1).normal(size=value.shape)
@@ -47,8 +48,8 @@ def test_the_likelihoods_gradient_is_that_of_finite_differences(toy):
 def test_leaving_a_liquid_out_in_closed_form_is_a_refit_without_it(toy):
     known, settings, y, noise = toy
     covariance, out = kernel_fit.Covariance(known, settings), known.liquid == known.liquid[0]
-    inverse, alpha = covariance.inverse(ROWS, noise), np.zeros(len(y))
-    alpha[~out] = covariance.inverse(ROWS[~out], noise[~out]) @ y[~out]
+    inverse, alpha = covariance.solved(ROWS, noise, y, PAPERS)[1], np.zeros(len(y))
+    alpha[~out] = covariance.solved(ROWS[~out], noise[~out], y[~out], PAPERS[~out])[0]
     liquids = Comparison(known.solvents, known.solvents, covariance.scales)
     weights = liquid_weights(known, covariance.solutes.kernels[:, known.solute[0]], covariance.amplitudes, alpha)
     miss = kernel_fit.left_out(inverse @ y, inverse, known.liquid)[0]

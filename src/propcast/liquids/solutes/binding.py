@@ -92,7 +92,6 @@ def binding(parts: Floats, amounts: Floats, solute: str) -> tuple[Floats, Floats
     amines, carboxylates, bases, protons, acids, halides = (
         np.vecdot(count, amounts) for count in (amines, carboxylates, bases, protons, acids, halides)
     )
-    is_salt = np.count_nonzero(amounts, axis=1) > 1
     if solute == AMMONIA:
         return protons + acids, np.where(acids > 0, 4.0, 2.0), np.full(len(amounts), 0.3)
     pKa, proton_pKa = pKa.max(axis=1), proton_pKa.min(axis=1)
@@ -101,8 +100,7 @@ def binding(parts: Floats, amounts: Floats, solute: str) -> tuple[Floats, Floats
     # Two amines bind one CO2, unless an amino acid's own carboxylate takes the proton.
     is_amino_acid = (carboxylates > 0) & (protons == 0)
     carbamates = np.minimum(amines, 1) * np.where(is_amino_acid, 0.8, 0.5) + 0.4 * np.maximum(amines - 1, 0)
-    # Amines that are molecules take up far less in the published isotherms than their stoichiometry allows.
-    of_amines = np.where(is_amino_acid, 7.0, np.where(is_salt, 4.5, 0.5)) - 8.0 * (acids > 0)
+    of_amines = np.where(is_amino_acid, 7.0, 4.5) - 8.0 * (acids > 0)
     kinds = (
         (carbamates, of_amines, 0.3),
         (1.5 * halides * (solute in _WITH_HALIDES), -0.5, 0.7),

@@ -20,7 +20,6 @@ from propcast.liquids.solutes.selectivity import ratio_variance
 from propcast.physics.isotherm import LEVEL, T_REFERENCE, Exposure
 
 _OPTIMISM = 1.12  # the kernel's scales have seen the held-out pairs; full refits miss by this much more
-_SLIP = 2.0  # in ln γ
 _USUAL_SOLUTES = 0.95  # a new solute must lie as near a known one as this share of the known do
 _MISFIT_SHARE, _MISFIT_Z = 0.7, 1.04  # a quantile of the laboratories' misses, and that of a standard normal's size
 _MOST_MISFIT = 0.3  # laboratories that differ by more have made a mistake, which says little of the next
@@ -44,19 +43,7 @@ def calibrated(evidence: Evidence, fitted: Fitted, noise: Noise) -> Regression:
     misfit = np.minimum(misfit, _MOST_MISFIT)
     covariance = regression.pairs.covariance.copy()
     diagonal(covariance)[:, LEVEL] += np.maximum(misfit**2 - noise.variance - covariance[:, LEVEL, LEVEL], 0)
-    pairs_table = _without_slips(evidence, replace(regression.pairs, covariance=covariance), fitted.held_out[1])
-    return replace(regression, widening=widening, pairs=pairs_table)
-
-
-def _without_slips(evidence: Evidence, pairs: Isotherms, expected: Isotherms) -> Isotherms:
-    """A level that one paper alone puts far from all like pairs gives way to them, with a wide interval."""
-    gap = pairs.parameters[:, LEVEL] - expected.parameters[:, LEVEL]
-    is_far = np.abs(gap) > np.maximum(_SLIP, 5 * np.sqrt(expected.covariance[:, LEVEL, LEVEL]))
-    slips = np.flatnonzero(is_far & (np.bincount(evidence.points.pair) == 1))
-    found, instead = pairs[np.arange(len(pairs))], expected[slips]
-    diagonal(instead.covariance)[:, LEVEL] = (np.minimum(np.abs(gap[slips]), _SLIP) / Z) ** 2
-    found[slips] = instead
-    return found
+    return replace(regression, widening=widening, pairs=replace(regression.pairs, covariance=covariance))
 
 
 def mean_error(evidence: Evidence, fitted: Fitted, is_gas: bool) -> float:

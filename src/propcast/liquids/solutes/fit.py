@@ -26,6 +26,7 @@ from propcast.physics.solubility import CO2, Law
 
 # A vapour nearer saturation is the solvent, or about to split off, and says little of its own dilute solution.
 _MOST_ACTIVE = 0.75
+_CURVATURE = 8.0  # see `Points`
 
 
 class Pairs(NamedTuple):
@@ -48,16 +49,21 @@ class Pairs(NamedTuple):
         frame, pairs = self.frame, self.frame.groupby("pair")
         liquid, solute = (pairs[name].first().to_numpy() for name in ("liquid", "number"))
         exposure = Exposure(*(frame[name].to_numpy() for name in Exposure._fields))
-        of_series = frame.groupby("series")["pair"].first().to_numpy()
-        points = Points(exposure, frame["uptake"].to_numpy(), frame["series"].to_numpy(), of_series)
+        series, uptake = frame.groupby("series"), frame["uptake"].to_numpy()
+        points = Points(
+            exposure, uptake, frame["series"].to_numpy(), series["pair"].first().to_numpy(), curvature=_CURVATURE
+        )
         expected = rules[0][liquid]
         for number, isotherms in enumerate(rules):
             expected[solute == number] = isotherms[liquid[solute == number]]
         known = Known(solvents, np.array([each.descriptors for each in self.solutes]), liquid, solute)
-        measured = np.column_stack([pairs["T"].min(), pairs["T"].max(), pairs["P"].max()])
+        measured = np.column_stack([series["T"].min(), series["T"].max(), series["P"].max()])
         is_gas = np.array([each.is_gas for each in self.solutes])[solute]
         families = pd.factorize(pd.Series([family(material) or material.smiles for material in self.materials]))[0]
-        return Evidence(known, points, expected, measured, strength[liquid], is_gas, families)
+        paper = pd.factorize(series["lab"].first())[0]
+        is_permanent = np.array([each.is_permanent_gas for each in self.solutes])[solute]
+        biased_by = np.where(is_permanent & (np.bincount(points.pair) == 1), paper[pairs["series"].first()], -1)
+        return Evidence(known, points, expected, measured, paper, strength[liquid], is_gas, families, biased_by)
 
 
 def usable(frame: pd.DataFrame, solutes: Mapping[str, Solute]) -> pd.DataFrame:
@@ -76,7 +82,7 @@ def fit(frame: pd.DataFrame, constants: dict[str, Floats], header: Mapping[str, 
     """From a table in the shape of `datasets.solutes.load`, and the `constants` of volatile compounds."""
     volatiles, noise = Volatiles.of(constants), Noise()
     solutes = {smiles: volatiles.solute(smiles) for smiles in frame["solute"].unique()}
-    frame = usable(frame, solutes)
+    frame = usable(frame[frame["set_aside"] == ""], solutes)
     # The few blends of salts are left out: they follow the mixing rule, and have no molecules to correct it for.
     materials = {text: read_material(text) for text in frame["material"].unique()}
     is_salt = frame["material"].map({text: each.kind == "il" for text, each in materials.items()})

@@ -14,7 +14,7 @@ from propcast.materials.salts import WATER
 from propcast.physics.isotherm import HIGHEST, LEVEL, LOWEST
 from propcast.physics.solubility import CO2
 
-BY_RULE = "by a mixing rule from the dry, pure salts, not from measurements of this mixture"
+BY_RULE = "by a mixing rule from the dry, pure salts"
 
 
 def in_mixtures(model: SoluteModel, blends: Blends, solute: Solute) -> Isotherms:
@@ -63,7 +63,7 @@ def by_rule(model: SaltModel, blends: Blends, solute: Solute) -> Isotherms:
         # Water is taken to dilute the salt. The larger the solute, the more it may do besides.
         diagonal(found.covariance)[:, LEVEL] += (water * (1 + describe(solute.smiles).volume / 15)) ** 2
         found.refusal[~only_water | (water > model.constants.most_water)] = (
-            f"There is no model for this liquid. {LIQUIDS}"
+            f"There is no model of {solute.name} in this liquid. {LIQUIDS}"
         )
         if solute.smiles == WATER:
             found.refusal[water > 0] = "This liquid holds water already. Ask for water in the dry liquid."

@@ -16,7 +16,7 @@ import numpy as np
 
 from propcast.arrays import Floats, Indices, Mask
 from propcast.learn.distances import distances, squared_distances
-from propcast.learn.gaussian_process import matern
+from propcast.learn.gaussian_process import matern, product_sum
 from propcast.liquids.solutes.solvents import Solvents
 
 TERMS = ("11", "M1", "1M", "MM", "N1", "1N", "NN")
@@ -99,13 +99,10 @@ class Comparison:
 
     def total(self, term: str, weights: Floats, hidden: Mask | None = None) -> Floats:
         """Σⱼ weightⱼ · term(i, j) over the known liquids j that are not `hidden` from the new liquid i."""
-        first, second = (self.kernels[b][kind] for b, kind in enumerate(term))
         if hidden is not None:
             return (self.matrix(term) * ~hidden) @ weights
-        if len(first) * len(second) > 50 * len(self.new):  # few liquids share a row, so a grid would save nothing
-            return self.matrix(term) @ weights
-        grid = (first[:, self.known.index[:, 0]] * weights) @ second[:, self.known.index[:, 1]].T
-        return grid[self.new.index[:, 0], self.new.index[:, 1]]
+        first, second = (self.kernels[b][kind] for b, kind in enumerate(term))
+        return product_sum(first, second, self.new.index.T, self.known.index.T, weights)
 
     def mean(self, weights: Floats) -> Floats:
         """Σ over the terms and the known liquids, given a row of weights for each term; the linear one is last."""

@@ -7,11 +7,11 @@ the others expect gets more noise, as under Student's t.
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
-from scipy.linalg import lapack
 
 from propcast.arrays import Floats, Indices, Mask
 from propcast.learn.adam import Adam
+from propcast.learn.gaussian_process_fit import solve
+from propcast.learn.gaussian_process_kernel import membership, summed, through_linear, through_matern
 from propcast.learn.student import student_weight
 from propcast.liquids.solutes.kernel import (
     LIQUID_TERMS,
@@ -33,18 +33,23 @@ _PRIORS = {
     "nugget": (-3.0, 1.0),
 }
 _AMPLITUDE_UNIT = 0.04  # of the solute's ln amplitude per descriptor, so that one step size suits every setting
+_PAPER_BIAS = 0.4  # in ln m of a permanent gas, for which whole papers differ by a factor of two
 _BATCH, _RATE, _FREEDOM = 1100, 0.08, 3.0
 
 Settings = dict[str, Floats]
 
 
 class Targets(NamedTuple):
-    """Noisy values of one parameter for the known pairs `rows`. `inflation` is the variance that strays have gained."""
+    """Noisy values of one parameter for the known pairs `rows`. `inflation` is the variance that strays have gained.
+
+    A value is `biased_by` the paper of that number, or by none if it is −1.
+    """
 
     rows: Indices
     value: Floats
     noise: Floats
     inflation: Floats
+    biased_by: Indices
 
 
 def first_settings(known: Known) -> Settings:
@@ -74,19 +79,20 @@ class Covariance:
         self.terms = np.array([*map(self.liquids.matrix, TERMS), linear @ linear.T])
         self.partners = np.tensordot(self.amplitudes.T**2, self.terms, 1)  # what multiplies each solute kernel
 
-    def inverse(self, rows: Indices, noise: Floats) -> Floats:
-        """(K + noise)⁻¹ among some pairs."""
+    def solved(self, rows: Indices, noise: Floats, y: Floats, biased_by: Indices) -> tuple[Floats, Floats]:
+        """α = (K + noise)⁻¹ y among some pairs, and that inverse. Those `biased_by` one paper share its error."""
         liquid, solute = self.known.liquid[rows], self.known.solute[rows]
         K = _among(self.partners[0], liquid)
         for partner, kernel in zip(self.partners[1:], self.solutes.kernels[1:], strict=True):
             term = _among(partner, liquid)
             term *= _among(kernel, solute)
             K += term
-        K[np.diag_indices_from(K)] += noise + self.nugget
-        lower = lapack.dpotri(lapack.dpotrf(K.T, lower=1, overwrite_a=1)[0], lower=1, overwrite_c=1)[0]
+        biased = np.flatnonzero(biased_by >= 0)
+        K[np.ix_(biased, biased)] += _PAPER_BIAS**2 * (biased_by[biased, None] == biased_by[biased])
+        alpha, lower = solve(K, noise + self.nugget, y)
         inverse = lower + lower.T
         inverse[np.diag_indices_from(K)] /= 2
-        return inverse
+        return alpha, inverse
 
     def mean(self, alpha: Floats) -> Floats:
         """The posterior mean of every known pair, given a weight for each."""
@@ -97,23 +103,20 @@ class Covariance:
     def gradient(self, rows: Indices, by_K: Floats) -> Settings:
         """The gradient by each setting, given that by the covariance of some pairs."""
         liquid, solute = self.known.liquid[rows], self.known.solute[rows]
-        by_partner = np.array(
-            [_summed(by_K * _among(S, solute), liquid, self.terms.shape[1]) for S in self.solutes.kernels]
-        )
-        _, by_smooth, by_linear, by_same = (
-            _summed(by_K * _among(partner, liquid), solute, len(self.known.solutes)) for partner in self.partners
-        )
+        of_liquid, of_solute = membership(liquid, len(self.known.solvents)), membership(solute, len(self.known.solutes))
+        by_partner = np.array([summed(by_K * _among(S, solute), of_liquid) for S in self.solutes.kernels])
+        by_smooth, by_linear, by_same = (summed(by_K * _among(L, liquid), of_solute) for L in self.partners[1:])
         by_term = np.tensordot(self.amplitudes**2, by_partner, 1)
         solutes, (smooth, linear, _) = self.solutes, self.scales.solute
         by_amplitude = (by_smooth * solutes.kernels[1] + by_same * solutes.kernels[3]).sum(axis=1)
         return {
             "amplitudes": 2 * self.amplitudes**2 * np.tensordot(self.terms, by_partner, ((1, 2), (1, 2))),
             "nugget": np.array([2 * self.nugget * np.trace(by_K)]),
-            "linear": _through_linear(by_term[-1], self.liquids.linear[1]),
+            "linear": through_linear(by_term[-1], self.liquids.linear[1]),
             "blocks": np.array([self._through_block(block, by_term) for block in (0, 1)]),
             "solute": np.array([
-                _through_matern(by_smooth * solutes.amplitudes, solutes.distance, solutes.rows * smooth),
-                _through_linear(by_linear, solutes.rows * linear),
+                through_matern(by_smooth * solutes.amplitudes, solutes.distance, solutes.rows * smooth),
+                through_linear(by_linear, solutes.rows * linear),
                 2 * _AMPLITUDE_UNIT * by_amplitude @ solutes.rows,
             ]),
         }  # fmt: skip
@@ -122,8 +125,8 @@ class Covariance:
         alone, other = ("M1", "1M") if block == 0 else ("1M", "M1")
         by_matern = by_term[TERMS.index(alone)] + by_term[TERMS.index("MM")] * self.terms[TERMS.index(other)]
         rows = self.known.solvents.blocks[block]
-        by_rows = _summed(by_matern, self.known.solvents.index[:, block], len(rows))
-        return _through_matern(
+        by_rows = summed(by_matern, membership(self.known.solvents.index[:, block], len(rows)))
+        return through_matern(
             by_rows, self.liquids.distances[block], standardised(rows, rows) * self.scales.blocks[block]
         )
 
@@ -149,8 +152,8 @@ def optimise(
         order = random.random(group.max() + 1)[group] + jitter * random.random(len(group))
         batch = np.argsort(np.where(scarce, -1, order)[targets.rows])[:_BATCH]
         covariance = Covariance(known, settings)
-        inverse = covariance.inverse(targets.rows[batch], (targets.noise + targets.inflation)[batch])
-        alpha = inverse @ targets.value[batch]
+        noise = (targets.noise + targets.inflation)[batch]
+        alpha, inverse = covariance.solved(targets.rows[batch], noise, targets.value[batch], targets.biased_by[batch])
         if step > 15:
             targets.inflation[batch] = inflation(alpha, inverse, targets.inflation[batch])
         gradient = covariance.gradient(targets.rows[batch], (inverse - np.outer(alpha, alpha)) / 2)
@@ -176,17 +179,3 @@ def left_out(alpha: Floats, inverse: Floats, groups: Indices) -> Floats:
 
 def _among(matrix: Floats, rows: Indices) -> Floats:
     return matrix[rows].take(rows, axis=1)
-
-
-def _summed(matrix: Floats, index: Indices, size: int) -> Floats:
-    member = sparse.csr_array((np.ones(len(index)), (index, np.arange(len(index)))), (size, len(index)))
-    return member @ (member @ matrix).T
-
-
-def _through_linear(by_kernel: Floats, scaled: Floats) -> Floats:
-    return 2 * (scaled * (by_kernel @ scaled)).sum(axis=0)
-
-
-def _through_matern(by_kernel: Floats, distance: Floats, scaled: Floats) -> Floats:
-    weights = by_kernel * np.exp(-distance)
-    return _through_linear(weights, scaled) - 2 * weights.sum(axis=1) @ scaled**2

@@ -24,7 +24,7 @@ LIQUIDS = (
     "Covered are ionic liquids and their blends, dry or with up to about 20 wt% water; "
     "and for CO2 also DESs and other mixtures of organic salts and molecules."
 )
-_SET_ASIDE = "its one published series is set aside, being over 7 times off what like pairs show"
+_SET_ASIDE = "its published values are set aside, being far off what like pairs show"
 _NOVEL_IONS = np.array(
     ["", *(f"no {ion} like this one is in the data on solutes" for ion in ("cation", "anion", "cation or anion"))],
     object,

@@ -2,7 +2,8 @@
 
 Each laboratory's series follows parameters of its own, which scatter about the pair's with the covariance D. A series
 whose points carry the information A therefore gives the pair (I + AD)⁻¹A, however many points it has. Points and
-series that stray lose weight as under Student's t.
+series that stray lose weight as under Student's t. The isotherm leaves out the heat capacity of solution, so D is wider
+for a series far from the reference temperature.
 """
 
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ import numpy as np
 from propcast.arrays import Floats, Indices, Mask
 from propcast.learn.student import student_weight
 from propcast.liquids.solutes.solute import Solute
-from propcast.physics.isotherm import HIGHEST, LOWEST, PARAMETERS, Exposure, uptake
+from propcast.physics.isotherm import HEAT, HIGHEST, LEVEL, LOWEST, PARAMETERS, T_REFERENCE, Exposure, uptake
 from propcast.physics.solubility import Law
 
 _IDENTITY = np.eye(len(PARAMETERS))
@@ -37,7 +38,8 @@ class Noise(NamedTuple):
 class Points:
     """Measured `uptake`, ln(m/a), sorted by series. Series are numbered from 0, and `pair` gives each one's pair.
 
-    A point that is of another composition than its pair has its parameters moved by `shift`.
+    A point that is of another composition than its pair has its parameters moved by `shift`. `curvature` is the
+    likely size of the excess heat capacity of solution, over R. Series that are `set_aside` have no say.
     """
 
     exposure: Exposure
@@ -45,6 +47,8 @@ class Points:
     series: Indices
     pair: Indices
     shift: Floats | float = 0.0
+    curvature: float = 0.0
+    set_aside: Mask | bool = False
 
 
 class Posterior(NamedTuple):
@@ -85,16 +89,19 @@ def posterior(
     series, pair = points.series, points.pair
     starts, count = np.flatnonzero(np.diff(series, prepend=-1)), np.bincount(series)
     precision, parameters = np.linalg.inv(covariance), (mean if start is None else start).clip(LOWEST, HIGHEST)
-    lab_variance = np.square(noise.lab)
+    coldness = np.add.reduceat(T_REFERENCE / points.exposure.T - 1, starts) / count
+    lab_variance = np.tile(np.square(noise.lab), (len(pair), 1))
+    lab_variance[:, [LEVEL, HEAT]] += (points.curvature * np.column_stack([coldness**2 / 2, coldness])) ** 2
     # An error in x counts for more in ln m as x nears 1.
     spread = np.sqrt(1 + points.exposure.activity * np.exp(points.uptake))
+    counts = ~np.broadcast_to(points.set_aside, len(pair))[series]
     own, stray = np.zeros((len(pair), len(PARAMETERS))), np.zeros(len(series))
     scatter, trust = np.full(len(pair), 3 * noise.point), np.ones(len(pair))
     for step in range(steps):
         value, gradient = uptake(parameters[pair[series]] + points.shift, points.exposure)
         residual = points.uptake - value
         weight = student_weight(stray, noise.freedom) / (scatter[series] * spread) ** 2
-        weighted = gradient * weight[:, None]
+        weighted = gradient * (weight * counts)[:, None]
         information = np.add.reduceat(weighted[:, :, None] * gradient[:, None, :], starts)
         D = lab_variance / trust[:, None]
         pull = np.add.reduceat(weighted * residual[:, None], starts)[:, :, None]

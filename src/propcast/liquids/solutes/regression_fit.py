@@ -5,10 +5,11 @@ the other pairs, under which the pair is fitted again. So a pair measured at one
 neighbours, and tells them nothing of theirs.
 
 A pair that lies far from its neighbours gets a wider prior, unless its papers dispute it. Otherwise the papers that
-lead the first vote would silence the neighbours, which are what can tell who is right.
+lead the first vote would silence the neighbours, which are what can tell who is right. A series that
+lies very far from them, and that no other paper confirms, is set aside.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -36,23 +37,28 @@ _BESIDE_BINDING = np.array([0.5, 1.5, 0.2, 0.3])  # a bound gas hides the physic
 _OWN_CONSTANT = 0.7  # of those: the least that a solute has to itself, so that one measured in one salt is believed
 _ROUNDS, _SCALE_STEPS, _AMPLITUDE_STEPS = 2, 90, 25
 _DISPUTE = np.log(2)  # the gap in ln m between two papers that cannot both be right
+_SLIP, _SLIP_SIGMAS = np.log(5), 5.0  # a series that misses like pairs by both of these is a slip
 _USUAL = 0.97  # the share of known liquids that count as usual
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """The known pairs, their `points`, what the `rules` expect of each, and the range over which each is `measured`.
+    """The known pairs, their `points`, and what the `rules` expect of each.
 
-    Liquids of one `family` are held out together.
+    Each series has the range over which it is `measured`, and its `paper`. Liquids of one `family` are held out
+    together. So little of a permanent gas dissolves that a paper's level is off in all its liquids alike, so a pair
+    that one paper alone measured is `biased_by` it; the others have −1.
     """
 
     known: Known
     points: Points
     rules: Isotherms
     measured: Floats
+    paper: Indices
     strength: Floats
     is_gas: Mask
     family: Indices
+    biased_by: Indices
 
 
 class Fitted(NamedTuple):
@@ -102,11 +108,14 @@ def fit_regression(evidence: Evidence, noise: Noise) -> Fitted:
         variance[:, :PHYSICAL] = (strength * spreads[evidence.is_gas.astype(int)]) ** 2
         for k, process in enumerate(processes):
             rows = process.targets.rows
-            variance[rows, k] = strength[rows, 0] ** 2 * (process.variance + inflation[k, rows] * ~disputed[rows])
+            variance[rows, k] = strength[rows, 0] ** 2 * process.variance
         mean, variance = _predicted(evidence, processes, without=1), variance + of_rules
+        points = replace(evidence.points, set_aside=_slips(evidence, Isotherms.of(mean, _matrices(variance))))
+        disputed[points.pair[points.set_aside]] = True
+        variance[:, :PHYSICAL] += strength**2 * inflation.T * ~disputed[:, None]
         start = pairs.parameters.copy()
         start[disputed, :PHYSICAL] = mean[disputed, :PHYSICAL]
-        pairs = posterior(evidence.points, mean, _matrices(variance), noise, start)
+        pairs = posterior(points, mean, _matrices(variance), noise, start)
 
     level = processes[LEVEL]
     covariates = _covariates(evidence, level.covariance)
@@ -117,7 +126,8 @@ def fit_regression(evidence: Evidence, noise: Noise) -> Fitted:
         variance[:, LEVEL] = (strength[:, 0] * np.exp(covariates[regime] @ error_weights)) ** 2
         held_out.append(Isotherms.of(_predicted(evidence, processes, regime), _matrices(variance + of_rules)))
     table = Isotherms.of(pairs.parameters, pairs.covariance)
-    table.measured = evidence.measured
+    ranges = pd.DataFrame(np.where(np.c_[points.set_aside], np.nan, evidence.measured)).groupby(points.pair)
+    table.measured = ranges.agg({0: "min", 1: "max", 2: "max"}).to_numpy()
     without_solute = np.full(len(mean), np.nan)
     without_solute[level.targets.rows] = level.misses[2]
     regression = Regression(
@@ -142,6 +152,17 @@ def _disputed(points: Points, pairs: Posterior) -> Mask:
     return (papers.max() - papers.min()).to_numpy() > _DISPUTE
 
 
+def _slips(evidence: Evidence, expected: Isotherms) -> Mask:
+    """The series far from what is `expected` that no other confirms, and all those of a paper in which most are so."""
+    points = evidence.points
+    value, variance = expected.uptake(points.pair[points.series], points.exposure)
+    miss, variance = pd.DataFrame(np.c_[points.uptake - value, variance]).groupby(points.series).median().to_numpy().T
+    far = np.flatnonzero(np.abs(miss) > np.maximum(_SLIP, _SLIP_SIGMAS * np.sqrt(variance)))
+    agreeing = (points.pair[far, None] == points.pair) & (np.abs(miss[far, None] - miss) < _DISPUTE)
+    slips = np.isin(np.arange(len(miss)), far[agreeing.sum(axis=1) == 1])
+    return slips | (2 * np.bincount(evidence.paper, slips) > np.bincount(evidence.paper))[evidence.paper]
+
+
 def _usual_distance(evidence: Evidence, covariance: Covariance) -> Floats:
     """In each block, how near most liquids come to one of another family."""
     strangers, index = evidence.family[:, None] != evidence.family, evidence.known.solvents.index.T
@@ -162,12 +183,15 @@ def _targets(
     rows = np.flatnonzero(gained * (evidence.strength * _BESIDE_BINDING[k]) ** 2 > 0.3)
     value = (pairs.parameters[:, k] * after - mean * before)[rows] / gained[rows] - evidence.rules.parameters[rows, k]
     noise = 1 / gained[rows] + evidence.rules.covariance[rows, k, k]
-    return Targets(rows, value / evidence.strength[rows], noise / evidence.strength[rows] ** 2, inflation[rows])
+    strength, biased_by = evidence.strength[rows], np.where(k == LEVEL, evidence.biased_by[rows], -1)
+    return Targets(rows, value / strength, noise / strength**2, inflation[rows], biased_by)
 
 
 def _solved(evidence: Evidence, covariance: Covariance, targets: Targets) -> _Process:
-    inverse = covariance.inverse(targets.rows, targets.noise + targets.inflation)
-    weights, alpha = inverse @ targets.value, np.zeros(len(evidence.strength))
+    weights, inverse = covariance.solved(
+        targets.rows, targets.noise + targets.inflation, targets.value, targets.biased_by
+    )
+    alpha = np.zeros(len(evidence.strength))
     alpha[targets.rows] = weights
     family = evidence.family[evidence.known.liquid[targets.rows]]
     misses = np.array(

@@ -20,7 +20,7 @@ from propcast.saving import FilePath
 from propcast.schema import Schema, packed, settings, unpacked
 
 KIND, FILE_NAME = "solutes", "solute-model.propcast"
-EQUATIONS = 1  # raise it with any change to the isotherm, the kernel, the descriptors or the rules of binding
+EQUATIONS = 2  # raise it with any change to the isotherm, the kernel, the descriptors or the rules of binding
 
 # The keys of the header's objects.
 SETTINGS = {
@@ -73,19 +73,18 @@ SHARED: Schema = {
 def save(model: SoluteModel, path: FilePath) -> None:
     """Write the model as one `.propcast` file."""
     critical = np.array(list(model.volatiles.constants.values()))
-    arrays = _packed(
-        "shared", SHARED, identities=model.identities, critical=critical, volatility=model.volatiles.regression
-    )
+    shared = {"identities": model.identities, "critical": critical, "volatility": model.volatiles.regression}
+    arrays = packed("shared", SHARED, shared)
     for name, part in (("salts", model.salts), ("mixtures", model.mixtures)):
         known, scales, pairs = part.known, part.scales, part.pairs
-        arrays |= _packed(
-            name, REGRESSION,
+        own = dict(
             first_block=known.solvents.blocks[0], second_block=known.solvents.blocks[1], index=known.solvents.index,
             linear=known.solvents.linear, solutes=known.solutes, liquid=known.liquid, solute=known.solute,
             block_scales=scales.blocks, linear_scales=scales.linear, solute_scales=scales.solute,
             parameters=pairs.parameters, cholesky=np.linalg.cholesky(pairs.covariance)[:, *_LOWER],
             measured=pairs.measured, **{name: getattr(part, name) for name in _PLAIN},
         )  # fmt: skip
+        arrays |= packed(name, REGRESSION, own)
     described = {name: {key: getattr(getattr(model, name), key) for key in keys} for name, keys in SETTINGS.items()}
     versions = {"features": features.VERSION, "equations": EQUATIONS}
     write_model(
@@ -129,10 +128,6 @@ def _regression(a: dict[str, Any]) -> Regression:
         pairs=pairs,
         **{name: a[name] for name in _PLAIN},
     )
-
-
-def _packed(part: str, schema: Schema, **arrays: Any) -> dict[str, Any]:
-    return packed(part, schema, arrays)
 
 
 def _unpacked(part: str, schema: Schema, arrays: Arrays) -> dict[str, Any]:
