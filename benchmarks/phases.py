@@ -1,30 +1,58 @@
 """The liquidus by folds beside ideal solubility and LightGBM; false and caught splits; and the speed of both.
 
-python benchmarks/phases.py [liquidus] [splits] [speed]
+    python benchmarks/phases.py [liquidus] [splits] [speed]
+
+Rebuilding a model scores it on held-out systems, so propcast's own figures are read from the shipped files.
 """
 
-import sys
-import time
+from functools import partial
 
+import figures
 import lightgbm_baseline
 import numpy as np
+from timing import seconds
 
 from propcast.datasets import phases as data
-from propcast.learn.folds import make_folds
+from propcast.learn.conformal import one_vote_each
 from propcast.liquids import phases
-from propcast.liquids.phases import melting
+from propcast.liquids.phases import melting, miscibility
 from propcast.materials.material import component
 from propcast.materials.system import Mixtures
 from propcast.physics.phases import R, ideal_liquidus
-from propcast.rebuild.phases import liquidus as recipe
-from propcast.rebuild.phases import splits as gaps
-from propcast.rebuild.phases.points import families
-from propcast.rebuild.phases.states import known_states
+from propcast.rebuild.phases.liquidus import folds
+from propcast.rebuild.phases.points import families, held
+from propcast.rebuild.phases.rows import Rows
 
 
-def liquidus():
-    """The MAE on the DES set. Ideal solubility and LightGBM get the same pure melting points as propcast."""
-    rows, fusion = recipe.Rows.public(), melting.shipped().fusion
+def liquidus(save):
+    """Mean absolute errors in K."""
+    scores = melting.shipped().header["scores"]
+    for row, held_out in (("new pairs", "new pairs"), ("new papers", "new papers on measured pairs")):
+        save(f"DES {row}", by_pair=scores[f"MAE with one vote a pair, {held_out}, DESs, K"])
+        for kind, label in (("DES", "DESs"), ("other", "other mixtures")):
+            error, inside = (
+                scores[f"MAE, {held_out}, {label}, K"],
+                scores[f"inside the interval, {held_out}, {label}, %"],
+            )
+            save(f"{kind} {row}", error=error, inside=inside)
+    save("pure molecules", error=scores["MAE of the melting point, new molecules, K"])
+
+    rows = Rows.public()
+    rows = rows[~rows.liquid]
+    pair = families(rows.mixtures[rows.eutectic])
+    for name, T in baselines(rows).items():
+        miss = np.abs(T - rows.T)[rows.eutectic]
+        by_pair = np.average(miss, weights=one_vote_each(pair, len(pair)))
+        save("DES new pairs", points=len(miss), pairs=pair.max() + 1, **{name: miss.mean(), f"{name}_by_pair": by_pair})
+    ternary = data.other_liquidus(3)
+    mixtures, kept = held(ternary.systems, ternary.system, ternary.state.x)
+    miss = np.abs(np.exp(phases.liquidus(mixtures).log_value) - ternary.value[kept])
+    save("ternaries", error=miss.mean(), points=len(miss))
+
+
+def baselines(rows):
+    """Ideal solubility, and LightGBM on propcast's folds. Both get the same pure melting points as propcast."""
+    fusion = melting.shipped().fusion
     mixtures, solids = rows.mixtures, fusion.solids(rows.mixtures.components)
     slots = mixtures.slots[mixtures.which]
     Tm, entropy = np.exp(solids.log_T[slots]), R * np.exp(solids.log_entropy[slots])
@@ -34,28 +62,22 @@ def liquidus():
     )
     mean = np.einsum("ni,nij->nj", mixtures.x.astype(np.float32), described[slots])
     inputs = np.column_stack([mean, np.vecdot(mixtures.x, Tm), ideal.max(axis=1)])
-    found = {"ideal solubility": ideal.max(axis=1), "LightGBM": np.zeros(len(slots)), "propcast": np.zeros(len(slots))}
-    for train, test in make_folds(len(slots), families(mixtures)):
-        eutectics = train[rows.eutectic[train] & rows.sound[train]]
-        found["LightGBM"][test] = lightgbm_baseline.fit(inputs[eutectics], rows.T[eutectics]).predict(inputs[test])
-        found["propcast"][test] = np.exp(recipe.predictor(fusion, rows[train]).liquidus(mixtures[test]).log_value)
-    for name, T in found.items():
-        miss, family = np.abs(T - rows.T)[rows.eutectic], families(mixtures[rows.eutectic])
-        by_pair = np.average(miss, weights=1 / np.bincount(family)[family])
-        print(f"{name:17} MAE {miss.mean():.1f} K by row, {by_pair:.1f} K by pair")
-    ternary = data.other_liquidus(3)
-    mixtures, kept = recipe.held(ternary.systems, ternary.system, ternary.state.x)
-    miss = np.abs(np.exp(phases.liquidus(mixtures).log_value) - ternary.value[kept])
-    print(f"ThermoML's ternaries, never trained on: MAE {miss.mean():.1f} K on {len(miss):,} rows")
+    boosted = np.zeros(len(slots))
+    for test in folds(rows):
+        train = ~test & rows.eutectic & rows.usable
+        boosted[test] = lightgbm_baseline.fit(inputs[train], rows.T[train]).predict(inputs[test])
+    return {"ideal": ideal.max(axis=1), "lightgbm": boosted}
 
 
-def splits():
-    for name, score in gaps.held_out(known_states()).items():
-        print(f"{name}: {score}")
+def splits(save):
+    scores = miscibility.shipped().header["scores"]
+    for row, among in (("all", ""), ("with a salt", " among those with a salt")):
+        refused, caught = scores[f"one-phase rows refused{among}, %"], scores[f"two-phase states caught{among}, %"]
+        save(row, refused=refused, caught=caught)
 
 
-def speed():
-    """CPU time, with the files open and the components described."""
+def speed(save):
+    """With the files open and the components described. The millions are compositions of one pair."""
     random = np.random.default_rng(0)
     tails = ["C" * length for length in range(1, 21)]
     heads = ["O", "C(=O)O", "N", "C(N)=O", "OC", "C#N", "c1ccccc1O", "C(O)CO", "C(=O)OC", "S(C)=O"]
@@ -65,25 +87,15 @@ def speed():
     wet = [component("CCCC[n+]1ccn(C)c1.F[P-](F)(F)(F)(F)F"), component("O")]
     cases = {
         "one mixture": (parts[:2], np.array([[0, 1]]), 1),
-        "a million compositions of one pair": (parts[:2], np.array([[0, 1]]), 1_000_000),
-        "a million of a pair that splits": (wet, np.array([[0, 1]]), 1_000_000),
-        f"100,000 mixtures of {len(first):,} pairs": (parts, np.column_stack([first, second]), 100_000),
+        "million": (parts[:2], np.array([[0, 1]]), 1_000_000),
+        "million that split": (wet, np.array([[0, 1]]), 1_000_000),
+        "100000 mixtures": (parts, np.column_stack([first, second]), 100_000),
     }
     for name, (components, slots, count) in cases.items():
         mixtures = Mixtures(components, slots, np.arange(count) % len(slots), random.dirichlet([1, 1], count))
-        freezing, splitting = _timed(phases.liquidus, mixtures), _timed(phases.splits, mixtures, np.full(count, 298.15))
-        print(f"{name:36} liquidus {freezing:7.1f} ms, splits {splitting:7.1f} ms")
-
-
-def _timed(function, *arguments):
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        function(*arguments)
-        times.append(time.process_time() - start)
-    return 1000 * min(times)
+        jobs = partial(phases.liquidus, mixtures), partial(phases.splits, mixtures, np.full(count, 298.15))
+        save(name, liquidus_ms=1000 * seconds(jobs[0]), splits_ms=1000 * seconds(jobs[1]))
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["liquidus", "splits", "speed"]:
-        {"liquidus": liquidus, "splits": splits, "speed": speed}[part]()
+    figures.run("phases", liquidus, splits, speed)

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from propcast.datasets import catalogue, eutectics, thermoml, tidy
+from propcast.datasets.audit.laboratories import sound
+from propcast.datasets.audit.transitions import glass_from_viscosity
 from propcast.datasets.cache import cached, code_version
 from propcast.datasets.conversions import COMPONENTS, FRACTIONS
 from propcast.datasets.dataset import Dataset, read_sheet
@@ -20,7 +22,7 @@ DIAGRAMS = "des/liquidus.xlsx"
 FILES = [thermoml.FILE, eutectics.MELTING, DIAGRAMS]
 COLUMNS = [*COMPONENTS, *FRACTIONS, "T", "doi"]
 HIGHEST_PRESSURE = 0.5  # MPa
-UNDETECTED = 1e-4  # a mole fraction
+UNDETECTED, LIKE_RATIO = 1e-4, 0.2  # mole fractions
 _SOLUBILITIES = ("Mole fraction", "Mass fraction", "Molality, mol/kg", "Mass ratio of solute to solvent")
 
 # Textbook melting points, in K, of everyday solvents and salts that the public files lack or misprint.
@@ -44,6 +46,21 @@ def credited() -> Dataset:
 def eutectic_liquidus() -> Measurements:
     """The melting points of DESs."""
     return catalogue.load("des-melting-point").measurements
+
+
+def glass_transitions() -> pd.Series:
+    """For each melting point of a DES, the Tg in K that the viscosity gives at the nearest like ratio, or NaN."""
+    glass = glass_from_viscosity(sound(catalogue.load("des-viscosity").frame)).rename("Tg").reset_index()
+    melting = catalogue.load("des-melting-point").frame.reset_index(drop=True)
+
+    def placed(rows: pd.DataFrame) -> pd.DataFrame:
+        found = tidy.materials(rows)
+        return rows.assign(parts=[m.components for m in found], x=[np.array(m.mole_fractions) for m in found])
+
+    pairs = placed(melting).reset_index().merge(placed(glass), on="parts")
+    pairs["apart"] = (pairs["x_x"] - pairs["x_y"]).map(lambda step: np.abs(step).max())
+    nearest = pairs[pairs["apart"] <= LIKE_RATIO].sort_values("apart").drop_duplicates("index")
+    return nearest.set_index("index")["Tg"].reindex(melting.index)
 
 
 def other_liquidus(size: int = 2) -> Measurements:

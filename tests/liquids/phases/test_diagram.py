@@ -66,6 +66,27 @@ def test_a_glass_among_the_points_is_set_aside():
     assert np.interp(0.6, point.fractions, point.liquidus.value) == pytest.approx(374.5, abs=2)
 
 
+def test_a_solidus_is_set_aside_even_where_it_is_most_of_the_points():
+    x = np.array([0.3, 0.6, 0.9, 0.35, 0.4, 0.45, 0.5])
+    T = np.r_[ideal_liquidus(x[:3], 400, 25_000), 309, 310, 309, 308]
+    point = eutectic(NEW, "thymol", {"x": np.column_stack([x, 1 - x]), "value": T})
+    assert "fitted to 3 of your 7" in str(point.T.note)
+    assert np.interp(0.45, point.fractions, point.liquidus.value) == pytest.approx(361.6, abs=5)
+
+
+def test_a_lone_point_far_below_the_prediction_is_followed():
+    point = eutectic("choline chloride", "butanamide", {"x": [[1, 2]], "value": [260]})
+    assert np.interp(1 / 3, point.fractions, point.liquidus.value) == pytest.approx(260, abs=3)
+
+
+def test_rough_points_are_all_kept():
+    x = np.linspace(0.3, 0.9, 13)
+    T = ideal_liquidus(x, 400, 25_000) + 3 * (-1) ** np.arange(13)
+    point = eutectic(NEW, "thymol", {"x": np.column_stack([x, 1 - x]), "value": T})
+    assert "fitted to your 13 points" in str(point.T.note)
+    assert np.interp(0.6, point.fractions, point.liquidus.value) == pytest.approx(374.5, abs=2)
+
+
 def test_bad_questions_are_refused():
     with pytest.raises(InputError, match="two different compounds"):
         eutectic("urea", "NC(N)=O")

@@ -69,11 +69,15 @@ def test_a_salt_s_branch_ends_at_the_melting_point_of_the_pure_salt(salt):
 @pytest.mark.parametrize(
     ("name", "low", "high"),
     [
-        ("nonane:decane 1:1", 210, 240),  # they melt at 220 and 243.5 K
+        ("nonane:decane 1:1", 229, 236),  # an ideal solution, saturated with decane at 232 K
         ("lauric acid:decanoic acid 999:1", 316, 318.5),
         ("lauric acid:decanoic acid 1:999", 303.5, 306),
         ("ChCl:urea 1:2", 284, 306),
-        ("ethaline", 245, 300),  # not its glass at 207 K
+        ("ethaline", 275, 297),  # between 1:2.5 and 1:1.1; not its glass at 207 K, nor the solidus near 240 K
+        ("glyceline", 250, 295),  # not 237 K, where it is nearly a glass
+        ("ChCl:glucose 2:1", 305, 390),  # not 288 K, for the same reason
+        ("ChCl:oxalic acid 1:1", 300, 318),  # a deep eutectic at 307 K, from one rough paper
+        ("betaine:glycerol 1:2", 250, 300),  # its viscosity is measured at room temperature
         ("TPAB:boric acid 3:7", 200, 500),  # not the 121 K of one compilation
         ("water + 10 wt% ethanol", 266, 271),  # 268.7 K
         ("water + 10 wt% NaCl", 263, 271),  # 266.6 K
@@ -83,6 +87,19 @@ def test_a_salt_s_branch_ends_at_the_melting_point_of_the_pure_salt(salt):
 )
 def test_known_melting_points(held, name, low, high):
     assert low < melts(held, name) < high
+
+
+def test_the_eutectic_of_two_alkanes_lies_below_both():
+    assert 212 < float(propcast.eutectic("nonane", "decane").T.value) < 219  # ideally 216 K; nonane melts at 219.7 K
+
+
+def test_papers_that_agree_narrow_the_interval_and_overruled_ones_are_noted(held):
+    reline, ethaline, unmeasured = (
+        phases.liquidus(held(name)) for name in ("reline", "ethaline", "ChCl:butanamide 1:2")
+    )
+    assert reline.half_width < min(0.08, ethaline.half_width, 0.6 * unmeasured.half_width)
+    assert abs(ethaline.log_value - np.log(289)) < ethaline.half_width
+    assert "far lower" in ethaline.note[0] and not reline.note[0]
 
 
 def test_ethaline_lies_between_its_neighbours(held):

@@ -21,7 +21,8 @@ class Branches:
     """Row p is the branch on which the first of pair p crystallises.
 
     It has ln of its slopes (see `physics.phases`) and the half width in ln T at each knot. `measured` is the range of
-    the first's share of the pair in which the liquidus was measured, or NaN.
+    the first's share of the pair in which the liquidus was measured, or NaN. `overruled` is that of the records which
+    were found to be far too low.
     """
 
     solids: Solids
@@ -29,6 +30,7 @@ class Branches:
     log_slopes: Floats
     half_widths: Floats
     measured: Floats
+    overruled: Floats
 
     @cached_property
     def _tables(self) -> tuple[Floats, Floats]:
@@ -71,11 +73,11 @@ class Branches:
                 np.copyto(solid[part], slot, where=branch == log_T[part])
         return log_T, half_width, solid
 
-    def in_measured_range(self, mixtures: Mixtures) -> Mask:
-        """Which points are mixtures of two components, within the range of ratios that was measured."""
+    def within(self, ranges: Floats, mixtures: Mixtures) -> Mask:
+        """Which points are mixtures of two components, within their pair's range of ratios."""
         inside, x, which = np.zeros(len(mixtures), bool), mixtures.x.T, _one_or_each(mixtures)
         for i, j in zip(*np.triu_indices(len(x), 1), strict=True):
-            low, high = self.measured.T[:, self.pairs.number[i, j, which]]
+            low, high = ranges.T[:, self.pairs.number[i, j, which]]
             inside |= (x[i] >= low) & (x[i] <= high) & (x[i] + x[j] > 1 - TRACE)
         return inside
 

@@ -62,8 +62,7 @@ class Eutectic:
     @property
     def w(self) -> float:
         """The mass fraction of the first part."""
-        first, second = (part.molar_mass for part in self.blend.parts)
-        return self.x * first / (self.x * first + (1 - self.x) * second)
+        return float(self.blend.at(x=[self.x, 1 - self.x]).shares("w")[0])
 
     def two_liquids(self, T: ArrayLike) -> np.ndarray:
         """Which of the `fractions` clearly split, at one T in K or at one for each."""
