@@ -89,7 +89,22 @@ def test_parts_joined_by_commas(run):
     assert run("hhv", "C=49,4,H=6;ash=1.5").output == run("hhv", "C=49.4", "H=6", "ash=1.5").output
 
 
-def test_a_fraction_or_an_air_ratio_in_place_of_a_percentage_is_remarked_on(run):
-    output = run("hhv", "pine", "moisture=0.45", "--excess-air", "1.3").output
-    assert "If it is a fraction" in output
-    assert "air ratio" in output
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("pine moisture=0.45", "looks like a fraction"),
+        ("pine moisture=50 --to-moisture 0.2", "looks like a fraction"),
+        ("rice husks ash=0.19", "looks like a fraction"),
+        ("pine --excess-air 1.3", "air ratio"),
+        ("pine --excess-air 0.3", "air ratio"),
+    ],
+)
+def test_a_fraction_or_an_air_ratio_in_place_of_a_percentage_is_refused(run, words, message):
+    result = run("hhv", *words.split())
+    assert result.exit_code != 0
+    assert message in result.output
+
+
+def test_a_unit_may_follow_its_number_after_a_space(run):
+    words = "GCV=5000 kcal/kg TM=20 % --basis ar --to-moisture 10% --json"
+    assert json.loads(run("hhv", *words.split()).stdout)[0]["value"] == pytest.approx(5 * 4.1868 * 90 / 80)

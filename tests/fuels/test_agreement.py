@@ -99,3 +99,11 @@ def test_moist_fuels_that_are_rich_in_carbon_are_answered(dry):
 
 def test_a_name_vouches_for_an_odd_moist_analysis():
     assert hhv("pyrolysis oil", C=50, H=6, moisture=30, basis="ar", to_basis="dry").value > 30
+
+
+def test_a_dry_analysis_of_a_named_fuel_that_is_called_moist_is_refused():
+    dry = {"C": 50.5, "H": 6.1, "ash": 0.4}
+    with pytest.raises(InputError, match="unlike pine"):
+        hhv("pine", **dry, moisture=12, basis="ar")
+    moist = hhv("pine", **{part: 0.88 * value for part, value in dry.items()}, moisture=12, basis="ar")
+    assert moist.value == pytest.approx(0.88 * hhv("pine", **dry).value)

@@ -2,15 +2,18 @@ import numpy as np
 import pytest
 
 from propcast.datasets import fuels
-from propcast.fuels import fit, fit_correction
-from propcast.fuels.correction import TERMS
+from propcast.fuels import fit, fit_correction, prior
 from propcast.fuels.estimator import restore_estimator
+from propcast.fuels.fit_correction import Trends, fit_half_width, quantile_regression
 from propcast.model_file import read_model, write_model
 from propcast.physics.heating_value import by_formula
 
+NO_TRENDS = Trends(np.empty((0, 2)), np.empty(0))
+
 
 def test_a_fit_beats_the_formula_on_fuels_that_it_has_not_seen_and_can_be_saved(data, monkeypatch, tmp_path):
-    monkeypatch.setattr(fit_correction, "CENTRES", 64)
+    monkeypatch.setattr(prior, "KERNELS", [kernel._replace(centres=kernel.centres // 4) for kernel in prior.KERNELS])
+    monkeypatch.setattr(fit_correction, "BALANCING_ROUNDS", 1)
     monkeypatch.setattr(fit, "TREND_PAIRS", 200)
     frame = fuels.named().frame
     model = fit.fit_estimator(frame.drop(frame.index[::4]), fuels.vocabulary())
@@ -31,24 +34,24 @@ def test_quantile_regression_finds_the_quantiles_of_a_known_distribution(level):
     random = np.random.default_rng(0)
     basis = np.c_[np.ones(4000), random.uniform(-1, 1, 4000)]
     targets = 2 * basis[:, 1] + random.uniform(0, 4, 4000)
-    fitted = fit_correction.quantile_regression(basis, targets, np.ones(4000), np.full(4000, level))
+    fitted = quantile_regression(basis, targets, np.ones(4000), level, NO_TRENDS)
     assert fitted == pytest.approx([4 * level, 2], abs=0.12)
 
 
-@pytest.mark.parametrize(("least_change", "slope"), [(-9.0, -1.0), (0.0, 0.0)])
-def test_the_correction_follows_the_errors_as_far_as_the_trend_allows(least_change, slope, monkeypatch):
-    monkeypatch.setattr(fit_correction, "CENTRES", 16)
-    monkeypatch.setattr(fit_correction, "TREND_WEIGHT", 5.0)
+@pytest.mark.parametrize(("least", "slope"), [(-9.0, -1.0), (0.0, 0.0)])
+def test_a_fit_follows_the_targets_as_far_as_the_trend_allows(least, slope):
+    x = np.linspace(-1, 1, 500)
+    trends = Trends(np.tile([0.0, 1.0], (500, 1)), np.full(500, least))
+    assert quantile_regression(np.c_[np.ones(500), x], -x, np.ones(500), 0.5, trends)[1] == pytest.approx(
+        slope, abs=0.05
+    )
 
-    def with_hydrogen(hydrogen):
-        matrix = np.zeros((len(fit_correction.LENGTHS) + TERMS, len(hydrogen)))
-        matrix[list(fit_correction.LENGTHS).index("H daf")] = hydrogen
-        return matrix
 
-    hydrogen, ones = np.linspace(4, 8, 500), np.ones(500)
-    matrix = with_hydrogen(hydrogen)
-    trend = fit_correction.Trend(matrix, with_hydrogen(hydrogen + 0.2), ones, ones, least_change * ones)
-    model = fit_correction.fit_correction(fit_correction.untrained(matrix), matrix, ones, 6 - hydrogen, ones, trend)
-    low, high, far = model(with_hydrogen([5, 7, 1e4]))[0]
-    assert (high - low) / 2 == pytest.approx(slope, abs=0.2)
-    assert far == pytest.approx(0, abs=0.01)
+def test_a_rare_group_that_scatters_more_is_covered_too():
+    random = np.random.default_rng(0)
+    groups = (np.arange(3000) < 300).astype(int)
+    errors = abs(random.normal(0, 1 + groups))
+    basis = np.c_[np.ones(3000), 0.03 * groups]  # the prior alone would hardly let the two widths differ
+    fitted = fit_half_width(basis, errors, np.full(3000, 0.9), groups, np.arange(3000) % 3, NO_TRENDS)
+    inside = errors < np.exp(basis @ fitted)
+    assert [inside[groups == group].mean() for group in (0, 1)] == pytest.approx([0.9, 0.9], abs=0.05)

@@ -93,3 +93,8 @@ def test_a_column_of_names():
 def test_a_list_of_names_needs_no_header(header):
     _, extra = predict_fuel_table(io.StringIO(f"{header}wheat straw\n\uff50ine"))
     assert extra["resolved_fuel"].tolist() == ["wheat straw", "pine"]
+
+
+def test_the_word_wood_is_dropped_only_from_a_kind_of_wood():
+    assert hhv("rubber wood").value == hhv("hardwood").value
+    assert np.isnan(hhv(["tyre wood", "oil wood chips"], errors="note").value).all()

@@ -45,8 +45,7 @@ def test_coal_stays_on_channiwala_parikh():
     assert hhv(**coal).value == pytest.approx(channiwala_parikh(*only(coal, "C", "H", "N", "S", "O", "ash").values()))
 
 
-# Not char: only its whole analysis tells it from coal, which scatters far less.
-@pytest.mark.parametrize("name", ["wood", "sludge", "coal"])
+@pytest.mark.parametrize("name", FUELS)
 def test_less_input_gives_a_wider_interval(name):
     fuel = FUELS[name]
     inputs = [fuel, only(fuel, "C", "H", "N", "S", "O", "ash"), only(fuel, "C", "H"), only(fuel, "VM", "FC", "ash")]

@@ -21,6 +21,8 @@ def predict(text, basis=None, columns=None):
     [
         ("C,H,Ash\n50,6,2", None, 1),
         ("C (g/kg),H (g/kg),Ash (550 °C)\n500,60,2", None, 1),
+        ("C,H,Ash 550°C (%)\n50,6,2", None, 1),
+        ("C,H,Ash at 815 °C dry (%),Moisture 105°C (%)\n40,4.8,2,20", "ar", 0.8),
         ("C,H,Ash,N,S\n50 ± 0.2,6%,2,n.d.,-", None, 1),
         ("C,H,Ash,Cd (mg/kg),A\n50,6,2,0.3,7", None, 1),
         ("N°,C,H,Ash\n1,50,6,2", None, 1),
@@ -153,3 +155,31 @@ def test_summary_rows_are_not_predicted():
 def test_a_basis_typed_against_the_header_wins():
     result, _ = predict("C_ar,H_dry,Ash_dry,Moisture\n50,6,2,20", columns={"C": "C_ar (dry)"})
     assert result.value == pytest.approx([DRY])
+
+
+@pytest.mark.parametrize(
+    ("header", "loss"),
+    [("VS (% TS)", 65), ("LOI 550 °C (%)", 65), ("oTS", 65), ("Organic matter (g/kg)", 650), ("VS (% wet)", 13)],
+)
+def test_the_loss_on_ignition_gives_the_ash(header, loss):
+    result, _ = predict(f"Fuel,Dry matter (%),{header}\nsewage sludge,20,{loss}")
+    assert result.value == pytest.approx([float(hhv("sewage sludge", ash=35, moisture=80).value)])
+
+
+def test_a_loss_on_ignition_that_may_be_of_the_moist_fuel_gets_a_question():
+    result, _ = predict("Fuel,TS (%),VS (%)\nsewage sludge,20,13")
+    assert np.isnan(result.value[0])
+    assert "of the dry solids or of the moist fuel" in result.note[0]
+
+
+def test_a_measured_value_without_its_unit_is_asked_about_if_the_lhv_is_wanted():
+    table = {"C": [50], "H": [6], "Ash": [2], "GCV": [19800]}
+    assert [result.property for result in predict_fuel_table(table)[0]] == ["hhv"]
+    with pytest.raises(InputError, match="Add its unit"):
+        predict_fuel_table(table, lhv=True)
+
+
+def test_dry_analyses_called_moist_are_all_refused_if_most_show_it():
+    moistures = "".join(f"50,6,1,{moisture}\n" for moisture in (10, 25, 35))
+    assert np.isnan(predict(f"C,H,Ash,Moisture\n{moistures}", "ar")[0].value).all()
+    assert not np.isnan(predict("C,H,Ash,Moisture\n50,6,1,10", "ar")[0].value).any()

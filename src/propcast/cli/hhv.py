@@ -34,9 +34,9 @@ def _basis_option(name: str, text: str) -> Any:
     default=None,
     help="Whether H and O of a moist analysis include the moisture. Default: what the sum shows, else excluded.",
 )
-@click.option("--to-moisture", type=float, metavar="WT%", help="Answer for the fuel dried or wetted to this moisture.")
+@click.option("--to-moisture", metavar="WT%", help="Answer for the fuel dried or wetted to this moisture.")
 @click.option("--by", type=click.Choice(["mass", "energy"]), help="What a blend's shares are of. Default: mass.")
-@click.option("--excess-air", type=float, metavar="%", help="Add air demand, flue gas and emission factors.")
+@click.option("--excess-air", metavar="%", help="Add air demand, flue gas and emission factors.")
 @click.option("--formulas", is_flag=True, help="Show the published formulas beside the model.")
 @click.option("--list", "listing", is_flag=True, help="List the fuels that are known by name.")
 @click.option("--table", metavar="FILE", help="Predict each row of a CSV file or workbook; - is standard input.")
@@ -46,9 +46,9 @@ def _basis_option(name: str, text: str) -> Any:
 @table_options
 def command(
     words: tuple[str, ...],
-    to_moisture: float | None,
+    to_moisture: str | None,
     by: str | None,
-    excess_air: float | None,
+    excess_air: str | None,
     formulas: bool,
     listing: bool,
     table: str | None,
@@ -112,6 +112,8 @@ def _pairs(words: list[str], in_blend: bool) -> list[tuple[str, str]]:
             pairs.append(("share", word))
         elif name and value:
             pairs.append((name, value.rstrip(",;")))
+        elif pairs and re.fullmatch(r"%|wt\.?%|\w+/(k?g|lb|t)", word):  # a unit after a space
+            pairs[-1] = (pairs[-1][0], f"{pairs[-1][1]} {word}")
         elif equals or re.fullmatch(r"[-+<]?[\d.,]+ ?%?", word):
             raise click.UsageError(
                 f"{word!r} is not PART=VALUE. Write, for example, moisture=12, with no spaces; or join a blend by +."

@@ -19,6 +19,7 @@ PROXIMATE_CSV, ULTIMATE_CSV = "fuel/proximate.csv", "fuel/ultimate.csv"
 PHYLLIS_NAMES = "fuel/phyllis2_names.json"
 ELEMENTS = ["C", "H", "N", "S", "O"]
 BLOCK_SIZE = 50
+SAME = 0.051  # two copies of one value differ by less, even if one was rounded
 UNCLASSIFIED = "unclassified"
 CLASSES = {"grassplant": "grass", "marinebiomass": "algae", "msw+rdf": "MSW and RDF", "straw (stalk/cob/ear)": "straw"}
 TORREFIED = "torrefied material"
@@ -72,15 +73,14 @@ def named() -> Dataset:
     `fuel` is each one's name in the `vocabulary`, and `compiled` marks those that `ultimate` lacks.
     """
     first, second = ultimate(), proximate()
-    twins = second.frame.drop_duplicates("sample").set_index("sample").reindex(first.frame["sample"]).reset_index()
-    alike = (twins["ash"] - first.frame["ash"]).abs() < 0.5
-    frame = first.frame.assign(
-        VM=twins["VM"].where(alike),
-        FC=twins["FC"].where(alike),
-        name=first.frame["name"].where(first.frame["name"] != "", twins["name"]).fillna(""),
-        calculated=first.frame["calculated"] | twins["calculated"].eq(True),
-    )
-    others = second.frame[~second.frame["sample"].isin(frame["sample"])].copy()
+    frame, others = first.frame.copy(), second.frame
+    same_ash = (others["ash"] - others["sample"].map(frame.set_index("sample")["ash"])).abs() < SAME
+    twins = others[same_ash].drop_duplicates("sample")
+    others = others.drop(twins.index).assign(**{"class": _class_by_file})
+    twins = twins.set_index("sample").reindex(frame["sample"]).set_axis(frame.index)
+    frame[["VM", "FC"]] = twins[["VM", "FC"]]
+    frame["name"] = frame["name"].where(frame["name"] != "", twins["name"]).fillna("")
+    frame["calculated"] |= twins["calculated"].eq(True)
     others.loc[_misses_100(others[[*ELEMENTS, "ash"]]), ELEMENTS] = np.nan
     frame = pd.concat([frame.assign(compiled=False), others.assign(compiled=True)], ignore_index=True)
     credits = list(dict.fromkeys(first.credits + second.credits))
@@ -147,17 +147,22 @@ def _identify(frame: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
     """Add `sample`, `class` and `block`: those of the known fuel with the same HHV and carbon or ash, or new ones."""
 
     def same(column: str) -> np.ndarray:
-        return np.abs(frame[column].to_numpy()[:, None] - known[column].to_numpy()) < 0.051
+        return np.abs(frame[column].to_numpy()[:, None] - known[column].to_numpy()) < SAME
 
     agreement = same("HHV") * (2 * same("C") + same("ash"))
     twins = known.iloc[agreement.argmax(axis=1)].set_axis(frame.index)
     new = {
         "sample": known["sample"].max() + 1 + frame.index,
-        "class": np.where(frame["name"] == "", TORREFIED, UNCLASSIFIED),  # the files without names are of torrefaction
+        "class": _class_by_file(frame),
         "block": "compilation " + (frame.index // (BLOCK_SIZE // 5)).astype(str),
     }
     labels = {name: twins[name].where(agreement.any(axis=1), other) for name, other in new.items()}
     return pd.DataFrame(labels).join(frame)
+
+
+def _class_by_file(frame: pd.DataFrame) -> np.ndarray:
+    """The compilations state no class, but those without names are of torrefaction."""
+    return np.where(frame["name"] == "", TORREFIED, UNCLASSIFIED)
 
 
 def _misses_100(contents: pd.DataFrame) -> pd.Series:

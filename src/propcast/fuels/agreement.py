@@ -1,7 +1,7 @@
 """Holding an ultimate analysis against the rest of what is known: the proximate analysis and the fuel's name.
 
 Each side gives its own heating value. Their distance is counted in half-widths of the interval of their difference.
-Where nothing else is known, the analysis is held against all known fuels.
+Without a proximate analysis, its basis is also held against the known samples of the fuel, or of all fuels.
 """
 
 from typing import NamedTuple
@@ -25,8 +25,8 @@ SUSPICIOUS = 2.0  # enough to refuse an analysis that is said to be moist, and a
 DECISIVE = 2.0  # a difference of squared distances that makes one reading 15 times as likely as the other
 OVERWHELMING = 50.0  # the odds against a stated basis at which a lone analysis is refused
 # Those odds are sought only outside this ash-free carbon, and above this moisture, both in wt %.
-USUAL_CARBON = (38.0, 58.0)
-LEAST_TELLING_MOISTURE = 12.0
+USUAL_CARBON = (42.0, 53.0)
+LEAST_TELLING_MOISTURE = 5.0
 _IMPOSSIBLE = np.float64(1e3)
 _BY_BASIS = Hint("State the basis of the ultimate analysis", "ultimate_basis")
 
@@ -48,7 +48,7 @@ def reconcile(report: Report, model: Estimator, notes: Notes) -> tuple[Analysis,
     if "C" in analysis.dry and ("FC" in analysis.dry or some(fuel != UNNAMED)):
         fuel = _check_against_the_rest(report, analysis, bases, model, notes)
     if "H" in analysis.dry and report.moisture:
-        _check_alone(report, analysis, bases, missing(analysis.dry["FC"]) & (fuel == UNNAMED), model, notes)
+        _check_alone(report, analysis, bases, fuel, model, notes)
     return analysis, bases, fuel
 
 
@@ -90,30 +90,36 @@ def _check_against_the_rest(
 
 
 def _check_alone(
-    report: Report, analysis: Analysis, bases: dict[str, Values], alone: Values, model: Estimator, notes: Notes
+    report: Report, analysis: Analysis, bases: dict[str, Values], fuel: Values, model: Estimator, notes: Notes
 ) -> None:
-    """Refuse a lone ultimate analysis that is like no fuel on its stated basis, and an ordinary one on the other."""
+    """Refuse a lone ultimate analysis that is unlike the fuel on its stated basis, and an ordinary one on the other."""
     moist, moisture = is_moist(bases["C"]), first(*analysis.moisture.values())
     carbon = analysis.dry["C"] / (1 - first(analysis.dry["ash"], ZERO) / 100)
     odd = where(moist, carbon > USUAL_CARBON[1], (bases["C"] == DRY) & (carbon < USUAL_CARBON[0]))
-    if not some(odd := odd & alone & (report.bases["C"] != UNSTATED) & (moisture > LEAST_TELLING_MOISTURE)):
+    judged = missing(analysis.dry["FC"]) & (report.bases["C"] != UNSTATED) & (moisture > LEAST_TELLING_MOISTURE)
+    if not some(odd := odd & judged):
         return
     other = where(moist, DRY, where(known(analysis.moisture[AS_RECEIVED]), AS_RECEIVED, AIR_DRIED))
     otherwise = Notes(notes.rows)
     reread = analyse(report, _elements_on(other, odd, bases), otherwise)
     # The odds of the reported C and H: the densities of the dry ones, over the square of the factor between the two.
     stated, rival = (
-        model.density(reading.dry.only(("C", "H", "ash"))) / reading.share(basis) ** 2
+        model.density(reading.dry.only(("C", "H", "ash")), fuel) / reading.share(basis) ** 2
         for reading, basis in ((analysis, bases["C"]), (reread, other))
     )
+    odds = where(odd & ~otherwise.refused, rival / stated, ZERO)
+    # A table's rows are mostly of one laboratory: if most have the wrong basis, those with less to show it have it too.
+    mostly_wrong = report.lenient and 2 * np.sum(odds > OVERWHELMING) > np.sum(judged & known(carbon))
     notes.refuse(
-        odd & ~otherwise.refused & (rival > OVERWHELMING * stated),
-        "If the analysis is {}, the dry fuel has C {:.1f} and H {:.1f} %, which is unlike the known fuels; "
-        "if it is {}, it is an ordinary one. If it is right as stated, give the fuel's name too.",
+        odds > (1 if mostly_wrong else OVERWHELMING),
+        "If the analysis is {}, the dry fuel has C {:.1f} and H {:.1f} %, which is unlike {}; if it is {}, it is an "
+        "ordinary one. If it is right as stated, {}.",
         LABELS[bases["C"]],
         analysis.dry["C"],
         analysis.dry["H"],
+        where(fuel == UNNAMED, "the known fuels", model.names.labels[fuel]),
         LABELS[other],
+        where(fuel == UNNAMED, "give the fuel's name too", "give it for the dry fuel"),
         hint=Hint("Otherwise correct the basis of the ultimate analysis", "ultimate_basis"),
     )
 

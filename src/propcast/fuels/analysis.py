@@ -13,6 +13,7 @@ from propcast.fuels.report import Report
 from propcast.fuels.sums import WATER, check_sums, includes_moisture
 
 METHANE_HYDROGEN = 25.2  # wt %; no fuel with carbon has more
+MOISTURE_AS_FRACTION = "The moisture, {:g}, looks like a fraction. Give it in wt %; if the fuel is that dry, give 0."
 
 
 class Analysis(NamedTuple):
@@ -45,13 +46,23 @@ def check_values(report: Report, notes: Notes) -> None:
             notes.refuse(wrong, f"{part} is {{:g}}, but a content lies from 0 to 100 wt %.", values)
     for values in report.moisture.values():
         check_moisture(values, notes)
-        if some(small := (values > 0) & (values < 1)):  # a whole analysis's sum would show a fraction
-            small = small & missing(given["VM"] + given["FC"]) & missing(given["O"])
-            notes.remark(small, "The moisture is taken as under 1 %. If it is a fraction, give it in wt %.")
+        if some(small := like_fractions(values)):
+            notes.refuse(
+                small & (given.total(("C", "VM", "FC", *MEASURED)) == 0),
+                MOISTURE_AS_FRACTION,
+                values,
+            )
+            unproven = missing(given["VM"] + given["FC"]) & missing(given["O"])  # a whole analysis's sum would show it
+            notes.remark(small & unproven, "The moisture is taken as under 1 %. If it is a fraction, give it in wt %.")
     fractions = (given["C"] > 0) & (given["C"] <= 1) & ~(given["H"] > 1)
     if "VM" in given or "FC" in given:
         fractions = fractions | ((given.total(("VM", "FC")) > 0) & (given.total(PROXIMATE) <= 1.03))
     notes.refuse(fractions, "These look like fractions. Give the analysis in wt %: 49.4, not 0.494.")
+
+
+def like_fractions(values: Values) -> Values:
+    """Where values lie between 0 and 1, if no larger one shows them to be in %."""
+    return (values > 0) & (values < 1) & (not some(values >= 1))
 
 
 def check_moisture(moisture: Values, notes: Notes) -> None:

@@ -35,5 +35,5 @@ class Estimator(Protocol):
 
     def estimate(self, dry: Contents, fuel: Values, notes: Notes) -> Estimate: ...
 
-    def density(self, dry: Contents) -> Values:
-        """How common such a dry analysis is among all fuels, to be compared with another of the same parts."""
+    def density(self, dry: Contents, fuel: Values) -> Values:
+        """How common such a dry analysis is for the fuel, to be compared with another of the same parts."""

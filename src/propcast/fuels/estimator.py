@@ -26,7 +26,7 @@ from propcast.fuels.estimate import Estimate, Estimator
 from propcast.fuels.format1 import Format1
 from propcast.fuels.names import Fuel, Names
 from propcast.fuels.notes import Notes
-from propcast.fuels.population import Population
+from propcast.fuels.population import VARIABLES, Population
 from propcast.fuels.report import UNNAMED
 from propcast.model_file import SHIPPED, Arrays, read_model
 
@@ -45,17 +45,13 @@ class Constants:
     fade_from: float = 60.0
     fade_to: float = 68.0
     most_correction: float = 5.0  # MJ/kg; more would rest on a few slips in the records, and spoil pure compounds
-    gaps: float = 1.645  # the half-width that gaps add, in standard deviations
-    # The next six are calibrated on held-out studies: the same for an estimated H, the scale of the learned half-width,
-    # and that of the whole interval for each other kind of input than the ultimate analysis.
-    hydrogen_gaps: float = 1.645
-    width_scale: float = 1.0
-    with_both: float = 1.0
-    without_ash: float = 1.0
-    proximate_only: float = 1.0
-    without_analysis: float = 1.0
+    widest: float = 10.0  # MJ/kg; a wider half-width would rest on fuels of which nearly all samples were held out
+    hydrogen_gaps: float = 1.645  # the half-width of an estimated H in standard deviations, which is calibrated
     widening: float = 2.0  # of the interval, for each whole range that a content lies beyond the fitted one
     unusual: float = 4.0  # the distance from a named fuel's typical analysis at which the status changes
+    # Beside the name of a fuel with over so much ash, one that is so many times less was given as a fraction.
+    ashy: float = 3.0
+    ash_like_fraction: float = 25.0
     most_chlorine: float = 2.0  # the data do not report chlorine
     # Fixed carbon of the ash-free fuel. Below the first, starch cannot be told from polyethylene; above the second,
     # char cannot be told from coal.
@@ -67,11 +63,6 @@ class Constants:
         """The share of the correction that is applied to the dry fuel: none to its ash."""
         faded = at_most(not_negative((self.fade_to - seen.carbon) / (self.fade_to - self.fade_from)), ONE)
         return where(seen.proximate_only, ONE, faded) * seen.combustible
-
-    def scale(self, seen: Features) -> Values:
-        """The scale of the interval for the kind of input."""
-        elemental = where(known(seen.fixed), self.with_both, where(seen.with_ash, 1.0, self.without_ash))
-        return where(seen.elemental, elemental, where(seen.proximate_only, self.proximate_only, self.without_analysis))
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,33 +89,35 @@ class CorrectedFormula:
         complete = Contents(dry | dict(zip(FORMULA_PARTS, filled, strict=True)))
         return Estimate(value, low, high, outside > 0, complete, hydrogen)
 
-    def density(self, dry: Contents) -> Values:
-        return self.population.gaps(dry, UNNAMED).density
+    def density(self, dry: Contents, fuel: Values) -> Values:
+        return self.population.gaps(dry, fuel).density
 
     def _estimate(self, dry: Contents, fuel: Values, notes: Notes) -> Estimate:
         constants, named = self.constants, fuel != UNNAMED
         complete, gaps = self.population.complete(dry, fuel)
-        seen = features(dry, complete, named)
-        matrix, back = seen.matrix(gaps.classes)
-        correction, width = self.correction(matrix)[back]
-        if some(~seen.elemental):  # the half-width is learned on ultimate analyses, so it is that of the typical one
-            matrix, back = features(complete, complete, named).matrix(gaps.classes)
-            width = where(seen.elemental, width, self.correction(matrix)[back][1])
+        seen = features(dry, complete, gaps, named)
+        matrix, back = seen.matrix()
+        correction, log_width = self.correction(matrix)[back]
         correction = at_most(constants.trust(seen) * correction, ONE * constants.most_correction)
         value = not_negative(seen.formula + correction)
         beyond = self._beyond(complete)
-        width = constants.width_scale * width
-        margin = (width**2 + (constants.gaps * gaps.heat_deviation) ** 2) ** 0.5 * constants.scale(seen)
-        least = where(seen.elemental, ZERO, constants.without_ash * width)  # no narrower than with C and H
-        margin = where(margin < least, least, margin) * (1 + constants.widening * beyond)
+        margin = at_most(np.exp(log_width), ONE * constants.widest) * (1 + constants.widening * beyond)
         low, high = not_negative(value - margin), value + margin
 
         chlorinated, unusual = dry["Cl"] > constants.most_chlorine, named & (gaps.distance > constants.unusual)
         notes.remark(beyond > 0, "The composition is beyond nearly all the fuels that the model was fitted to.")
         notes.remark(chlorinated, "The model has no data on chlorine, and takes it to give no heat.")
         notes.remark(unusual, "The analysis is unusual for {}.", self.names.labels[fuel])
+        if some(lone_ash := named & (dry["ash"] > 0) & (dry["ash"] < 1) & missing(dry["C"]) & missing(dry["FC"])):
+            typical = self.population.location[fuel, VARIABLES.index("ash")]
+            notes.refuse(
+                lone_ash & (typical > constants.ashy) & (dry["ash"] < typical / constants.ash_like_fraction),
+                "The ash looks like a fraction: {} has about {:.2g} wt %. Give it in wt %, or give C and H too.",
+                self.names.labels[fuel],
+                typical,
+            )
         outside = (beyond > 0) | chlorinated | unusual
-        if some(unclear := seen.proximate_only & missing(dry["C"]) & ~named):
+        if some(unclear := seen.proximate_only & ~named):
             volatile = unclear & (seen.fixed < constants.all_volatile)
             fixed, advice = unclear & (seen.fixed > constants.much_fixed), "give C and H, or the fuel's name."
             notes.remark(volatile, f"With so little fixed carbon it may be starch, a plastic or an oil: {advice}")
@@ -152,7 +145,7 @@ class CorrectedFormula:
         return header, arrays | {"ranges": self.ranges}
 
 
-_CORRECTION = ("lengths", "centres", "weights")
+_CORRECTION = ("scales", "centres", "weights")
 _POPULATION = ("location", "scale", "classes", "shares", "noise")
 
 

@@ -10,7 +10,7 @@ from propcast.fuels.values import HeatingValues
 from propcast.physics.combustion import GAS_MOLAR_MASS, MOLAR_VOLUME, burn
 
 MOST_EXCESS_AIR = 2000.0  # %
-LIKE_AIR_RATIO = 3.0  # %; no solid fuel is burnt with less excess air
+LEAST_EXCESS_AIR = 3.0  # %; less, but for 0, is an air ratio or a fraction
 # Volumes are at 0 °C and 101.325 kPa, and a GJ is one of the LHV.
 FIGURES = {
     "stoichiometric_air_kg_per_kg": ("stoichiometric air", "kg/kg"),
@@ -43,14 +43,16 @@ def firing_figures(found: HeatingValues, excess_air: Values) -> dict[str, Values
     """The FIGURES, per kg of the fuel on its `fired_basis`, with `excess_air` % more air than it needs."""
     if some(~((excess_air >= 0) & (excess_air <= MOST_EXCESS_AIR))):
         raise InputError(f"The excess air lies from 0 to {MOST_EXCESS_AIR:g} %. An air ratio of 1.2 is 20 %.")
+    if some(excess_air > 0) and not some(excess_air >= LEAST_EXCESS_AIR):
+        raise InputError(
+            f"No solid fuel burns with under {LEAST_EXCESS_AIR:g} % excess air. An air ratio of 1.2 is 20 %."
+        )
     basis, notes = fired_basis(found), found.notes
     share = where(notes.refused, NAN, found.analysis.share(basis))
     for part, gas in (("C", "CO2"), ("S", "SO2")):
         notes.remark(
             missing(found.analysis.dry[part]), f"The {gas} figures rest on a typical {part}; give it if you can."
         )
-    like_ratio = (excess_air > 1) & (excess_air < LIKE_AIR_RATIO)
-    notes.remark(like_ratio, "The excess air is taken as {:g} %. An air ratio of 1.2 is 20 %.", excess_air)
     contents = {part: found.complete.total((part,)) * share for part in ELEMENTS}
     air, flue = burn(contents | {"moisture": found.analysis.moisture_on(basis)}, excess_air)
     wet = sum(flue.values())

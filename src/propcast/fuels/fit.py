@@ -1,4 +1,4 @@
-"""Fitting the heating-value model, and calibrating its intervals on studies that it has not seen."""
+"""Fitting the heating-value model, and its intervals to its errors on studies that it has not seen."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -6,32 +6,33 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from propcast.arrays import Floats, Mask
-from propcast.fuels.correction import FORMULA_PARTS, Correction, Features, features
+from propcast.arrays import Floats
+from propcast.fuels.correction import FORMULA_PARTS, Features, features
 from propcast.fuels.elementwise import Contents, Values
 from propcast.fuels.estimate import Estimate
 from propcast.fuels.estimator import Constants, CorrectedFormula
-from propcast.fuels.fit_correction import Trend, fit_correction, fit_half_width, untrained
+from propcast.fuels.fit_correction import Trends, basis, fit_half_width, quantile_regression
 from propcast.fuels.fit_population import fit_population
 from propcast.fuels.names import Fuel, Names
 from propcast.fuels.notes import Notes
 from propcast.fuels.parts import PROXIMATE
 from propcast.fuels.population import Population
+from propcast.fuels.prior import make_prior
 from propcast.fuels.report import UNNAMED
 from propcast.learn.conformal import conformal_quantile
 from propcast.learn.folds import make_folds
 from propcast.prediction import COVERAGE
 
 OUTSIDE = 0.003  # the share of fuels beyond each end of a content's range
-MOST_COAL_HYDROGEN = 6.5  # wt %, ash-free. Oils and plastics are too few and far apart to be given centres.
-STUDY_WEIGHT = 0.25  # a study's n samples of one fuel each weigh n to the minus this
+STAND_IN_WEIGHT = 0.3
 # Torrefied biomass and char come from few studies, so a new study scatters more than those that set their widths.
-CLASS_COVERAGE = {"torrefied biomass": 0.95, "char": 0.985}
+CLASS_COVERAGE = {"torrefied biomass": 0.95, "char": 0.95}
 # So many wt % more of a part, in place of another, are worth about 0.2 MJ/kg, and must give at least LEAST_RISE.
 TRENDS = {("C", "O"): 0.45, ("H", "O"): 0.16, ("FC", "VM"): 1.0}
-LEAST_RISE = 0.03  # MJ/kg
-TREND_PAIRS = 1000  # for each trend
-TREND_SPREAD = {"C": 0.06, "H": 0.2, "FC": 0.3}  # relative; the trends are kept this far around the data
+LEAST_RISE = 0.047  # MJ/kg
+TREND_PAIRS = 1500  # for each trend
+TREND_SPREAD = {"C": 0.02, "H": 0.3, "FC": 0.3}  # relative; the trends are kept this far around the data
+LEAST_WIDENING = 0.03  # relative, of the interval when a part of the analysis is left out
 
 
 class Inputs(NamedTuple):
@@ -43,35 +44,43 @@ class Inputs(NamedTuple):
 
 
 WHOLE = (*FORMULA_PARTS, "VM", "FC")
-ULTIMATE, BOTH, TWO = "ultimate analysis", "both analyses", "C and H"
+ULTIMATE, BOTH = "ultimate analysis", "both analyses"
 INPUTS = {
-    ULTIMATE: Inputs(FORMULA_PARTS, named=False, weight=1.5),
-    "ultimate analysis and name": Inputs(FORMULA_PARTS, named=True, weight=0.5),
-    BOTH: Inputs(WHOLE, named=False, weight=1.0),
-    "both analyses and name": Inputs(WHOLE, named=True, weight=0.5),
-    TWO: Inputs(("C", "H"), named=False, weight=0.4),
-    "proximate analysis": Inputs(PROXIMATE, named=False, weight=1.0),
-    "proximate analysis and name": Inputs(PROXIMATE, named=True, weight=0.3),
+    ULTIMATE: Inputs(FORMULA_PARTS, named=False, weight=1.65),
+    "ultimate analysis and name": Inputs(FORMULA_PARTS, named=True, weight=0.55),
+    BOTH: Inputs(WHOLE, named=False, weight=1.1),
+    "both analyses and name": Inputs(WHOLE, named=True, weight=0.55),
+    "C and H": Inputs(("C", "H"), named=False, weight=0.45),
+    "C and ash": Inputs(("C", "ash"), named=False, weight=0.05),
+    "proximate analysis": Inputs(PROXIMATE, named=False, weight=1.1),
+    "proximate analysis and name": Inputs(PROXIMATE, named=True, weight=0.35),
     "name and ash": Inputs(("ash",), named=True, weight=0.15),
     "name": Inputs((), named=True, weight=0.1),
+}
+# Inputs, fewer that should give a wider interval, and the weight of that trend. It is no law: the rest of an analysis
+# can show a fuel to be an odd one.
+NARROWER = {
+    (ULTIMATE, "C and H"): 0.8,
+    (BOTH, ULTIMATE): 2.0,
+    (BOTH, "proximate analysis"): 1.2,
+    ("ultimate analysis and name", "name and ash"): 0.8,
 }
 Folds = list[tuple[CorrectedFormula, pd.DataFrame]]
 
 
 def fit_estimator(frame: pd.DataFrame, vocabulary: pd.DataFrame) -> CorrectedFormula:
     """Fit to `datasets.fuels.named()`. The heating values that were calculated are not used."""
-    names = _names(frame, vocabulary)
-    folds = [
-        (_fit_values(frame.iloc[train], names), _cases(frame.iloc[test], names))
-        for train, test in make_folds(len(frame), frame["block"].to_numpy())
-    ]
-    model = _fit_widths(_fit_values(frame, names), folds)
-    return replace(model, constants=_calibrate(model, folds))
+    names, folds = _names(frame, vocabulary), []
+    for train, test in make_folds(len(frame), frame["block"].to_numpy()):
+        fitted, _ = _fit_values(frame.iloc[train], names)
+        folds.append((fitted, _fitted_cases(frame.iloc[test], names, fitted.population)))
+    model = _fit_widths(*_fit_values(frame, names), folds)
+    return replace(model, constants=replace(model.constants, hydrogen_gaps=_hydrogen_gaps(folds)))
 
 
 def cases(frame: pd.DataFrame, names: Names) -> pd.DataFrame:
     """Each fuel once for each of the INPUTS that it has, with the other parts blank and its name as `given_name`."""
-    fuels = frame.assign(place=[names.find(name) for name in frame["fuel"]])
+    fuels = frame.assign(place=np.array([names.find(name) for name in frame["fuel"]], dtype=int))
     found = []
     for label, (parts, named, weight) in INPUTS.items():
         rows = fuels.dropna(subset=list(parts)).assign(**dict.fromkeys(set(WHOLE) - set(parts), np.nan))
@@ -82,10 +91,6 @@ def cases(frame: pd.DataFrame, names: Names) -> pd.DataFrame:
 def estimates(model: CorrectedFormula, rows: pd.DataFrame) -> Estimate:
     """The model's estimates for `cases`."""
     return model.estimate(_contents(rows), rows["given_name"].to_numpy(), Notes(len(rows)))
-
-
-def _cases(frame: pd.DataFrame, names: Names) -> pd.DataFrame:
-    return cases(frame[~frame["calculated"]], names)
 
 
 def _contents(frame: pd.DataFrame, parts: tuple[str, ...] = WHOLE) -> Contents:
@@ -100,97 +105,110 @@ def _names(frame: pd.DataFrame, vocabulary: pd.DataFrame) -> Names:
     return Names([fuel._replace(samples=count) for fuel, count in zip(fuels, counts, strict=True)])
 
 
-def _seen(population: Population, given: Contents, fuel: Values) -> tuple[Features, Floats]:
-    """The features of analyses, and their matrix."""
-    complete, gaps = population.complete(given, fuel)
-    seen = features(given, complete, fuel != UNNAMED)
-    return seen, seen.matrix(gaps.classes)[0]
+def _seen(population: Population, rows: pd.DataFrame) -> Features:
+    given, fuel = _contents(rows), rows["given_name"].to_numpy()
+    return features(given, *population.complete(given, fuel), fuel != UNNAMED)
 
 
-def _fit_values(frame: pd.DataFrame, names: Names) -> CorrectedFormula:
-    """The model without its intervals."""
-    analysed = frame.dropna(subset="C")
+def _fitted_cases(frame: pd.DataFrame, names: Names, population: Population) -> pd.DataFrame:
+    """The `cases` of the measured values, and stand-ins for the proximate analyses of coals.
+
+    Few coals come with one. Without more, every one that is rich in fixed carbon would mean a char.
+    """
+    measured, coal = frame[~frame["calculated"]], names.find("coal")
+    coals = measured[names.members(measured["fuel"])[coal] & measured["FC"].isna()]
+    stand_ins = cases(_with_proximate(coals, population, coal).assign(C=np.nan), names).dropna(subset="FC")
+    stand_ins["weight"] *= STAND_IN_WEIGHT
+    return pd.concat([cases(measured, names), stand_ins], ignore_index=True)
+
+
+def _with_proximate(rows: pd.DataFrame, population: Population, fuel: Values) -> pd.DataFrame:
+    """Ultimate analyses with the proximate one that is to be expected."""
+    fixed = np.clip(
+        population.gaps(_contents(rows, FORMULA_PARTS), fuel).expected["FC"], 0, 100 - rows["ash"].to_numpy()
+    )
+    return rows.assign(FC=fixed, VM=100 - rows["ash"] - fixed)
+
+
+def _fit_values(frame: pd.DataFrame, names: Names) -> tuple[CorrectedFormula, Floats]:
+    """The model without its intervals, fitted to the median of the formula's errors; and the root of their prior."""
+    analysed, constants = frame.dropna(subset="C"), Constants()
     population = fit_population(analysed, names)
     ranges = np.quantile(analysed[list(FORMULA_PARTS)], [OUTSIDE, 1 - OUTSIDE], axis=0)
     ranges[0, [part not in ("C", "H") for part in FORMULA_PARTS]] = 0
+    rows = _fitted_cases(frame, names, population)
+    seen = _seen(population, rows)
+    corrected, errors = constants.trust(seen) > 0, rows["HHV"].to_numpy() - seen.formula
+    untrained, root, width_root = make_prior(seen, corrected, errors)
 
-    # Few coals come with a proximate analysis. Without more, every one that is rich in fixed carbon would mean a char.
-    coals = analysed[names.members(analysed["fuel"])[names.find("coal")] & analysed["FC"].isna()]
-    fixed = population.complete(_contents(coals), names.find("coal"))[1].expected["FC"]
-    stand_ins = coals.assign(C=np.nan, FC=fixed, VM=100 - coals["ash"] - fixed)
-    stand_ins = _cases(stand_ins, names).dropna(subset="FC")
-    rows, constants = pd.concat([_cases(frame, names), stand_ins], ignore_index=True), Constants()
-    seen, matrix = _seen(population, _contents(rows), rows["given_name"].to_numpy())
-    study = rows.groupby(["block", "fuel", "inputs"])["weight"].transform("size")
-    weights = (rows["weight"] * study**-STUDY_WEIGHT).to_numpy()
-    trust, errors = constants.trust(seen), rows["HHV"].to_numpy() - seen.formula
-    trend = _trend(population, constants, rows[trust > 0])
-    covered = (trust > 0) | (seen.coordinates["H daf"] < MOST_COAL_HYDROGEN)
-    correction = fit_correction(untrained(matrix[:, covered]), matrix, trust, errors, weights, trend)
-    return CorrectedFormula(names, population, correction, ranges, constants)
+    def trusted(seen: Features) -> Floats:
+        return np.asarray(basis(untrained, seen.matrix()[0], root) * constants.trust(seen)[:, None])
+
+    poorer, richer = (_seen(population, side) for side in _poorer_and_richer(rows[corrected]))
+    trends = Trends(trusted(richer) - trusted(poorer), LEAST_RISE - (richer.formula - poorer.formula))
+    fitted = quantile_regression(trusted(seen), errors, rows["weight"].to_numpy(), 0.5, trends)
+    correction = replace(untrained, weights=np.c_[root @ fitted, untrained.weights[:, 1]])
+    return CorrectedFormula(names, population, correction, ranges, constants), width_root
 
 
-def _trend(population: Population, constants: Constants, rows: pd.DataFrame) -> Trend:
+def _poorer_and_richer(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Analyses around the data, and the same with a little more C, H or fixed carbon, which must give more heat."""
     random, poorer, richer = np.random.default_rng(0), [], []
     for (part, other), step in TRENDS.items():
-        suited = rows["C"].isna() & rows["FC"].notna() if part == "FC" else rows["C"].notna()
+        suited = rows["C"].isna() & rows["FC"].notna() if part == "FC" else rows["H"].notna()
         near = rows[suited].sample(TREND_PAIRS, replace=True, random_state=random).reset_index(drop=True)
         for varied, rest in TRENDS:
             change = near[varied] * (random.lognormal(0, TREND_SPREAD[varied], len(near)) - 1)
             near = _exchanged(near, varied, rest, np.minimum(change, near[rest].fillna(np.inf) / 2))
         poorer.append(near)
         richer.append(_exchanged(near, part, other, step))
-    (before, poorer_matrix), (after, richer_matrix) = (
-        _seen(population, _contents(side), side["given_name"].to_numpy()) for side in map(pd.concat, (poorer, richer))
-    )
-    least_change = LEAST_RISE - (after.formula - before.formula)
-    return Trend(poorer_matrix, richer_matrix, constants.trust(before), constants.trust(after), least_change)
+    return pd.concat(poorer), pd.concat(richer)
 
 
 def _exchanged(rows: pd.DataFrame, part: str, other: str, amount: Values) -> pd.DataFrame:
     return rows.assign(**{part: rows[part] + amount, other: rows[other] - amount})
 
 
-def _fit_widths(model: CorrectedFormula, folds: Folds) -> CorrectedFormula:
-    """Fit the half-width to the held-out errors of ultimate analyses alone, and scale it in the same folds."""
-    tests = [(fitted, test[test["O"].notna() & test["FC"].isna()]) for fitted, test in folds]
-    errors = np.concatenate([abs(estimates(fitted, test).value - test["HHV"]) for fitted, test in tests])
-    matrix = np.hstack([_seen(m.population, _contents(test), test["given_name"].to_numpy())[1] for m, test in tests])
-    rows = pd.concat([test for _, test in tests])
+def _fit_widths(model: CorrectedFormula, root: Floats, folds: Folds) -> CorrectedFormula:
+    """Fit the half-width to the held-out errors, for each class and each of the INPUTS."""
+
+    def basis_of(fitted: CorrectedFormula, rows: pd.DataFrame) -> Floats:
+        return basis(model.correction, _seen(fitted.population, rows).matrix()[0], root)
+
+    def needed(fitted: CorrectedFormula, rows: pd.DataFrame) -> Floats:
+        """The learned half-width is still 1, so the interval's is the factor by which it widens beyond the data."""
+        found = estimates(fitted, rows)
+        return np.asarray(abs(found.value - rows["HHV"]) / (found.high - found.value))
+
+    rows = pd.concat(test.assign(fold=number) for number, (_, test) in enumerate(folds))
     classes = model.population.classes[rows["place"]]
     levels = np.array([CLASS_COVERAGE.get(fuel.name, COVERAGE) for fuel in model.names.fuels if not fuel.parent])
-    levels, groups = levels[classes], 2 * classes + (rows["given_name"] != UNNAMED).to_numpy()
-    fold = np.repeat(np.arange(len(tests)), [len(test) for _, test in tests])
+    whole = rows[rows["inputs"] == ULTIMATE]
+    whole = _with_proximate(whole, model.population, whole["place"].to_numpy())
+    as_given = dict(tuple(cases(whole, model.names).groupby("inputs")))
+    changes = [
+        weight * (basis_of(model, as_given[few]) - basis_of(model, as_given[many]))
+        for (many, few), weight in NARROWER.items()
+    ]
+    least = LEAST_WIDENING * np.repeat(list(NARROWER.values()), len(whole))
+    fitted = fit_half_width(
+        np.vstack([basis_of(*fold) for fold in folds]),
+        np.concatenate([needed(*fold) for fold in folds]),
+        levels[classes],
+        groups=len(INPUTS) * classes + pd.factorize(rows["inputs"])[0],
+        folds=rows["fold"].to_numpy(),
+        trends=Trends(np.vstack(changes), least),
+    )
+    return replace(
+        model, correction=replace(model.correction, weights=model.correction.weights + np.outer(root @ fitted, (0, 1)))
+    )
 
-    def fitted_to(used: Mask) -> Correction:
-        return fit_half_width(model.correction, matrix[:, used], errors[used], levels[used], groups[used])
 
-    widths = np.concatenate([fitted_to(fold != number)(matrix[:, fold == number])[1] for number in range(len(tests))])
-    scale = conformal_quantile((errors / widths)[levels == COVERAGE])
-    return replace(model, correction=fitted_to(fold >= 0), constants=replace(model.constants, width_scale=scale))
-
-
-def _calibrate(model: CorrectedFormula, folds: Folds) -> Constants:
-    """The scales of the interval for inputs other than a whole ultimate analysis, from their held-out errors."""
-    scored, hydrogen = [], []
+def _hydrogen_gaps(folds: Folds) -> float:
+    """The half-width, in standard deviations, that covers an H which is estimated from a measured HHV alone."""
+    needed = []
     for fitted, test in folds:
-        error = abs(estimates(fitted, test).value - test["HHV"])
-        scored.append(test.assign(error=error, needed=error / estimates(model, test).margin))
         analysed = test[test["inputs"] == ULTIMATE]
         complete, gaps = fitted.population.complete(_contents(analysed, ("HHV",)), UNNAMED)
-        hydrogen.append(np.abs(complete["H"] - analysed["H"].to_numpy()) / gaps.hydrogen_deviation)
-    rows = pd.concat(scored)
-    errors, lacking = rows.pivot_table("error", "sample", "inputs"), rows[rows["C"].isna()]
-
-    def relative(inputs: str) -> float:
-        return float(errors[inputs].mean() / errors.loc[errors[inputs].notna(), ULTIMATE].mean())
-
-    return replace(
-        model.constants,
-        with_both=min(relative(BOTH), 0.999),  # however few such fuels, more input is not to widen the interval
-        without_ash=relative(TWO),
-        proximate_only=conformal_quantile(lacking["needed"][lacking["FC"].notna()]),
-        without_analysis=conformal_quantile(lacking["needed"][lacking["FC"].isna()]),
-        hydrogen_gaps=conformal_quantile(np.concatenate(hydrogen)),
-    )
+        needed.append(abs(complete["H"] - analysed["H"].to_numpy()) / gaps.hydrogen_deviation)
+    return conformal_quantile(np.concatenate(needed))

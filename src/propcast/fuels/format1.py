@@ -48,7 +48,7 @@ class Format1:
         notes.refuse(np.isnan(value), "This model needs at least C and H, or two of ash, VM and FC.")
         return Estimate(value, low, high, outside > 0, Contents(dry | dict(zip("HON", elements, strict=True))), ZERO)
 
-    def density(self, dry: Contents) -> Values:
+    def density(self, dry: Contents, fuel: Values) -> Values:
         return NAN
 
     def _complete(self, dry: Contents) -> Contents:

@@ -25,9 +25,15 @@ _NO_HEAT = {"low", "high", "unit", "status", "basis", "sd", "std", "error", "unc
 _ROW_NUMBER = re.compile(r"\s*n\s*[.]?\s*[°º˚#].*|\s*#\s*n\s*|\s*n[.]\s*", re.I)  # N°, Nº, N.
 DRY_OR_OTHER = ("cd", "nd", "md", "sd")  # contents of the dry fuel, or cadmium, a standard deviation and so on
 _FORMULA_OR_RATIO = re.compile(r"\b[A-Za-z]{1,2}\d|[/:+]")  # H2O, C14, H/O
+_OVEN = re.compile(r"(?:\bat|\bbei|@)?\s*\d{3} ?[°º]? ?C\b")  # Ash at 550 °C
 _SUFFIX = re.compile(r"(.+?)(ad|ar|daf|db|dry|wet|wb|adb|arb|waf|wf|d)")
 _MOISTURE = {AIR_DRIED: r"inherent|residual|analytical|^im$", AS_RECEIVED: r"total|^mt$|^tm$"}
 _DRY_MATTER = re.compile(r"(?:drymatter|drysolids|totalsolids)(?:content)?|dm|ts|trocken(?:masse|substanz)")
+_IGNITION_LOSS = re.compile(
+    r"(?:loi|loss ignition|ignition loss|t?vs|volatile solids|om|organic matter|glühverlust"
+    r"|(?P<of_dry>o[dt]m|ots|organic dry matter))"
+    r"(?: (?P<basis>.+))?"
+)
 _LIKE = {
     part: re.compile(pattern)
     for part, pattern in {
@@ -73,7 +79,9 @@ def meaning(header: Header) -> Meaning | None:
         return Meaning("S", basis)  # total sulfur; total solids have no such basis
     if is_dry_matter(header):
         return Meaning("moisture", UNSTATED, doubtful=True)
-    words = ["water"] if header.key == "h2o" else _words(header.name)
+    if (of_solids := ignition_basis(header)) is not None:
+        return Meaning("ash", of_solids, doubtful=True)
+    words = ["water"] if header.key == "h2o" else _words(_OVEN.sub(" ", header.name))
     named = None if header.key != "h2o" and _FORMULA_OR_RATIO.search(header.name) else _named(words)
     qualifiers = set(_words(header.qualifier))
     if named is None or qualifiers & _ANOTHER_QUANTITY or (named.part in MEASURED and qualifiers & _CALCULATED):
@@ -114,6 +122,20 @@ def is_dry_matter(header: Header) -> bool:
     """Whether a column gives the moisture by what is left without it, as farm and sludge laboratories do."""
     in_percent = header.unit is None or header.unit.quantity == "percentage"
     return in_percent and bool(_DRY_MATTER.fullmatch(header.key))
+
+
+def ignition_basis(header: Header) -> Basis | None:
+    """The basis of a column that gives the ash by the solids that burn (LOI, volatile solids); None for any other."""
+    in_percent = header.unit is None or header.unit.quantity == "percentage" or names_oven(header)
+    if not in_percent or _ANOTHER_QUANTITY & set(_words(header.qualifier)):
+        return None
+    words = _words(_OVEN.sub(" ", header.name))
+    found = _IGNITION_LOSS.fullmatch(" ".join(word for word in words if word not in _FILLER))
+    if found and found["of_dry"]:
+        return DRY
+    if found and found["basis"]:
+        return find_basis(found["basis"])
+    return stated_basis(header, "ash") if found else None
 
 
 def resembles_heat(header: Header) -> bool:

@@ -14,7 +14,7 @@ from propcast.fuels.elementwise import Values
 from propcast.fuels.notes import Notes
 from propcast.fuels.report import UNNAMED
 
-_FORMS = {"pellet", "chip", "briquette", "sawdust", "shaving", "log", "bale", "powder", "dust", "dried", "wood"}
+_FORMS = {"pellet", "chip", "briquette", "sawdust", "shaving", "log", "bale", "powder", "dust", "dried"}
 _UNKNOWN = "{!r} is not a fuel that is known by name."
 _SUGGESTED = 3
 _MOST_ADVISED = 200  # unknown names in one call; seeking suggestions takes a few milliseconds for each
@@ -36,7 +36,8 @@ class Fuel(NamedTuple):
 class Names:
     """Finds a fuel whatever the case, punctuation, number and order of the words.
 
-    >>> names = Names([Fuel("rice husks", "", ["rice hulls"], 13), Fuel("pine", "", [], 60)])
+    >>> wood = [Fuel("pine", "wood", [], 60), Fuel("wood", "", [], 60)]
+    >>> names = Names([Fuel("rice husks", "", ["rice hulls"], 13), *wood])
     >>> [int(names.find(text)) for text in ("Rice-hull", "husk, rice", "pine wood chips", "pine cones")]
     [0, 0, 1, -1]
     """
@@ -76,13 +77,22 @@ class Names:
         return [entry for fuel in kinds for entry in [(depth, fuel), *self.in_order(fuel.name, depth + 1)]]
 
     def find(self, text: str) -> np.int64:
-        """The place of the fuel that `text` names, or UNNAMED. Words for a form, such as "pellets", may be added."""
+        """The place of the fuel that `text` names, or UNNAMED. Words for a form, such as "pellets", may be added.
+
+        So may "wood", to a kind of wood.
+        """
         if text in self._spelt:
             return self._spelt[text]
         words = _words(text)
-        plain = [word for word in words if word not in _FORMS or word == "wood"]
-        keys = [*_keys(words), *_keys(plain), *_keys([word for word in plain if word != "wood"])]
-        return next((self._keys[key] for key in keys if key in self._keys), UNNAMED)
+        plain = [word for word in words if word not in _FORMS]
+        for tried in (words, plain):
+            if (place := self._by_words(tried)) != UNNAMED:
+                return place
+        species = self._by_words([word for word in plain if word != "wood"])
+        return species if species != UNNAMED and self.lineage[self._spelt["wood"], species] else UNNAMED
+
+    def _by_words(self, words: list[str]) -> np.int64:
+        return next((self._keys[key] for key in _keys(words) if key in self._keys), UNNAMED)
 
     def find_each(self, texts: Any, notes: Notes, needed: Values = np.True_) -> Values:
         """The place of a name, or of each in an array. An unknown one is refused where it is `needed`."""

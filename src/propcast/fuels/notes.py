@@ -22,7 +22,7 @@ class Notes:
         self.refused: Values = np.False_ if rows is None else np.zeros(rows, dtype=bool)
 
     def within(self, rows: slice) -> "Notes":
-        """The notes of some analyses. A remark on these shows here too."""
+        """The notes of some analyses. A remark or refusal shows here too."""
         part = Notes(0)
         part.text, part.refused = self.text[rows], self.refused[rows]
         part.rows = len(part.text)
@@ -48,7 +48,7 @@ class Notes:
         elif not self.refused:
             self.text = ""
         self.remark(where, message, *values, hint=hint)
-        self.refused = self.refused | where
+        self.refused |= where
 
 
 def _extended(text: str, sentence: str, hint: Hint | None) -> str:

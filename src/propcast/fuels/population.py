@@ -185,4 +185,9 @@ def _alike(matrix: Floats) -> list[tuple[Indices | slice, list[int], int]]:
     order = np.argsort(kinds, kind="stable")
     starts = {*np.flatnonzero(np.diff(kinds[order])) + 1, *range(CACHED_ROWS, len(order), CACHED_ROWS)}
     batches = [rows for rows in np.split(order, sorted(starts)) if rows.size]
-    return [(rows, np.flatnonzero(present[:, rows[0]]).tolist(), int(matrix[-1, rows[0]])) for rows in batches]
+    return [(_sliced(rows), np.flatnonzero(present[:, rows[0]]).tolist(), int(matrix[-1, rows[0]])) for rows in batches]
+
+
+def _sliced(rows: Indices) -> Indices | slice:
+    """Rising indices as a slice if they have no gaps, which spares a copy."""
+    return slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] < len(rows) else rows

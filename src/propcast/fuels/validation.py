@@ -13,12 +13,14 @@ CLASS_SCORE = "R² from both analyses, with whole fuel classes held out"
 def held_out(frame: pd.DataFrame, vocabulary: pd.DataFrame, by: str = "sample", folds: int = 5) -> pd.DataFrame:
     """Each fuel with `inputs`, `value`, `low`, `high` and `status`, from a model fitted without its `by` group.
 
-    Inputs without FC are all scored on the one set of ultimate analyses, so that their figures compare.
+    The folds are of equal size in analyses, ultimate or proximate. Inputs without FC are all scored on the one set of
+    ultimate analyses, so that their figures compare.
     """
-    results = []
-    for train, test in make_folds(len(frame), frame[by].to_numpy(), folds):
-        model = fit_estimator(frame.iloc[train], vocabulary)
-        rows = cases(frame.iloc[test], model.names)
+    results, groups = [], np.r_[frame.loc[~frame["compiled"], by], frame.loc[frame["FC"].notna(), by]]
+    for _, test in make_folds(len(groups), groups, folds):
+        tested = frame[by].isin(groups[test])
+        model = fit_estimator(frame[~tested], vocabulary)
+        rows = cases(frame[tested], model.names)
         rows = rows[rows["FC"].notna() | ~rows["compiled"]]
         found = estimates(model, rows)
         status = np.where(found.outside, EXTRAPOLATED, PREDICTED)

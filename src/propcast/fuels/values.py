@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from propcast.fuels.agreement import reconcile
-from propcast.fuels.analysis import Analysis, check_moisture
+from propcast.fuels.analysis import MOISTURE_AS_FRACTION, Analysis, check_moisture, like_fractions
 from propcast.fuels.bases import AS_RECEIVED, CODES, DRY, SYMBOLS
 from propcast.fuels.elementwise import NAN, ZERO, Contents, Values, first, known, not_negative, some, where
 from propcast.fuels.estimate import Estimate, Estimator
@@ -80,6 +80,7 @@ class HeatingValues(NamedTuple):
     def at_moisture(self, moisture: Values) -> "HeatingValues":
         """The same fuels as received with another moisture. Where that is NaN, they stay as they are."""
         check_moisture(moisture, self.notes)
+        self.notes.refuse(like_fractions(moisture), MOISTURE_AS_FRACTION, moisture)
         old, changed = self.analysis, known(moisture)
         self.notes.refuse(changed & old.ash_free_only, "An ash-free analysis needs its ash to be given a moisture.")
         moistures = {**old.moisture, AS_RECEIVED: first(moisture, old.moisture[AS_RECEIVED])}
