@@ -1,5 +1,8 @@
 """Held-out accuracy of the heating-value model, beside the published formulas on the same rows. Needs the data."""
 
+from functools import cache
+
+import figures
 import pandas as pd
 
 from propcast.datasets import fuels
@@ -7,31 +10,60 @@ from propcast.fuels.fit import ULTIMATE
 from propcast.fuels.validation import held_out, summary
 from propcast.physics.heating_value import by_formula
 
-BASELINES = ("Channiwala–Parikh", "Boie", "Parikh")
+FORMULAS = {"channiwala": "Channiwala–Parikh", "boie": "Boie", "parikh": "Parikh"}
+LEAST_CLASS = 40  # fuels
 
 
-def show(title: str, results: pd.DataFrame, by: str) -> None:
-    errors = {name: abs(by_formula(name, results) - results["HHV"]) for name in BASELINES}
-    formulas = results.assign(**errors).groupby(by)[list(BASELINES)].agg(lambda error: error.mean(skipna=False))
-    table = summary(results, by).join(formulas).dropna(axis=1, how="all")
-    print(f"\n{title}\n{table.round(3).to_string(na_rep='')}")
-
-
-def main() -> None:
+@cache
+def results(by: str) -> pd.DataFrame:
     frame, vocabulary = fuels.named().frame, fuels.vocabulary()
     classes, parents = frame["fuel"], vocabulary.set_index("name")["parent"]
     while (above := classes.map(parents)).any():
         classes = above.where(above != "", classes)
-    print("Errors and half-widths in MJ/kg; the formulas' columns are their MAE. Target: MAE ≤ 0.79, 85–95 % inside.")
-    for by, split in (("sample", "5 folds by fuel"), ("block", "5 folds by block of neighbouring records")):
-        results = held_out(frame.assign(kind=classes), vocabulary, by)
-        show(split, results, "inputs")
-        show(f"{split}, by status", results, "status")
-    for inputs in (ULTIMATE, "ultimate analysis and name", "name and ash"):
-        show(f"By block and class, from the {inputs}", results[results["inputs"] == inputs], "kind")
-    results = held_out(frame.assign(source=frame["block"].str.startswith("Phyllis2")), vocabulary, "source")
-    show("Fitted to Phyllis2 alone, and scored on the other sources", results[~results["source"]], "inputs")
+    return held_out(frame.assign(kind=classes, phyllis=frame["block"].str.startswith("Phyllis2")), vocabulary, by)
+
+
+def save_groups(save, rows: pd.DataFrame, by: str) -> None:
+    errors = pd.DataFrame({key: abs(by_formula(name, rows) - rows["HHV"]) for key, name in FORMULAS.items()})
+    formulas = errors.groupby(rows[by]).agg(lambda error: error.mean(skipna=False))
+    for group, count, error, half_width, inside in summary(rows, by).itertuples():
+        save(group, fuels=count, error=error, half_width=half_width, inside=inside, **formulas.loc[group])
+
+
+def save_classes(save, inputs: str) -> None:
+    rows = results("block").query("inputs == @inputs")
+    save_groups(save, rows[rows.groupby("kind")["kind"].transform("size") >= LEAST_CLASS], "kind")
+
+
+def by_fuel(save):
+    save_groups(save, results("sample"), "inputs")
+
+
+def by_block(save):
+    save_groups(save, results("block"), "inputs")
+    save_groups(save, results("block"), "status")
+
+
+def by_class(save):
+    save_classes(save, ULTIMATE)
+
+
+def by_named_class(save):
+    save_classes(save, "ultimate analysis and name")
+
+
+def other_sources(save):
+    """Fitted to Phyllis2 alone, and scored on the rest."""
+    rows = results("phyllis").query("~phyllis")
+    save_groups(save, rows, "inputs")
+    save_groups(save, rows.query("inputs == @ULTIMATE and kind == 'torrefied biomass'"), "kind")
+
+
+def data(save):
+    frame = fuels.named().frame
+    sizes = {name.removeprefix("fuel-"): len(read().frame) for name, read in fuels.SETS.items()}
+    save("fuels", **sizes, calculated=frame["calculated"].sum(), names=len(fuels.vocabulary()))
 
 
 if __name__ == "__main__":
-    main()
+    figures.run("fuel", by_fuel, by_block, by_class, by_named_class, other_sources, data)

@@ -1,64 +1,47 @@
-"""`propcast hhv --table` on a million rows, beside pandas reading and rewriting its output. Target: ≤ 1.5× and 2 GB."""
+"""One call of `hhv`, and `propcast hhv --table` on a million rows beside pandas reading and rewriting its output."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
+import figures
 import numpy as np
 import pandas as pd
+from timing import PROPCAST, pandas_copy, process, seconds
 
-REWRITE = "import pandas; pandas.read_csv('out.csv').to_csv('again.csv', index=False)"
+from propcast import hhv
+
+ROWS = 1_000_000
+CALLS = 2000
 
 
-def analyses(rows: int, kind: str) -> pd.DataFrame:
+def analyses(kind: str) -> pd.DataFrame:
     random = np.random.default_rng(0)
     spans = {"C": (42, 52), "H": (5, 6.5), "N": (0, 2), "S": (0, 0.3), "Ash": (0.2, 12)}
-    frame = pd.DataFrame({part: random.uniform(*span, rows) for part, span in spans.items()})
-    frame["O"], moisture = 100 - frame.sum(axis=1), random.uniform(5, 50, rows)
+    frame = pd.DataFrame({part: random.uniform(*span, ROWS) for part, span in spans.items()})
+    frame["O"], moisture = 100 - frame.sum(axis=1), random.uniform(5, 50, ROWS)
     if kind == "as received":
         frame = frame.mul(1 - moisture / 100, axis=0).assign(Moisture=moisture)
     elif kind == "both analyses":
         frame = frame.assign(VM=0.8 * (100 - frame["Ash"]), FC=0.2 * (100 - frame["Ash"]))
     elif kind == "measured":
-        frame["HHV"] = 0.4 * frame["C"] + random.normal(0, 0.5, rows)
+        frame["HHV"] = 0.4 * frame["C"] + random.normal(0, 0.5, ROWS)
     elif kind == "by name":
-        frame = frame[["Ash"]].assign(Fuel=random.choice(["wheat straw", "pine", "rice husks", "bagasse"], rows))
+        frame = frame[["Ash"]].assign(Fuel=random.choice(["wheat straw", "pine", "rice husks", "bagasse"], ROWS))
     return frame.round(2)
 
 
-def single_call(calls: int = 2000) -> float:
-    """Milliseconds of processor time."""
-    from propcast import hhv
-
-    hhv(C=49.4, H=6.0, N=0.3, ash=1.5)
-    start = time.process_time()
-    for _ in range(calls):
-        hhv(C=49.4, H=6.0, N=0.3, ash=1.5)
-    return 1000 * (time.process_time() - start) / calls
+def call(save):
+    save("one", ms=1000 / CALLS * seconds(lambda: [hhv(C=49.4, H=6.0, N=0.3, ash=1.5) for _ in range(CALLS)]))
 
 
-def measure(folder: str, *arguments: str) -> tuple[float, float]:
-    """Seconds of processor time, and peak memory in MB."""
-    process = subprocess.Popen([sys.executable, *arguments], cwd=folder, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
-def main(rows: int = 1_000_000) -> None:
-    print(f"One call of hhv: {single_call():.3f} ms")
-    for label in ("dry", "as received", "both analyses", "measured", "by name"):
+def table(save):
+    for kind in ("dry", "as received", "both analyses", "measured", "by name"):
         with tempfile.TemporaryDirectory() as folder:
-            analyses(rows, label).to_csv(Path(folder) / "in.csv", index_label="id")
-            ours, memory = measure(folder, "-m", "propcast", "hhv", "--table", "in.csv", "-o", "out.csv")
-            floor, _ = measure(folder, "-c", REWRITE)
-        print(
-            f"{rows:,} rows, {label}: {ours:.1f} s and {memory:.0f} MB; pandas {floor:.1f} s; ratio {ours / floor:.2f}"
-        )
+            given, written = Path(folder) / "in.csv", Path(folder) / "out.csv"
+            analyses(kind).to_csv(given, index_label="id")
+            ours, floor = process(*PROPCAST, "hhv", "--table", given, "-o", written), pandas_copy(written)
+        save(kind, seconds=ours.seconds, pandas_seconds=floor, ratio=ours.seconds / floor, megabytes=ours.megabytes)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    figures.run("fuel_table", call, table)
