@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from propcast.arrays import Floats
+from propcast.fuels.analysis import like_fractions
 from propcast.fuels.correction import FORMULA_PARTS, Correction, Features, features
 from propcast.fuels.elementwise import (
     ONE,
@@ -108,7 +109,7 @@ class CorrectedFormula:
         notes.remark(beyond > 0, "The composition is beyond nearly all the fuels that the model was fitted to.")
         notes.remark(chlorinated, "The model has no data on chlorine, and takes it to give no heat.")
         notes.remark(unusual, "The analysis is unusual for {}.", self.names.labels[fuel])
-        if some(lone_ash := named & (dry["ash"] > 0) & (dry["ash"] < 1) & missing(dry["C"]) & missing(dry["FC"])):
+        if some(lone_ash := named & like_fractions(dry["ash"]) & missing(dry["C"]) & missing(dry["FC"])):
             typical = self.population.location[fuel, VARIABLES.index("ash")]
             notes.refuse(
                 lone_ash & (typical > constants.ashy) & (dry["ash"] < typical / constants.ash_like_fraction),
