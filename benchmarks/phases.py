@@ -43,7 +43,7 @@ def liquidus(save):
     for name, T in baselines(rows).items():
         miss = np.abs(T - rows.T)[rows.eutectic]
         by_pair = np.average(miss, weights=one_vote_each(pair, len(pair)))
-        save("DES new pairs", points=len(miss), pairs=pair.max() + 1, **{name: miss.mean(), f"{name}_by_pair": by_pair})
+        save("DES new pairs", points=len(miss), pairs=len(set(pair)), **{name: miss.mean(), f"{name}_by_pair": by_pair})
     ternary = data.other_liquidus(3)
     mixtures, kept = held(ternary.systems, ternary.system, ternary.state.x)
     miss = np.abs(np.exp(phases.liquidus(mixtures).log_value) - ternary.value[kept])
