@@ -56,10 +56,10 @@ ARRAYS: dict[str, dict[str, tuple[int | str | None, ...]]] = {
 
 def save(model: LiquidModel, path: FilePath) -> None:
     """Write a model as one `.propcast` file."""
-    write_model(path, "liquid", *_contents(model))
+    write_model(path, "liquid", *contents(model))
 
 
-def _contents(model: LiquidModel) -> tuple[dict[str, Any], dict[str, Any]]:
+def contents(model: LiquidModel) -> tuple[dict[str, Any], dict[str, Any]]:
     """The header and the arrays. A guide is held whole, so that the answers depend on no other file."""
     parts = {"population": model.population, "fitted": model.fitted, "calibration": model.calibration}
     parts |= {f"block{i}": block for i, block in enumerate(model.blocks)}
@@ -71,7 +71,7 @@ def _contents(model: LiquidModel) -> tuple[dict[str, Any], dict[str, Any]]:
         "constants": {key: getattr(model.constants, key) for key in CONSTANTS},
     }
     if model.guide:
-        header["guide"], of_guide = _contents(model.guide)
+        header["guide"], of_guide = contents(model.guide)
         arrays |= {f"guide/{name}": array for name, array in of_guide.items()}
     return model.header | header | {"features": features.VERSION}, arrays
 
