@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from propcast.physics.heating_value import FORMULAS, by_formula, lower_heating_value
+from propcast.physics.heating_value import FORMULAS, by_formula, gross_minus_net
 
 # A dry poplar wood, whose HHV is about 19.4 MJ/kg.
 WOOD = {"C": 48.5, "H": 5.9, "N": 0.5, "S": 0.0, "O": 43.7, "ash": 1.4, "VM": 82.3, "FC": 16.3}
@@ -19,11 +19,7 @@ def test_dulong_gives_the_heats_of_combustion_of_the_elements():
 
 
 def test_lower_heating_value_of_methane():
-    assert lower_heating_value(55.5, 25.13, 0, 0) == pytest.approx(50.0, abs=0.2)
-
-
-def test_water_takes_its_heat_of_vaporisation():
-    assert lower_heating_value(20, 6, 43, 0, moisture=100) == pytest.approx(-2.443)
+    assert 55.5 - gross_minus_net(25.13, 0, 0) == pytest.approx(50.0, abs=0.2)
 
 
 def test_formulas_broadcast():

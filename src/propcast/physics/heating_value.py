@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from propcast.arrays import Floats
 
-VAPORISATION = 0.02443  # MJ/kg for each wt % of water, at 25 °C
+VAPORISATION = 0.02443  # MJ/kg that each wt % of moisture takes from the LHV, at 25 °C (ISO 18125)
 
 
 def _sum(*terms: tuple[float, ArrayLike]) -> Floats:
@@ -130,20 +130,6 @@ def gross_minus_net(hydrogen: ArrayLike, oxygen: ArrayLike, nitrogen: ArrayLike)
     1.308
     """
     return _sum((0.2122, hydrogen), (0.0008, oxygen), (0.0008, nitrogen))
-
-
-def lower_heating_value(
-    higher: ArrayLike, hydrogen: ArrayLike, oxygen: ArrayLike, nitrogen: ArrayLike, moisture: ArrayLike = 0.0
-) -> Floats:
-    """Lower heating value at constant pressure, per kg of fuel with `moisture` wt % of water (ISO 18125).
-
-    LHV = (HHV − 0.2122 H − 0.0008 (O + N)) (1 − M/100) − 0.02443 M, with HHV, H, O and N of the dry fuel.
-
-    >>> lower_heating_value(20.0, 6.0, 43.0, 0.3, [0, 30]).round(2).tolist()
-    [18.69, 12.35]
-    """
-    dry = _sum((1, higher)) - gross_minus_net(hydrogen, oxygen, nitrogen)
-    return dry * (1 - _sum((0.01, moisture))) - _sum((VAPORISATION, moisture))
 
 
 FORMULAS: dict[str, tuple[Callable[..., Floats], tuple[str, ...]]] = {
