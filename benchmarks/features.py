@@ -208,7 +208,7 @@ def measure(job):
     (taken, peak), (floor, _) = np.median(runs, axis=0)
     call, page = warm_milliseconds(job.call), job.page and warm_milliseconds(job.page)
     found = {"python_ms": call, "page_ms": page, "command_s": taken, "import_s": floor, "mb": peak}
-    return found | {"imports": taken / floor, "copies": taken / pandas_copy(job.writes, 3) if job.writes else None}
+    return found | {"imports": taken / floor, "pandas_s": pandas_copy(job.writes, 3) if job.writes else None}
 
 
 LIQUIDS = (one_value, sheet, mixture_sheet, compositions, solute, dilute, eutectic, sources, exports)
