@@ -17,7 +17,7 @@ from propcast.report.document import Figure, Section
 
 INPUTS = ["T", "Vc", "M", "omega"]
 INPUT_SETS = [["M"], ["Vc", "M"], ["M", "omega"], ["Tc", "M", "omega"], INPUTS[1:], ["Tc", "Vc", "M", "omega"]]
-DECAYS = [0.0, 1e-8, 1e-7, 1e-6]
+DECAYS = [1e-8, 1e-7, 1e-6]
 
 
 def _network(quick: bool) -> Any:
@@ -28,7 +28,8 @@ def _network(quick: bool) -> Any:
 def tuned_network(training: pd.DataFrame, quick: bool, workers: Workers) -> Any:
     """The paper's 16 neurons, unfitted, with the weight decay that cross-validates best.
 
-    Its 97 weights have only about 270 points to fix them, so with no decay it can swing far between them.
+    Its 97 weights have only about 270 points to fix them, so with no decay it can swing far between them,
+    above all as the best of many starts. Cross-validation with a few starts does not show that, so zero is not tried.
     """
     folds, space = make_folds(len(training), count=2 if quick else 10), {"alpha": DECAYS}
     found = search(_network(quick), training[INPUTS], training["value"], space, "grid", folds=folds, workers=workers)
