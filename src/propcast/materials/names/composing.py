@@ -73,16 +73,18 @@ def _parents(kind: str, carbons: int) -> list[tuple[Word, Chem.Mol]]:
     """The words and chains of a kind, largest first, each with a pattern that ignores where its charges sit."""
     listed = dict.fromkeys(word for meanings in words(kind).values() for word in meanings if word.smiles)
     named = [word for word in listed if (word.locants or kind == "substituents")]
-    parents = [word for word in named if not _READ_ONLY.search(word.name)] + list(_chains(kind, carbons))
+    parents = [word for word in named if not _READ_ONLY.search(word.name)]
+    for template in _CHAINS.get(kind, ()):
+        parents += [word for length in range(1, carbons + 1) for word in _chains(kind, template, length)]
     return sorted(((word, _skeleton(word.smiles)) for word in parents), key=lambda pair: -pair[1].GetNumAtoms())
 
 
-def _chains(kind: str, longest: int) -> Iterator[Word]:
-    for template in _CHAINS.get(kind, ()):
-        for length, stem in enumerate(STEMS[:longest], 1):
-            for name in dict.fromkeys(template.format(stem, n) for n in range(1, min(length, _LAST_LOCANT) + 1)):
-                if (found := chain(kind, squash(name))) and is_smiles(found[1].smiles):
-                    yield found[1]._replace(name=name)
+@cache
+def _chains(kind: str, template: str, length: int) -> list[Word]:
+    """The chains of one length that a template names, one for each locant."""
+    names = dict.fromkeys(template.format(STEMS[length - 1], n) for n in range(1, min(length, _LAST_LOCANT) + 1))
+    readings = ((name, chain(kind, squash(name))) for name in names)
+    return [found[1]._replace(name=name) for name, found in readings if found and is_smiles(found[1].smiles)]
 
 
 @cache
