@@ -2,6 +2,8 @@ import codecs
 import dataclasses
 import io
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -176,3 +178,9 @@ def test_a_known_structure_is_exported_under_its_name():
 def test_a_solution_leaves_out_the_shares_that_never_melt():
     [fluid] = json.loads(export("ChCl + water", "coolprop", T=[293, 333]).text)  # the dry salt melts near 575 K
     assert 0.02 < fluid["xmin"] < 0.5 < fluid["xmax"]
+
+
+def test_an_export_of_equations_needs_no_heavy_package():
+    script = "import sys; from propcast.cli import main; main(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
+    command = [sys.executable, "-c", script, "export", "[C6mim][NTf2]", "--to", "coolprop"]
+    assert not {b"pandas", b"scipy"} & set(subprocess.run(command, capture_output=True, check=True).stdout.split())

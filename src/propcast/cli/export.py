@@ -40,11 +40,12 @@ def command(
     from propcast.export.formats import export, exported_liquid
     from propcast.liquids.conditions import parse_shares
     from propcast.physics.curves import P_AMBIENT
-    from propcast.tables.writer import FORMATS, write_table
 
     output = None if output == "-" else output
     suffix = Path(output or "").suffix.lower()
     if to in TABLES:
+        from propcast.tables.writer import FORMATS, write_table
+
         suffix = suffix if suffix in FORMATS else ".csv"
     elif suffix in (".csv", ".tsv", ".xlsx", ".py"):
         raise click.UsageError(f"The {to} export is JSON. End the output's name in .json.")

@@ -1,17 +1,16 @@
-"""The formats that a liquid can be exported in."""
+"""The formats that a liquid can be exported in. Only the tables import pandas, which takes longer than an export."""
 
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from propcast.arrays import Floats
 from propcast.errors import Hint, InputError
-from propcast.export import coolprop, dippr, dwsim, thermo
+from propcast.export import coolprop, dwsim, thermo
 from propcast.export.liquid import Liquid, identifier, source
 from propcast.export.solution import Solution
 from propcast.export.volatility import STATEMENT
@@ -23,8 +22,9 @@ from propcast.materials.material import Material
 from propcast.materials.names.amounts import Addition, in_ratio, with_additions
 from propcast.materials.names.naming import named
 from propcast.physics.curves import P_AMBIENT
-from propcast.tables.results import sheet_table
-from propcast.tables.writer import table_bytes, table_text
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FORMATS = {
     "coolprop": "CoolProp (incompressible fluid)",
@@ -46,12 +46,22 @@ class Export:
     file_name: str
     text: str
     remarks: list[str]
-    frame: pd.DataFrame | None = None
+    frame: "pd.DataFrame | None" = None
+
+    @classmethod
+    def of_table(cls, file_name: str, frame: "pd.DataFrame", remarks: list[str]) -> "Export":
+        from propcast.tables.writer import table_text
+
+        return cls(file_name, table_text(frame), remarks, frame)
 
     @property
     def content(self) -> bytes:
         """The file as it is saved. A table starts with the mark that tells Excel its encoding."""
-        return self.text.encode() if self.frame is None else table_bytes(self.frame, ".csv")
+        if self.frame is None:
+            return self.text.encode()
+        from propcast.tables.writer import table_bytes
+
+        return table_bytes(self.frame, ".csv")
 
 
 def export(
@@ -90,8 +100,9 @@ def export(
         return Export(f"{stem}.json", text, [*mixed.statement(), load])
     liquid = Liquid(subject, T, P, measured)
     if to == "dippr":
-        frame = dippr.coefficients(liquid)
-        return Export(f"{stem}.csv", table_text(frame), liquid.statement(), frame)
+        from propcast.export.dippr import coefficients
+
+        return Export.of_table(f"{stem}.csv", coefficients(liquid), liquid.statement())
     text = _json(_DOCUMENTS[to](liquid))
     more = {"coolprop": [f"Its name in CoolProp is INCOMP::{identifier(subject.name)}"], "dwsim": [STATEMENT]}
     return Export(f"{stem}.json", text, liquid.statement() + more.get(to, []))
@@ -120,6 +131,8 @@ def exported_liquid(material: str | Material | Blend, w: Floats | None = None) -
 def _table(
     file_name: str, subject: Material | Blend, T: Floats, P: float, w: Floats | None, measured: Mapping[str, Any]
 ) -> Export:
+    from propcast.tables.results import sheet_table
+
     if isinstance(subject, Blend):
         w = USUAL_W if w is None else w
         found = sheet(subject.along("w", w.repeat(len(T))), np.tile(T, len(w)), P, measured)
@@ -128,7 +141,7 @@ def _table(
         found, structure = sheet(subject, T, P, measured), subject.smiles
     frame = sheet_table(found).assign(source=source(measured))
     remark = f"{subject.name} ({structure}) from {T.min():g} to {T.max():g} K at {P:g} MPa."
-    return Export(file_name, table_text(frame), [remark], frame)
+    return Export.of_table(file_name, frame, [remark])
 
 
 def _json(document: Any) -> str:

@@ -13,6 +13,7 @@ from propcast.physics.fitting import least_squares, positive_columns
 MOLAR_PLANCK = 3.990312712e-10  # Avogadro's constant times Planck's, in J·s/mol
 GENERAL_INPUTS = ("T", "P", "M", "Vc", "Tb", "Tc", "Pc", "omega")
 _LARGEST_EXPONENT = 4.0
+_T0_TOLERANCE = 1e-5  # K
 
 
 def arrhenius(T: ArrayLike, A: ArrayLike, B: ArrayLike) -> Floats:
@@ -46,21 +47,25 @@ def vft(T: ArrayLike, A: ArrayLike, B: ArrayLike, T0: ArrayLike) -> Floats:
 
 
 def fit_vft(T: ArrayLike, viscosity: ArrayLike) -> tuple[float, float, float]:
-    """A, B and T0 of `vft` for one liquid. T0 is kept between 0 and 10 K below the coldest point."""
-    from scipy.optimize import minimize_scalar
+    """A, B and T0 of `vft` for one liquid. T0 is kept between 0 and 10 K below the coldest point.
 
+    At any T0 the fit is a straight line, so only T0 is searched, on ever finer grids. Importing SciPy for that would
+    take longer than a whole export.
+    """
     T, viscosity = positive_columns(T=T, viscosity=viscosity)
     if (temperatures := len(np.unique(T))) < 3:
         raise InputError(f"VFT needs three temperatures, and there are {temperatures}. For two, use fit_arrhenius.")
 
-    def line(T0: float) -> tuple[float, float, float]:
-        A, B = least_squares([np.ones_like(T), 1 / (T - T0)], np.log(viscosity), "three temperatures")
-        return A, B, T0
-
-    def misfit(T0: float) -> float:
-        return float(np.sum(np.log(vft(T, *line(T0)) / viscosity) ** 2))
-
-    return line(float(minimize_scalar(misfit, bounds=(0, T.min() - 10), method="bounded").x))
+    y, low, high = np.log(viscosity), 0.0, T.min() - 10
+    while high - low > _T0_TOLERANCE:
+        T0 = np.linspace(low, high, 41)
+        x = 1 / (T - T0[:, None])
+        x -= x.mean(axis=1, keepdims=True)
+        residuals = y - y.mean() - x * (x @ y / np.sum(x**2, axis=1))[:, None]
+        best = np.sum(residuals**2, axis=1).argmin()
+        low, high = T0[max(best - 1, 0)], T0[min(best + 1, len(T0) - 1)]
+    A, B = least_squares([np.ones_like(T), 1 / (T - low)], y, "three temperatures")
+    return A, B, float(low)
 
 
 def eyring(T: ArrayLike, Tb: ArrayLike, molar_volume: ArrayLike, factor: ArrayLike = 3.8) -> Floats:
