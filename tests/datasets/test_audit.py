@@ -51,6 +51,12 @@ def test_a_slip_of_unit_is_set_aside_and_the_published_value_is_not(property, ri
     assert reason in reasons(property, series("a", right * factor))["a"]
 
 
+def test_an_aprotic_carboxylate_cannot_be_as_thin_as_a_protic_one():
+    thin = [10.0, 8, 6.6, 5.5]
+    assert "too thin" in reasons(VISCOSITY, series("a", thin, "Cc1ccc[n+](C)c1C.O=C[O-]"))["a"]
+    assert not reasons(VISCOSITY, series("a", thin, "Cc1cc(C)[nH+]c(C)c1.O=C[O-]"))
+
+
 def test_one_mistyped_point_does_not_take_its_series_along():
     frame = audited(VISCOSITY, series("a", [270, 152, 92, 44612.0]), {})
     assert frame["doubtful"].tolist() == [False, False, False, True]

@@ -4,14 +4,14 @@ The likelihood is summed over batches of similar samples (a composite likelihood
 search takes time in proportion to the samples. Only the last solve uses all of them at once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
-from propcast.arrays import Floats, Indices
+from propcast.arrays import Floats, Indices, Mask
 from propcast.learn.adam import Adam
 from propcast.learn.gaussian_process import TERMS, Features, GaussianProcess
 from propcast.learn.gaussian_process_kernel import Kernel, Settings, starting_settings
@@ -32,7 +32,12 @@ def constant_process(inputs: Features, value: float) -> GaussianProcess:
     return GaussianProcess(np.r_[value, np.zeros(inputs.linear.shape[1])], scales, np.ones(len(TERMS)), np.zeros(0))
 
 
-def fit_process(
+def fit_process(*arguments: Any, **options: Any) -> tuple[GaussianProcess, Floats]:
+    """The process that fits all samples, and their leave-one-out residuals. It takes what `fit_settings` does."""
+    return fit_settings(*arguments, **options)(None)
+
+
+def fit_settings(
     inputs: Features,
     y: Floats,
     variance: Floats,
@@ -40,8 +45,9 @@ def fit_process(
     noise_covariates: Floats | None = None,
     scales: Floats | None = None,
     freedom: float = 3.0,
-) -> tuple[GaussianProcess, Floats]:
-    """The process that fits `y`, and each sample's leave-one-out residual.
+) -> Callable[[Mask | None], tuple[GaussianProcess, Floats]]:
+    """Learn the kernel and the noise of `y`. The function returned then gives the process that fits some of the
+    samples, or all, and the leave-one-out residual of each of those.
 
     The noise variance of a sample is a learned multiple of its `variance`, plus a nugget whose log is linear in the
     `noise_covariates`. Samples with an infinite variance take no part, and get a residual of NaN. The `leading` linear
@@ -65,13 +71,18 @@ def fit_process(
 
     settings, noise = _search(standard, remainder / unit, variance / unit**2, covariates, scales, freedom)
     kernel = Kernel(standard, np.float64)
-    alpha, half_inverse = solve(kernel.matrix(settings), noise + 1e-4, remainder)
-    weights += kernel.amplitudes[-1] * (standard.linear.T @ alpha) / spread
-    alpha_of_all, left_out = np.zeros(len(used)), np.full(len(used), np.nan)
-    # Rasmussen and Williams (2006), equation 5.12.
-    alpha_of_all[used], left_out[used] = alpha, alpha / half_inverse.diagonal()
-    trend = np.r_[y.mean() + alpha.sum() - centre @ weights, weights]
-    return GaussianProcess(trend, np.exp(settings["scales"]), np.array(kernel.amplitudes[:-1]), alpha_of_all), left_out
+
+    def given(samples: Mask | None) -> tuple[GaussianProcess, Floats]:
+        rows = slice(None) if samples is None else samples[used]
+        alpha, half_inverse = solve(kernel.matrix(settings)[rows][:, rows], noise[rows] + 1e-4, remainder[rows])
+        slopes = weights + kernel.amplitudes[-1] * (standard.linear[rows].T @ alpha) / spread
+        alphas, left_out, place = np.zeros(len(used)), np.full(len(used), np.nan), np.flatnonzero(used)[rows]
+        # Rasmussen and Williams (2006), equation 5.12.
+        alphas[place], left_out[place] = alpha, alpha / half_inverse.diagonal()
+        trend = np.r_[y.mean() + alpha.sum() - centre @ slopes, slopes]
+        return GaussianProcess(trend, np.exp(settings["scales"]), np.array(kernel.amplitudes[:-1]), alphas), left_out
+
+    return given
 
 
 def _search(

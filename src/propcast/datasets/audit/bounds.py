@@ -13,12 +13,15 @@ _EXPANSION, _WARMING = 7e-4, 1.2e-3  # usual rise per kelvin of volume and of he
 def too_thin(viscosity: pd.DataFrame) -> pd.Series:
     """A liquid with a fifth or more of salt is over 8 times as viscous as water, unless it is mostly water.
 
-    A protic salt may be little ionised, and need only be thicker than a neutral molecule of its mass.
+    A protic salt may be little ionised, and need only be thicker than a neutral molecule of its mass. A pure
+    aprotic carboxylate, whose anion binds strongly, is over 14 times as viscous: a thinner one is wet, or is a protic
+    salt drawn wrongly.
     """
     rows = ambient(viscosity)
     size = sizes(rows)
     neutral = (size["molar_mass"] / 70).clip(1.5, 8)
-    floor = np.select([size["protic"] * size["pure"] > 0, (size["ionic"] > 0.19) & (size["water"] < 0.5)], [neutral, 8])
+    protic, carboxylate = (size[kind] * size["pure"] > 0 for kind in ("protic", "carboxylate"))
+    floor = np.select([protic, carboxylate, (size["ionic"] > 0.19) & (size["water"] < 0.5)], [neutral, 14, 8])
     floor = np.maximum(floor, np.where(size["pure"], 0, 0.5))
     return series_median(_over_water(rows) / floor, viscosity) < 1
 

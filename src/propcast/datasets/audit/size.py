@@ -9,6 +9,7 @@ from rdkit import Chem
 from propcast.datasets import tidy
 from propcast.materials.material import Material
 from propcast.materials.salts import NON_METALS, WATER, strongest_acid, strongest_base
+from propcast.materials.sites import pattern
 from propcast.materials.structure import Species, read_smiles
 
 # Abraham and McGowan's atomic volumes in cm³/mol, less 6.56 for each bond. Fluorine's is raised from 10.48, since
@@ -29,6 +30,7 @@ class Size(NamedTuple):
     ionic: float
     water: float
     protic: bool
+    carboxylate: bool
     metal: bool
     pure: bool
 
@@ -48,6 +50,7 @@ def _size(material: Material) -> Size:
         ionic=sum(x for each, x in shares if each.is_salt or _is_zwitterion(each.species[0][0])),
         water=sum(x for each, x in shares if each.smiles == WATER),
         protic=any(part.charge > 0 and "H" in part.smiles.replace("@H", "") for part, _ in material.species),
+        carboxylate=any(part.charge < 0 and _is_carboxylate(part) for part, _ in material.species),
         metal=any(part.elements - NON_METALS for part, _ in material.species),
         pure=len(shares) == 1,
     )
@@ -61,6 +64,11 @@ def _additive(part: Species) -> tuple[float, float]:
     atoms = [atom.GetSymbol() for atom in mol.GetAtoms()]
     volume = sum(_VOLUMES.get(atom, _OTHER_ATOM) for atom in atoms) - _BOND * mol.GetNumBonds()
     return volume, sum(_HYDROGEN if atom == "H" else _HEAVY_ATOM for atom in atoms) + _DONOR * donors
+
+
+@cache
+def _is_carboxylate(ion: Species) -> bool:
+    return read_smiles(ion.smiles).HasSubstructMatch(pattern("[O-]C=O"))
 
 
 @cache

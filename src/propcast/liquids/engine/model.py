@@ -1,7 +1,7 @@
 """A fitted model of one property for one kind of liquid: from structures to curves, and from curves to values."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from propcast.liquids.engine.calibration import NEW, ORDINARY, Calibration
 from propcast.liquids.engine.constants import Constants
 from propcast.liquids.engine.curves import Curves, FittedCurves, Population
 from propcast.liquids.engine.inputs import SIZE_COLUMNS, Compositions, inputs_of
+from propcast.liquids.engine.ionisation import MARKS, is_protic, with_ionisation
 from propcast.liquids.engine.water import split_water, water_refusal
 from propcast.liquids.estimates import BEYOND_P, BEYOND_T, IN_MEASURED_RANGE, NEW_STRUCTURE
 from propcast.materials import features
@@ -31,7 +32,9 @@ GUIDE_COLUMNS = 3  # a guide lends its level, log slope and bend
 class LiquidModel:
     """Curves from structure. `header` describes the model; its "materials" are the training liquids.
 
-    A `guide` is the model of another property, whose curve for a liquid is one more input.
+    A `guide` is the model of another property, whose curve for a liquid is one more input. An `aprotic_level` takes
+    the first process's place for aprotic salts: it has not seen the poorly ionised ones. A model that has one
+    also has the inputs of `with_ionisation`.
     """
 
     header: dict[str, Any]
@@ -45,6 +48,7 @@ class LiquidModel:
     fitted: FittedCurves
     calibration: Calibration
     guide: "LiquidModel | None" = None
+    aprotic_level: GaussianProcess | None = None
     _remembered: dict[Material, Curves] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -91,12 +95,33 @@ class LiquidModel:
 
         With `training`, these are the training liquids, and each gets the distances it would have if left out.
         """
-        comparison = Comparison(with_guide(inputs_of(liquids, self.kind), self.guide, guiding), self.blocks)
-        warped, *residuals = (process.predict(comparison) for process in self.processes)
-        parameters = self.population.parameters(self.form.unwarp(warped), residuals)
-        distances = self.processes[0].distance_to_training(comparison, self.constants.neighbourhood, training)
+        comparison = Comparison(with_guide(self._inputs(liquids), self.guide, guiding), self.blocks)
+        residuals = [process.predict(comparison) for process in self.processes[1:]]
+        parameters = self.population.parameters(self.form.unwarp(self._warped_level(comparison)), residuals)
+        distances = self._ruler.distance_to_training(comparison, self.constants.neighbourhood, training)
         guide_spread = np.log(guiding.level_spread) / 2 if guiding else np.zeros(len(liquids))
         return parameters, np.column_stack([distances, parameters[:, 0] / self.form.spread[0], guide_spread])
+
+    @cached_property
+    def _ruler(self) -> GaussianProcess:
+        """The process that judges how new an ion is. An ion is known whatever the ionisation of its measured salts."""
+        level = self.processes[0]
+        return (
+            replace(level, scales=np.pad(level.scales[:, :-MARKS], [(0, 0), (0, MARKS)]))
+            if self.aprotic_level
+            else level
+        )
+
+    def _inputs(self, liquids: Compositions) -> Features:
+        inputs = inputs_of(liquids, self.kind)
+        return with_ionisation(inputs, liquids) if self.aprotic_level else inputs
+
+    def _warped_level(self, comparison: Comparison) -> Floats:
+        protic = is_protic(comparison.new)
+        if self.aprotic_level is None or protic.all():
+            return self.processes[0].predict(comparison)
+        aprotic = self.aprotic_level.predict(comparison)
+        return np.where(protic, self.processes[0].predict(comparison), aprotic) if protic.any() else aprotic
 
     def expected(self, liquids: Compositions, parameters: Floats, error_covariates: Floats) -> Curves:
         """Curves from `from_structure`'s results, with their calibrated uncertainty."""
@@ -168,7 +193,7 @@ class LiquidModel:
 
     def nearest(self, material: Material) -> list[str]:
         """The training liquids, from the most to the least like `material`."""
-        comparison = Comparison(inputs_of(Compositions.of([material]), self.kind), self.blocks)
+        comparison = Comparison(self._inputs(Compositions.of([material])), self.blocks)
         gaps = self.processes[0].gaps(comparison)
         distance = sum(gap[0, block.index] ** 2 for gap, block in zip(gaps, self.blocks, strict=True))
         return [self.header["materials"][row] for row in np.argsort(distance, kind="stable")]

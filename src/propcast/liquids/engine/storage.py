@@ -32,6 +32,7 @@ CONSTANTS = (
 
 # The arrays of each part, with their shapes.
 _SIZE = len(PARAMETERS)
+APROTIC_LEVEL = f"process{_SIZE}"  # only some models have it, after the processes of the parameters
 ARRAYS: dict[str, dict[str, tuple[int | str | None, ...]]] = {
     "block": {"descriptors": (None, "width"), "fragments": (None, features.FRAGMENT_BINS), "index": ("liquids",)},
     "process": {"trend": ("trend",), "scales": (2, "width"), "amplitudes": (len(TERMS),), "alpha": (None,)},
@@ -64,6 +65,7 @@ def contents(model: LiquidModel) -> tuple[dict[str, Any], dict[str, Any]]:
     parts = {"population": model.population, "fitted": model.fitted, "calibration": model.calibration}
     parts |= {f"block{i}": block for i, block in enumerate(model.blocks)}
     parts |= {f"process{i}": process for i, process in enumerate(model.processes)}
+    parts |= {APROTIC_LEVEL: model.aprotic_level} if model.aprotic_level else {}
     arrays = {f"{name}/{key}": getattr(part, key) for name, part in parts.items() for key in _schema(name)}
     header: dict[str, Any] = {
         "form": {key: getattr(model.form, key) for key in FORM},
@@ -104,10 +106,12 @@ def _model(header: dict[str, Any], arrays: Arrays, guide: LiquidModel | None) ->
         FittedCurves(**part("fitted")),
         Calibration(**part("calibration")),
         guide,
+        GaussianProcess(**part(APROTIC_LEVEL)) if under(APROTIC_LEVEL, arrays) else None,
     )
+    processes = filter(None, [*model.processes, model.aprotic_level])
     require(np.isin(model.fitted.verdict, list(Verdict)).all())
     require(model.kind in KIND_NAMES and model.domain.shape == (2, 2))
-    require(all(len(process.alpha) in (0, sizes["liquids"]) for process in model.processes))
+    require(all(len(process.alpha) in (0, sizes["liquids"]) for process in processes))
     require(all(0 <= b.index.min() <= b.index.max() < len(b.descriptors) == len(b.fragments) for b in model.blocks))
     return model
 

@@ -8,12 +8,13 @@ import pandas as pd
 
 from propcast.arrays import Floats, Indices
 from propcast.learn.gaussian_process import Comparison, Features
-from propcast.learn.gaussian_process_fit import constant_process, fit_process
+from propcast.learn.gaussian_process_fit import constant_process, fit_process, fit_settings
 from propcast.liquids.conditions import HOTTEST
 from propcast.liquids.engine.calibration import LEVEL, Calibration
 from propcast.liquids.engine.curves import Curves, FittedCurves, Population
 from propcast.liquids.engine.evidence import fitted_curves
 from propcast.liquids.engine.inputs import SIZE_COLUMNS, inputs_of
+from propcast.liquids.engine.ionisation import is_protic, poorly_ionised, with_ionisation
 from propcast.liquids.engine.model import GUIDE_COLUMNS, LiquidModel, with_guide
 from propcast.liquids.engine.training_set import TrainingSet
 from propcast.materials.features import GROUPS
@@ -63,7 +64,11 @@ def fit_structure(data: TrainingSet) -> StructureFit:
     """
     data = data.select(data.fitted)
     form, scatter, count = data.property.form, data.property.scatter, len(data.materials)
-    inputs = with_guide(inputs_of(data.liquids, data.kind), data.guide, data.guiding)
+    inputs = inputs_of(data.liquids, data.kind)
+    protic = is_protic(inputs)
+    ionised = ~(protic & poorly_ionised(data.liquids))
+    by_ionisation = data.property.transport and data.kind == "il" and ENOUGH_FOR_PROCESS <= ionised.sum() < count
+    inputs = with_guide(with_ionisation(inputs, data.liquids) if by_ionisation else inputs, data.guide, data.guiding)
     width = inputs.linear.shape[1]
     leading = [*range(SIZE_COLUMNS), *range(width - GUIDE_COLUMNS * bool(data.guide), width)]
 
@@ -80,7 +85,12 @@ def fit_structure(data: TrainingSet) -> StructureFit:
     warped, stretch = form.warp(parameters[:, 0])
     level_variance = variance[:, 0] + (LONE_LAB * scatter.lab) ** 2 / data.labs + data.doubt
     noise = _noise_covariates(data)
-    level, miss = fit_process(inputs, warped, level_variance * stretch**2, leading, noise, freedom=scatter.freedom)
+    level_given = fit_settings(inputs, warped, level_variance * stretch**2, leading, noise, freedom=scatter.freedom)
+    (level, miss), aprotic_level = level_given(None), None
+    if by_ionisation:
+        aprotic_level, aprotic_miss = level_given(ionised)
+        miss = np.where(protic, miss, aprotic_miss)
+    del level_given  # it holds several matrices of all liquids by all
     processes, left_out = [level], [form.unwarp(warped - miss)]
     # With the level as one more input, its weight corrects the coupling for what structure explains.
     with_level = Features(inputs.blocks, np.column_stack([inputs.linear, parameters[:, 0]]))
@@ -102,15 +112,14 @@ def fit_structure(data: TrainingSet) -> StructureFit:
 
     model = LiquidModel(
         _header(data), data.property, data.kind, form, data.constants, inputs.blocks, processes, population,
-        FittedCurves.none(), Calibration.neutral(), data.guide,
+        FittedCurves.none(), Calibration.neutral(), data.guide, aprotic_level,
     )  # fmt: skip
     return StructureFit(model, data, population.parameters(left_out[0], left_out[1:]))
 
 
 def _noise_covariates(data: TrainingSet) -> Floats:
     """What tells how far to trust a liquid's data. Protic salts are often wet, or short of acid or base."""
-    groups = inputs_of(data.liquids, data.kind).linear[:, SIZE_COLUMNS:]
-    protic = groups[:, list(GROUPS).index("protonated nitrogen")] > 0
+    protic = is_protic(inputs_of(data.liquids, data.kind))
     columns = [data.doubt > 0, protic, np.log(np.bincount(data.points.material)) / 2 - 0.5]
     if data.guiding:
         columns.append(~data.guiding.has_measurements)
