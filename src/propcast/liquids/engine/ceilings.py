@@ -16,6 +16,7 @@ from propcast.prediction import COVERAGE
 # Half of the salts can be measured this far below their melting point, in K, give or take `SUPERCOOLING_SPREAD`.
 SUPERCOOLING, SUPERCOOLING_SPREAD = 15.0, 12.0
 SOLID_ANYWAY = 0.03  # the share of records that are of a solid, or of a sample that never crystallised
+MISJUDGED = 0.05  # the share of unfamiliar structures of whose melting point the prediction says nothing
 FREEDOM = 5.0
 SCALE = 0.82  # makes a Student-t's 90 % interval that of the standard normal
 NOTABLE = 0.02  # a smaller relative change does not get a curve of its own
@@ -40,11 +41,14 @@ def below(curves: Curves, coldest: Floats, z: float) -> Curves:
     """Melting points given that each salt was a liquid at its `coldest` T: the posterior's median and 90 % width.
 
     The prior is the prediction. The likelihood is a logistic step, which falls to `SOLID_ANYWAY` well above that T.
+    An unfamiliar structure's prediction cannot overrule a measurement so: there the prior has the floor instead.
     """
     steps = np.linspace(-6, 6, 241)
     levels = curves.parameters[:, :1] + curves.level_spread[:, None] * steps
     excess = (np.exp(levels) - coldest[:, None] - SUPERCOOLING) / SUPERCOOLING_SPREAD
-    mass = np.exp(student_log_density(steps, SCALE, FREEDOM)) * (SOLID_ANYWAY + (1 - np.tanh(excess / 2)) / 2)
+    prior, liquid = np.exp(student_log_density(steps, SCALE, FREEDOM)), (1 - np.tanh(excess / 2)) / 2
+    unfamiliar = (curves.novelty != "")[:, None]
+    mass = np.where(unfamiliar, (prior + MISJUDGED * prior.mean()) * liquid, prior * (SOLID_ANYWAY + liquid))
     share = mass.cumsum(axis=1) / mass.sum(axis=1, keepdims=True)
     median = steps[(share < 0.5).sum(axis=1)]
     distance = np.abs(steps - median[:, None])
