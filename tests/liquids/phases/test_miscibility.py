@@ -47,6 +47,9 @@ def test_two_liquids_are_refused(held, name):
         "ChCl:phenol 1:3",
         "TBAB:decanoic acid 1:2",
         "menthol:decanoic acid 1:1 + 1 wt% water",
+        "tetraoctylammonium bromide:decanoic acid 1:2 + 90 wt% heptane",
+        "[C12mim][Br] + 90 wt% water",
+        "menthol:ethanol 1:20 + 20 wt% water",
         "ethanol:water 1:1",
         "hexane:ethanol 1:1",
         "octane:benzene 1:1",
@@ -54,6 +57,32 @@ def test_two_liquids_are_refused(held, name):
 )
 def test_one_liquid_is_not(held, name):
     assert refusal(held, name) == ""
+
+
+@pytest.mark.parametrize(
+    ("dry", "dissolved", "too_much"),
+    [
+        ("menthol:decanoic acid 1:1", 1.5, 7),
+        ("thymol:menthol 1:1", 1, 7),
+        ("octanoic acid:lauric acid 3:1", 1, 7),
+        ("menthol:1-dodecanol 2:1", 1, 7),
+        ("lidocaine:menthol 1:2", 1, 10),
+        ("tetraoctylammonium bromide:decanoic acid 1:2", 1.5, 15),
+        ("TBAC:decanoic acid 1:2", 5, 30),
+        ("ethylammonium chloride:octan-1-ol 1:4", 2, 20),
+        ("methyltrioctylammonium chloride", 10, 40),
+        ("[C4mim][NTf2]:[C4mim][PF6] 1:1", 1, 5),
+    ],
+)
+def test_a_hydrophobic_liquid_takes_up_only_a_little_water(held, dry, dissolved, too_much):
+    assert refusal(held, f"{dry} + {dissolved} wt% water") == ""
+    assert all(refusal(held, f"{dry} + {share} wt% water") for share in (too_much, 60, 95))
+
+
+@pytest.mark.parametrize("polar", ["reline", "ChCl:levulinic acid 1:2", "TBAB:ethylene glycol 1:4", "[C2mim][OAc]"])
+def test_a_polar_liquid_mixes_with_water_but_not_with_an_alkane(held, polar):
+    for share in (10, 50, 97):
+        assert refusal(held, f"{polar} + {share} wt% heptane") and not refusal(held, f"{polar} + {share} wt% water")
 
 
 def test_the_refusal_gives_both_solubilities(held):
@@ -100,3 +129,9 @@ def test_no_state_that_was_measured_as_one_liquid_is_refused(data):
 def test_a_blend_of_five_salts_with_all_their_ions_swapped_is_answered(held):
     name = "[C2mim][BF4]:[C4mim][PF6]:[C6mim][NTf2]:[C4py][OTf]:[C4mpyr][DCA] 1:1:1:1:1"
     assert refusal(held, name) == "" and np.isfinite(phases.liquidus(held(name)).log_value[0])
+
+
+def test_a_hydrophobic_eutectic_is_said_to_dissolve_a_few_per_cent_of_water(held):
+    """Menthol with decanoic acid takes up about 2 wt%."""
+    text = refusal(held, "menthol:decanoic acid 1:1 + 10 wt% water")
+    assert 1.5 < max(map(float, re.findall(r"([\d.]+) wt%", text))) < 4

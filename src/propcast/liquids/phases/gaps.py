@@ -25,6 +25,8 @@ HAZE = 0.003
 # The temperatures, in K, beyond which a gap is taken to change no further.
 T_RANGE = (250.0, 420.0)
 MOST_SORTED = 6
+# The margin that groups add, per standard deviation of their pairs' depths.
+PER_DISAGREEMENT = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,23 +42,37 @@ class Gaps:
     margin: Floats
     mixed_margin: float
 
-    def between(self, mixtures: Mixtures, volumes: Floats, grouping: Grouping) -> tuple[Floats, Floats]:
-        """The parameters of the gap between two groups of slots, and its margin."""
+    def weighted_pairs(self, mixtures: Mixtures, volumes: Floats, grouping: Grouping) -> list[tuple[Indices, Floats]]:
+        """Each pair across two groups of slots, and its weight in their gap."""
         which = mixtures.which[: 1 if len(mixtures.slots) == 1 else None]
         touching = [(self.pairs.number[i, j, which], weight) for i, j, weight in contacts(volumes, grouping)]
         weights = np.array([weight * np.exp(self.parameters[-1, pair]) for pair, weight in touching])
-        terms = list(zip((pair for pair, _ in touching), shares_of(weights), strict=True))
-        margin = sum(weight * (self.margin[pair] + self.mixed_margin * (1 - weight)) for pair, weight in terms)
-        return np.asarray(sum(weight * self.parameters[:-1, pair] for pair, weight in terms)), np.asarray(margin)
+        return list(zip((pair for pair, _ in touching), shares_of(weights), strict=True))
+
+    def mean(self, terms: list[tuple[Indices, Floats]]) -> Floats:
+        """The parameters of the gap between two groups, from their `weighted_pairs`."""
+        return np.asarray(sum(weight * self.parameters[:-1, pair] for pair, weight in terms))
+
+    def excess(self, terms: list[tuple[Indices, Floats]], z: Floats, T: Floats) -> Floats:
+        """By how much the depth in the gap between two groups exceeds its margin.
+
+        Averaging is in doubt only as far as the pairs disagree: a blend of two oils is as surely an oil as each is.
+        """
+        depth = gap_depth(z, T, self.mean(terms))
+        margin = sum(weight * self.margin[pair] for pair, weight in terms)
+        if len(terms) == 1:
+            return depth - margin
+        variance = sum(weight * (gap_depth(z, T, self.parameters[:, pair]) - depth) ** 2 for pair, weight in terms)
+        most = self.mixed_margin * sum(weight * (1 - weight) for _, weight in terms)
+        return depth - margin - np.minimum(most, PER_DISAGREEMENT * np.sqrt(variance))
 
     def clearest(self, mixtures: Mixtures, T: Floats) -> tuple[Floats, Indices]:
         """By how much each point's depth in a gap exceeds the margin at most, and for which of the `groupings`."""
         volumes, T = volume_fractions(mixtures, self.structures), T.clip(*T_RANGE)
         best, chosen = np.full(len(mixtures), -np.inf), np.zeros(len(mixtures), np.intp)
         for number, grouping in enumerate(groupings(len(volumes))):
-            gap, margin = self.between(mixtures, volumes, grouping)
             z = log_ratio(volumes, grouping)
-            excess = gap_depth(z, T, gap) - margin
+            excess = self.excess(self.weighted_pairs(mixtures, volumes, grouping), z, T)
             better = (excess > best) & (np.abs(z) < -np.log(HAZE))
             np.copyto(best, excess, where=better)
             np.copyto(chosen, number, where=better)

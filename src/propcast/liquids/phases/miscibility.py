@@ -110,7 +110,7 @@ def spared_states(mixtures: Mixtures, T: Floats, structures: Structures) -> tupl
 
 def _refusals(gaps: Gaps, mixtures: Mixtures, T: Floats, grouping: Grouping) -> Texts:
     volumes = volume_fractions(mixtures, gaps.structures)
-    reach, centre = gap_at(T.clip(*T_RANGE), gaps.between(mixtures, volumes, grouping)[0])
+    reach, centre = gap_at(T.clip(*T_RANGE), gaps.mean(gaps.weighted_pairs(mixtures, volumes, grouping)))
     half = np.sqrt(reach**2 - 1)
     masses = volumes * (gaps.structures.mass / gaps.structures.rough_volume)[mixtures.slots[mixtures.which].T]
     first, second = (masses[group].sum(axis=0) / volumes[group].sum(axis=0) for group in grouping)

@@ -28,10 +28,11 @@ from propcast.liquids.phases.storage import SPLITS_FILE, save
 from propcast.physics.phases import gap_depth
 from propcast.rebuild.phases.descent import Recipe, fitted, pseudo_huber, tensor
 from propcast.rebuild.phases.points import SLOTS, at_most, families
+from propcast.rebuild.phases.polarity import emulsions
 from propcast.rebuild.phases.states import (
     BINODAL,
+    IN_GAP,
     NEAR_BINODAL,
-    OILY,
     ONE_LIQUID,
     TWO_LIQUIDS,
     UNSATURATED,
@@ -47,7 +48,7 @@ WEIGHTS = {
     ONE_LIQUID: (6, 4),
     NEAR_BINODAL: (1, 1),
     UNSATURATED: (0.5, 0.5),
-    OILY: (2, 2),
+    IN_GAP: (2, 2),
 }
 NETWORK_ROWS, SHIFT_ROWS = 6, 40  # of one system and kind
 SHIFT_SPREAD, SHIFT_STEPS = np.array([1.0, 0.4, 0.1, 0.7, 0.2, 0.5]), 200
@@ -113,6 +114,7 @@ def _misfit(states: States, structures: Structures, pairs: Pairs, most: int) -> 
     states = states[
         (states.kind != BINODAL) | (states.mixtures.x[:, -1] == 0) | (states.mixtures.x.min(axis=1) > TRACE)
     ]
+    states = states[(states.kind != ONE_LIQUID) | ~emulsions(states.mixtures)]
     series = states.mixtures.which * len(WEIGHTS) + states.kind
     states = states[chosen := at_most(most, series)]
     votes = np.array([WEIGHTS[kind] for kind in sorted(WEIGHTS)])[
@@ -134,7 +136,7 @@ def _misfit(states: States, structures: Structures, pairs: Pairs, most: int) -> 
     cell, z, T = (tensor(np.concatenate(column)) for column in zip(*cases, strict=True))
     case, pair, shares = (tensor(np.concatenate(column)) for column in zip(*terms, strict=True))
     on_edge = tensor(np.isin(states.kind, (BINODAL, NEAR_BINODAL)))
-    wrong_side = tensor(np.where(np.isin(states.kind, (TWO_LIQUIDS, OILY)), -1.0, 1.0))
+    wrong_side = tensor(np.where(np.isin(states.kind, (TWO_LIQUIDS, IN_GAP)), -1.0, 1.0))
 
     def misfit(gaps: torch.Tensor) -> torch.Tensor:
         *parameters, log_factor = gaps.unbind(dim=1)

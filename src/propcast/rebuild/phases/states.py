@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from rdkit.Chem.rdMolDescriptors import CalcCrippenDescriptors, CalcNumLipinskiHBA
 
 from propcast.arrays import Floats, Indices, Mask
 from propcast.datasets import phases
@@ -14,22 +13,18 @@ from propcast.learn.folds import group_codes
 from propcast.liquids.mixtures.components import Structures
 from propcast.liquids.phases.gaps import T_RANGE, volume_fractions
 from propcast.materials.material import component
-from propcast.materials.salts import WATER
-from propcast.materials.structure import read_smiles
 from propcast.materials.system import Mixtures
-from propcast.physics.curves import T_ROOM
 from propcast.physics.phases import R
 from propcast.rebuild.phases.points import held
+from propcast.rebuild.phases.polarity import INSIDE, NEAR, OUTSIDE, inferred_states
 
 # A state's kind. ONE_LIQUID had a property measured. The last three are inferred, and never scored.
-BINODAL, TWO_LIQUIDS, ONE_LIQUID, NEAR_BINODAL, UNSATURATED, OILY = range(6)
+BINODAL, TWO_LIQUIDS, ONE_LIQUID, NEAR_BINODAL, UNSATURATED, IN_GAP = range(6)
 
 # Above these activity coefficients at infinite dilution, the solubility is close to 1/γ.
 SPARING_IN_SALT, SPARING = 10.0, 50.0
 # Walden's entropy of fusion in J/(mol·K), and how far below the melting point it is good enough, in K.
 WALDEN, NEAR_MELTING = 56.5, 60.0
-# A molecule above this log P, with few polar atoms, is no surfactant and takes up under this mass fraction of water.
-OILY_LOG_P, MOST_POLAR_ATOMS, MOST_WATER = 2.2, 3, 0.12
 WIDE = 0.5  # the span of volume fractions that makes a gap's middle clearly two liquids
 
 
@@ -48,7 +43,9 @@ def known_states() -> States:
     """From liquid–liquid and solid–liquid equilibria, activity coefficients, and the properties of mixtures."""
     tables = [phases.binodals().assign(kind=BINODAL), phases.one_liquid().assign(kind=ONE_LIQUID)]
     rows = pd.concat([*tables, _from_dilution(), _from_crystals()], ignore_index=True)
-    rows = pd.concat([rows, _from_log_P(rows)], ignore_index=True)
+    inferred = inferred_states(rows)
+    kinds = inferred.pop("place").map({OUTSIDE: UNSATURATED, NEAR: NEAR_BINODAL, INSIDE: IN_GAP})
+    rows = pd.concat([rows, inferred.assign(kind=kinds)], ignore_index=True)
     rows = rows[~rows[COMPONENTS].isin(gases()).any(axis=1)]
     rows = rows[rows["T"].between(*T_RANGE) | (rows["kind"] == ONE_LIQUID)]
     mixtures, kept = held(*phases.systems_in(rows))
@@ -79,23 +76,6 @@ def _from_crystals() -> pd.DataFrame:
     is_solid = (Tm - both["T"]).between(0, NEAR_MELTING) & (both["c2"].map(melting) < both["T"] - 5)
     sparing = both.assign(x1=x, x2=1 - x, kind=NEAR_BINODAL)[is_solid & (x < 1 / SPARING)]
     return pd.concat([sparing, rows[rows[FRACTIONS].max(axis=1) < 0.8].assign(kind=UNSATURATED)])
-
-
-def _from_log_P(rows: pd.DataFrame) -> pd.DataFrame:
-    """States with water at room temperature for the oily molecules among `rows`, of which few have a binodal with it.
-
-    A liquid's molality S in water follows log₁₀ S = 0.978 − 1.339 log P (Hansch, Quinlan and Lawrence, 1968).
-    """
-    states, water = [], component(WATER)
-    for part in map(component, sorted(set(rows[COMPONENTS].to_numpy().flat) - {""})):
-        molecule = read_smiles(part.smiles)
-        log_P, polar = CalcCrippenDescriptors(molecule)[0], CalcNumLipinskiHBA(molecule)
-        if len(part.species) == 1 and log_P > OILY_LOG_P and polar <= MOST_POLAR_ATOMS:
-            dissolved = 10 ** (0.978 - 1.339 * min(log_P, 4)) * water.molar_mass / 1000
-            wet = 1 / (1 + MOST_WATER / (1 - MOST_WATER) * part.molar_mass / water.molar_mass)
-            states += [(part.smiles, dissolved, NEAR_BINODAL), (part.smiles, wet, OILY)]
-    found = pd.DataFrame(states, columns=["c1", "x1", "kind"])
-    return found.assign(c2=WATER, c3="", x2=1 - found["x1"], x3=0.0, T=T_ROOM, doi="")
 
 
 def _with_middles(states: States) -> States:
