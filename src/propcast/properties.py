@@ -144,7 +144,7 @@ SPEED_OF_SOUND = declare(Property(
         with_T=-1, with_P=+1, typical=(7.35, -0.65, 0.0, -1.6, 0), spread=(0.3, 0.35, 0.3, 0.3, 1),
         stiffness=170, heating=1.0,
     ),
-    scatter=Scatter(point=0.0005, lab=0.003, tilt=0.03, freedom=6), mixing=mixing.WOOD,
+    scatter=Scatter(point=0.0005, lab=0.003, tilt=0.03, freedom=6), mixing=mixing.LINEAR_BY_MASS,
     headers=("sound speed", "sound velocity", "ultrasonic velocity"), symbols=("u", "c", "w", "v"),
     thermoml={"Speed of sound, m/s": 1.0},
 ))

@@ -1,7 +1,7 @@
 """Mixing rules, and the smooth functions of composition in which departures from them are written.
 
 A mixture's curve has the parameters of a pure liquid's (`physics.curves`), so no composition can reverse a trend.
-Arrays have the components on their first axis. `xp` is NumPy, or PyTorch in training.
+Arrays have the components on their first axis, or on their second after the curve's parameters.
 """
 
 from dataclasses import dataclass
@@ -14,6 +14,10 @@ from propcast.arrays import Floats
 SHAPES = 6  # of excess: one for each of five affinities, and one more
 # Ions move as viscosity to this power: the fractional Walden rule.
 WALDEN_EXPONENT = 0.9
+# Of the scale on which viscosities mix: the height in ln y over which it straightens, and its slope in the end.
+BEND_HEIGHT, FINAL_SLOPE = 8.0, 0.55
+# A viscosity's slope against T grows as its height above the floor to this power.
+FRAGILITY = 0.9
 
 
 @dataclass(frozen=True)
@@ -24,8 +28,8 @@ class Mixing:
     its share of the volume a guest fills of a host's surroundings, and gives one shape of that departure. A shape's
     size falls as its affinity to the power `falloff`: little, if traces matter. For a property that is
     `carried_by_ions` the rule holds for the Walden product, y times viscosity over the concentration of charge.
-    One that is `thinned_by_water` falls when water is added to a viscous liquid. Mixtures shift the guessed curves
-    of their components; where they are too few to do so reliably, only the share `shift_kept` of that is kept.
+    One that is `thinned_by_water` falls when water is added to a viscous liquid. Where ln y has a `floor`, which
+    all liquids tend to when hot, the rule and the excess apply to `straightened` curves.
     """
 
     by: Literal["mole", "mass", "volume"]
@@ -35,22 +39,40 @@ class Mixing:
     falloff: float = 0.6
     carried_by_ions: bool = False
     thinned_by_water: bool = False
-    shift_kept: float = 1.0
+    floor: float | None = None
 
-    def blend(self, weights: Any, curves: Any, xp: Any = np) -> list[Any]:
-        """Level, log slope, bend and log pressure of the ideal mixture. `curves[p, i]` is parameter p of component i.
+    def straightened(self, curves: Floats) -> Floats:
+        """Curves on the scale on which they mix: much as in Refutas's ln ln ν, but linear for the thickest liquids.
 
-        Differentiating the rule gives slopes in T and P as means of the components', each by its share of y^power.
+        So a thin solvent takes most off at first, and the slope against T follows the level.
+        """
+        if self.floor is None:
+            return curves
+        height = np.maximum(curves[0] - self.floor, 0.2)
+        level = FINAL_SLOPE * BEND_HEIGHT * np.log(np.expm1(height / BEND_HEIGHT))
+        return np.array([level, curves[1] - FRAGILITY * np.log(height), *curves[2:]])
+
+    def restored(self, straight: Floats) -> Floats:
+        """The inverse of `straightened`."""
+        if self.floor is None:
+            return straight
+        height = BEND_HEIGHT * np.log1p(np.exp(straight[0] / (FINAL_SLOPE * BEND_HEIGHT)))
+        return np.array([self.floor + height, straight[1] + FRAGILITY * np.log(height), *straight[2:]])
+
+    def blend(self, weights: Floats, curves: Floats) -> tuple[Floats, Floats]:
+        """The ideal mixture's curve, and each component's share of y^power. `curves[p, i]` is parameter p of the i-th.
+
+        Differentiating the rule gives slopes in T and P as means of the components', by those shares.
         """
         level, log_slope, bend, log_pressure = curves
         if self.power:
-            weights = weights * xp.exp(self.power * level)
+            weights = weights * np.exp(self.power * level)
             total = weights.sum(0)
-            level, weights = xp.log(total) / self.power, weights / total
+            level, weights = np.log(total) / self.power, weights / total
         else:
             level = (weights * level).sum(0)
-        slope, pressure = ((weights * xp.exp(logarithm)).sum(0) for logarithm in (log_slope, log_pressure))
-        return [level, xp.log(slope), (weights * bend).sum(0), xp.log(pressure)]
+        slope, pressure = ((weights * np.exp(logarithm)).sum(0) for logarithm in (log_slope, log_pressure))
+        return np.array([level, np.log(slope), (weights * bend).sum(0), np.log(pressure)]), weights
 
     def shapes(self, volume: Floats, charge_share: Floats) -> Floats:
         """What multiplies a guest's volume fraction in each shape of excess, for each host: (hosts, SHAPES, points).
@@ -66,6 +88,10 @@ class Mixing:
         return shapes
 
     @property
+    def traces_matter(self) -> bool:
+        return self.falloff < 0.5
+
+    @property
     def scales(self) -> Floats:
         """The usual size of the excess in each parameter of the curve."""
         return np.array([self.excess, 0.2, 0.1, 0.1])
@@ -77,11 +103,11 @@ def walden(viscosity: Any) -> list[Any]:
     return [-WALDEN_EXPONENT * level, *slopes]
 
 
-ARRHENIUS = Mixing("volume", power=0, excess=0.5, thinned_by_water=True)
+ARRHENIUS = Mixing("volume", power=0, excess=0.5, thinned_by_water=True, floor=-2.5)
 ADDITIVE_VOLUMES = Mixing("mass", power=-1, excess=0.01)
-WOOD = Mixing("volume", power=-2, excess=0.03)
+LINEAR_BY_MASS = Mixing("mass", power=1, excess=0.03)
 LOG_VOLUME = Mixing("volume", power=0, excess=0.12, affinities=(1, 6, 40, 400, 5000), falloff=0.1)
-KOPP = Mixing("mole", power=1, excess=0.04, shift_kept=0.5)
+KOPP = Mixing("mole", power=1, excess=0.04)
 WALDEN = Mixing("volume", power=0, excess=0.6, affinities=(1, 3, 10, 60, 800), falloff=0.4, carried_by_ions=True)
 FILIPPOV = Mixing("mass", power=0, excess=0.05)
 ARAGO_BIOT = Mixing("volume", power=1, excess=0.003)

@@ -10,8 +10,8 @@ from propcast.arrays import Floats, Indices, Mask
 from propcast.learn.conformal import conformal_quantile, coverage, one_vote_each
 from propcast.liquids.estimates import IN_MEASURED_RANGE, Z
 from propcast.liquids.mixtures.conditioning import GRADES, PUBLIC, conditioned, grades
+from propcast.liquids.mixtures.described import Described
 from propcast.liquids.mixtures.evidence import families
-from propcast.liquids.mixtures.library import Described
 from propcast.liquids.mixtures.model import MixtureModel
 from propcast.liquids.mixtures.points import Points
 from propcast.liquids.mixtures.uncertainty import CONSTANT, ERROR_COVARIATES, EUTECTIC, pair_errors

@@ -1,10 +1,10 @@
 """From mole fractions to the functions of composition that a mixture's curve is linear in.
 
-    curve = rule(inner curves) + Σᵢ φᵢ¹² (endᵢ − innerᵢ) + Σ_terms coefficient · shape(φ_host) · guests
+    curve = rule(pure curves) + Σᵢ (wᵢ − φᵢ⁴) shiftᵢ + Σ_terms coefficient · shape(φ_host) · guests
 
-φ are volume fractions. A component's inner curve is how it behaves in mixtures, and its end is the pure liquid's own
-curve. They differ for a salt such as choline chloride, whose melt can only be guessed. Every term vanishes when any of
-its members does, so the ends are exact and a vanishing component changes nothing.
+φ are volume fractions, and w the shares by the rule. A shift says how a component whose pure curve is uncertain, such
+as choline chloride, behaves in mixtures. Where no pure curve is known, the φ⁴ is left out, so the shift moves that end
+too. Every term vanishes when any of its members does, so the ends are exact and a vanishing component changes nothing.
 """
 
 from collections.abc import Sequence
@@ -53,9 +53,8 @@ class Composition:
 
     @property
     def nearness(self) -> Floats:
-        """φ¹²: how near each component's pure end a point is."""
-        fourth = np.square(np.square(self.volume))
-        return fourth * fourth * fourth
+        """φ⁴: how near each component's pure end a point is."""
+        return np.square(np.square(self.volume))
 
     def design(self, terms: Sequence[Term]) -> Floats:
         """One row for each shape of each term. Several guests count as their harmonic mean, times their number."""

@@ -11,7 +11,7 @@ from propcast.liquids.given import judged
 from propcast.liquids.measurements import Measurements
 from propcast.liquids.mixtures.components import find
 from propcast.liquids.mixtures.composition import Term, pair_terms, terms_of
-from propcast.liquids.mixtures.library import Described
+from propcast.liquids.mixtures.described import Described
 from propcast.liquids.mixtures.model import MixtureModel
 from propcast.liquids.mixtures.points import Points, points_of
 from propcast.liquids.mixtures.regression import fit_departure, lab_offsets
@@ -135,7 +135,7 @@ def _fitted(
         coefficients = _coefficients(batch, chosen, alone, trust, scatter)
         if not (trust.move_ends or lesser or binds_water[rows.start]):
             coefficients *= allowed_share(batch, chosen, coefficients)
-        batch.parameters += coefficients.T @ batch.composition.design(chosen)
+        batch.straight += coefficients.T @ batch.composition.design(chosen)
         misfit = max(1.5 * float(np.median(np.abs(alone.y - batch.log_value(alone.T, alone.P)))), scatter.point)
         misfit = np.hypot(misfit, lab_errors[system] / len(np.unique(alone.lab)) ** 0.25)
         ranges = np.full((len(chosen), MISFIT + 1), np.nan)
@@ -156,7 +156,7 @@ def _coefficients(batch: Batch, terms: list[Term], points: Points, trust: Trust,
     offsets = lab_offsets(points.lab, batch.composition.weights, trust.lab_bias * scatter.lab)
     design, y = batch.composition.design(terms), y - batch.anomaly(T, P)
     return fit_departure(
-        equations.form, batch.parameters, design, prior.reshape(-1, 4), T, P, y, scatter.point, offsets
+        equations.function, batch.straight, design, prior.reshape(-1, 4), T, P, y, scatter.point, offsets
     ).coefficients
 
 

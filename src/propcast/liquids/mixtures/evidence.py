@@ -7,13 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from propcast.arrays import Floats, Indices
-from propcast.learn.distances import distances
 from propcast.liquids.measurements import Measurements
 from propcast.liquids.mixtures import water
 from propcast.liquids.mixtures.components import Structures
 from propcast.liquids.mixtures.composition import Composition
 from propcast.liquids.mixtures.hypothetical import Hypothetical
-from propcast.liquids.mixtures.library import standardised
+from propcast.liquids.mixtures.library import Library, Placed
 from propcast.liquids.mixtures.points import Points, points_of
 from propcast.liquids.mixtures.pure import PureCurves, molar_volumes, salt_curves, walden_products
 from propcast.liquids.mixtures.regression import fit_departure, lab_offsets
@@ -24,7 +23,7 @@ from propcast.properties import DENSITY, VISCOSITY, Property
 
 SERIES_POINTS = 120  # errors within a series are smooth, so more points add nothing
 PURE_SERIES_POINTS = 16
-AXES, FOLDS = 32, 5
+FOLDS = 5
 
 
 @dataclass(eq=False)
@@ -38,13 +37,12 @@ class Evidence:
     anomaly: Floats
     mixtures: dict[int, Points]
 
-    @cached_property
+    @property
     def scale(self) -> Floats:
-        """The centre and the spread of the pure curves' parameters."""
-        known, form = self.pure.curve[self.pure.known], self.property.form
-        if len(known) < 2:
-            return np.array([form.typical[:4], form.spread[:4]])
-        return np.array([np.median(known, axis=0), np.maximum(known.std(axis=0), np.array(form.spread[:4]) / 4)])
+        """The centre and the spread of the pure liquids' straightened levels."""
+        form, known = self.property.form, self.pure.curve[self.pure.known]
+        levels = self.mixing.straightened((known if len(known) else np.array([form.typical[:4]])).T)[0]
+        return np.array([np.median(levels), max(levels.std(), form.spread[0] / 4)])
 
 
 @dataclass(eq=False)
@@ -71,29 +69,12 @@ class Corpus:
         return corpus
 
     @cached_property
-    def standard(self) -> Floats:
-        """The mean and the spread of the network's inputs. Rare groups are not blown up to the size of common ones."""
-        inputs = self.structures.inputs
-        return np.array([inputs.mean(axis=0), np.sqrt(inputs.var(axis=0) + 0.1)])
+    def library(self) -> Library:
+        return Library.of(self.components, self.structures, self.volume)
 
     @cached_property
-    def inputs(self) -> Floats:
-        return standardised(self.structures, self.standard)
-
-    @cached_property
-    def axes(self) -> Floats:
-        """The leading principal axes of the inputs."""
-        return np.linalg.eigh(self.inputs.T @ self.inputs)[1][:, -AXES:]
-
-    @cached_property
-    def position(self) -> Floats:
-        return (self.inputs @ self.axes).astype(np.float16).astype(np.float32)
-
-    def first_guess(self, evidence: Evidence) -> tuple[Floats, Floats]:
-        """Every component's curve and its leeway."""
-        return evidence.hypothetical.first_guess(
-            self.structures, distances(self.position, self.position), evidence.pure
-        )
+    def placed(self) -> Placed:
+        return self.library.place(self.components)
 
     def folds(self, points: Points) -> Indices:
         """The fold of each point, which is that of its family in every property."""
@@ -132,7 +113,7 @@ class Corpus:
             pure = replace(
                 pure, curve=walden_products(pure.curve, ends[VISCOSITY].curve, structures.charge / self.volume)
             )
-        hypothetical = Hypothetical.fit(property.form, structures, self.position, pure)
+        hypothetical = Hypothetical.fit(property.form, structures, self.library.position, pure)
         return Evidence(property, mixing, pure, hypothetical, anomaly, mixtures)
 
 
@@ -147,7 +128,7 @@ def _trusted(table: Measurements, numbers: dict[Component, int]) -> dict[int, Po
     table = table[table.set_aside == ""]
     sizes = points_of(table, numbers)
     for size, points in sizes.items():
-        sound = ~table.doubtful[points.row]
+        sound = ~points.doubtful
         sizes[size] = points[sound | (np.bincount(points.system, sound) == 0)[points.system]]
     return sizes
 
@@ -206,7 +187,15 @@ def _molecules(property: Property, alone: Points, start: Floats, spread: Floats)
         T, P, ones = alone.T[rows], alone.P[rows], np.ones((1, rows.stop - rows.start))
         offsets = lab_offsets(alone.lab[rows], ones, scatter.lab / 2)
         fitted = fit_departure(
-            property.form, start[i, :, None], ones, spread[i, None], T, P, alone.y[rows], scatter.point, offsets
+            property.form.function,
+            start[i, :, None],
+            ones,
+            spread[i, None],
+            T,
+            P,
+            alone.y[rows],
+            scatter.point,
+            offsets,
         )
         found.curve[i], found.errors[i] = start[i] + fitted.coefficients[0], fitted.errors[0]
         found.errors[i, 0] = np.hypot(

@@ -20,33 +20,40 @@ TREND_TERMS = ADDITIVE_INPUTS + 1
 # The kernel's amplitude and the noise, as shares of a parameter's variance. Leave-one-out errors choose among them.
 LEVEL_SETTINGS, SLOPE_SETTINGS, OTHER_SETTINGS = ((1.0, 0.01), (0.03, 0.001)), ((1.0, 0.02),), ((1.0, 0.3),)
 FEWEST = 10
-INORGANIC_LEEWAY = (6, 2, 1, 1)
+INORGANIC_LEEWAY = (3, 2, 1, 1)
+SIZE_TERMS, SIZE_RIDGE = SIZE_INPUTS + 1, 0.3
 
 
 @dataclass(frozen=True, eq=False)
 class Hypothetical:
-    """By parameter: the `trend`, the weight `alpha` of each component of the library, and the usual `errors`."""
+    """By parameter: the `trend`, the weight `alpha` of each component of the library, and the usual `errors`.
+
+    Inorganic salts are far from every pure liquid, so they get only the trend of the salts `by_size`.
+    """
 
     trend: Floats
+    by_size: Floats
     alpha: Floats
     errors: Floats
 
     def first_guess(self, structures: Structures, distance: Floats, pure: PureCurves) -> tuple[Floats, Floats]:
         """Each component's curve, known or guessed from its distances to the library's, and the leeway that it has.
 
-        A measured molecule has none. Inorganic salts have most, since no pure liquid is like them.
+        A measured molecule has none. Inorganic salts have most.
         """
         curves, guessed, salt = pure.curve.copy(), ~pure.known, structures.charge[:, None] > 0
         curves[guessed] = _additive(structures)[guessed] @ self.trend + matern(distance[guessed] / LENGTH) @ self.alpha
         inorganic = salt & ~structures.ionic_liquid[:, None]
+        curves = np.where(inorganic, _additive(structures)[:, :SIZE_TERMS] @ self.by_size, curves)
         leeway = self.errors * np.where(inorganic, INORGANIC_LEEWAY, 1)
         return curves, np.where(guessed[:, None], leeway, np.minimum(pure.errors, 2 * self.errors) * salt)
 
     @classmethod
     def fit(cls, form: Form, structures: Structures, position: Floats, pure: PureCurves) -> "Hypothetical":
         used = pure.known & ~np.isnan(pure.measured[:, 0])
-        found = cls(np.zeros((TREND_TERMS, 4)), np.zeros((len(used), 4)), np.array(form.spread[:4]) / 3)
-        found.trend[0] = form.typical[:4]
+        trend, by_size, alpha = (np.zeros((rows, 4)) for rows in (TREND_TERMS, SIZE_TERMS, len(used)))
+        found = cls(trend, by_size, alpha, np.array(form.spread[:4]) / 3)
+        trend[0] = by_size[0] = form.typical[:4]
         if used.sum() < FEWEST:
             return found
         columns = _additive(structures)[used]
@@ -56,6 +63,9 @@ class Hypothetical:
         linear = (columns - centre) * scale
         kernels = linear @ linear.T, matern(distances(position[used], position[used]) / LENGTH)
         molecules = structures.charge[used] == 0
+        if (~molecules).sum() >= FEWEST:
+            sizes, ridge = columns[~molecules, :SIZE_TERMS], np.diag([0] + [SIZE_RIDGE] * SIZE_INPUTS)
+            by_size[:] = np.linalg.solve(sizes.T @ sizes + ridge, sizes.T @ pure.curve[used][~molecules])
         for parameter, settings in enumerate((LEVEL_SETTINGS, SLOPE_SETTINGS, OTHER_SETTINGS, OTHER_SETTINGS)):
             y, errors = pure.curve[used, parameter], pure.errors[used, parameter]
             fits = [_solved(kernels, y, errors, molecules, *setting) for setting in settings]

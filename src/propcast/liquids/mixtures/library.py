@@ -1,4 +1,4 @@
-"""The part of the mixture models that all properties share: the training components and the network's inner layers."""
+"""The part of the mixture models that all properties share: the training components, and how others compare."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,10 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from propcast.arrays import Floats, Indices
-from propcast.liquids.mixtures.components import Keys, Structures, find
-from propcast.liquids.mixtures.network import FARTHEST
-from propcast.liquids.mixtures.pure import PureCurves, salt_volumes
+from propcast.liquids.mixtures.components import ADDITIVE_INPUTS, Keys, Structures, find
+from propcast.liquids.mixtures.pure import salt_volumes
 from propcast.materials.material import Component
+
+AXES = 32
+FARTHEST = 5.0  # standard deviations; inputs beyond it are cut back
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,33 +27,31 @@ class Placed:
     position: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class Described:
-    """Components as one property's model sees them: their first layer in the network, their `inner` curves and their
-    ends, in how many systems each was `seen`, and its `distance` to the nearest one that the model was fitted to.
-    """
-
-    placed: Placed
-    hidden: Floats
-    inner: Floats
-    end: PureCurves
-    seen: Indices
-    distance: Floats
-
-
 @dataclass(eq=False, repr=False)
 class Library:
-    """`standard` has the mean and the spread of the network's inputs. A component's `position` is its inputs on their
-    leading principal `axes`. Each of the `weights` has a leading axis, with one matrix for each network.
+    """`standard` has the mean and the spread that the `inputs` were standardised by, and half precision holds them.
+
+    A component's `position` is its inputs on their leading principal `axes`.
     """
 
     smiles: list[str]
     identity: Keys
     volume: Floats
+    inputs: Floats
     position: Floats
     standard: Floats
     axes: Floats
-    weights: dict[str, Floats]
+
+    @classmethod
+    def of(cls, components: Sequence[Component], structures: Structures, volume: Floats) -> "Library":
+        raw = _by_ion(structures)
+        # Rare groups are not blown up to the size of common ones.
+        standard = np.array([raw.mean(axis=0), np.sqrt(raw.var(axis=0) + 0.1)])
+        inputs = _standardised(structures, standard)
+        axes = np.linalg.eigh(inputs.T @ inputs)[1][:, -AXES:]
+        position = (inputs @ axes).astype(np.float16).astype(np.float32)
+        smiles = [part.smiles for part in components]
+        return cls(smiles, structures.identity, volume, inputs.astype(np.float16), position, standard, axes)
 
     @cached_property
     def _order(self) -> Indices:
@@ -62,9 +62,17 @@ class Library:
         found = find(structures.identity, self.identity[self._order])
         row = np.where(found < 0, -1, self._order[found])
         volume = np.where(row < 0, salt_volumes(components, structures, row < 0), self.volume[row])
-        inputs = standardised(structures, self.standard)
+        inputs = _standardised(structures, self.standard)
         return Placed(components, structures, row, volume, inputs, inputs @ self.axes)
 
 
-def standardised(structures: Structures, standard: Floats) -> Floats:
-    return ((structures.inputs - standard[0]) / standard[1]).clip(-FARTHEST, FARTHEST)
+def _by_ion(structures: Structures) -> Floats:
+    """The inputs with one block for cations and one for anions. A molecule counts half in each."""
+    additive, rest = np.split(structures.inputs, [ADDITIVE_INPUTS], axis=1)
+    mean, signed = np.split(rest, 2, axis=1)
+    return np.hstack([additive, mean + signed, mean - signed])
+
+
+def _standardised(structures: Structures, standard: Floats) -> Floats:
+    inputs = ((_by_ion(structures) - standard[0]) / standard[1]).clip(-FARTHEST, FARTHEST)
+    return inputs.astype(np.float16).astype(np.float32)

@@ -12,9 +12,10 @@ from propcast.arrays import Floats, Indices, Texts
 from propcast.learn.distances import distances
 from propcast.liquids.mixtures.components import Keys, find
 from propcast.liquids.mixtures.composition import Term, pair_terms, terms_of
+from propcast.liquids.mixtures.described import Described
+from propcast.liquids.mixtures.excess import MOVED, Excess, Profiles
 from propcast.liquids.mixtures.hypothetical import Hypothetical
-from propcast.liquids.mixtures.library import Described, Library, Placed
-from propcast.liquids.mixtures.network import Network
+from propcast.liquids.mixtures.library import Library, Placed
 from propcast.liquids.mixtures.pure import PureCurves, salt_curves, walden_products
 from propcast.liquids.mixtures.surface import Equations, Members, Range, Surface
 from propcast.liquids.mixtures.terms import COLDEST, LARGEST_MEASURED, LEAST, MISFIT, MOST, MeasuredTerms, term_keys
@@ -24,7 +25,8 @@ from propcast.materials.system import System
 from propcast.physics.mixing import SHAPES
 from propcast.properties import Property
 
-PAIR_BATCH, REMEMBERED = 512, 256
+REMEMBERED = 256
+FARTHEST_POSITION = 40.0
 MOST_SEARCHED = 9  # in a system of more components, only the pairs are looked up
 
 
@@ -32,14 +34,13 @@ MOST_SEARCHED = 9  # in a system of more components, only the pairs are looked u
 class Learned:
     """What a property's model holds beside its library.
 
-    By component of the library: its `inner` curve or NaN, the curve of a molecule that was measured `pure`, and in how
-    many systems it was `seen`. `systems` lists those by row of the library, padded with −1. `scale` has the centre and
-    the spread of pure curves.
+    By component of the library: the curve of a molecule that was measured `pure`, and in how many systems it was
+    `seen`. `systems` lists those by row of the library, padded with −1. `scale` has the centre and the spread of pure
+    liquids' straightened levels. With no `excess`, the model is the bare mixing rule.
     """
 
-    weights: dict[str, Floats]
+    excess: Excess | None
     scale: Floats
-    inner: Floats
     pure: PureCurves
     hypothetical: Hypothetical
     seen: Indices
@@ -88,8 +89,9 @@ class MixtureModel:
             volume=placed.volume[places],
             charge=structures.charge[places],
             water=structures.water[places],
-            inner=described.inner.T[:, places],
-            end=described.end.curve.T[:, places],
+            curve=self.equations.mixing.straightened(described.end.curve.T)[:, places],
+            shift=described.shift.T[:, places],
+            pinned=described.pinned[places],
             end_variance=np.where(no_end, np.nan, variance[:, 0])[places],
             inner_variance=(variance[:, 0] / (1 + described.seen))[places],
             slope_variance=(variance[:, 1] / (1 + described.seen))[places],
@@ -117,34 +119,34 @@ class MixtureModel:
         learned, row, structures = self.learned, placed.row, placed.structures
         end = salt_curves(self.property, placed.components, structures.ionic_liquid)
         if self.viscosity:
-            thick = self.viscosity.describe(placed).end.curve
+            thick = salt_curves(self.viscosity.property, placed.components, structures.ionic_liquid).curve
             end.curve = walden_products(end.curve, thick, structures.charge / placed.volume)
         measured = (row >= 0) & learned.pure.known[row]
         end[measured] = learned.pure[row[measured]]
-        hidden, apart = self._network.hidden(placed.inputs), distances(placed.position, self.library.position)
-        guess, leeway = learned.hypothetical.first_guess(structures, apart, end)
-        inner = guess + leeway * self._network.shift(hidden, guess).mean(0)
-        fitted = (row >= 0) & ~np.isnan(learned.inner[row, 0]) & ~measured
-        inner[fitted] = learned.inner[row[fitted]]
-        guessed = ~end.known
-        end.curve[guessed], end.errors[guessed] = inner[guessed], leeway[guessed]
-        distance = apart[:, (learned.seen > 0) | learned.pure.known].min(axis=1)
-        return Described(placed, hidden, inner, end, np.where(row < 0, 0, learned.seen[row]), distance)
+        apart, pinned, mixing = distances(placed.position, self.library.position), end.known, self.equations.mixing
+        end.curve, leeway = learned.hypothetical.first_guess(structures, apart, end)
+        end.errors[~pinned] = leeway[~pinned]
+        level, (centre, spread) = mixing.straightened(end.curve.T)[0], learned.scale
+        to_molecule = apart[:, learned.pure.known].min(axis=1, initial=FARTHEST_POSITION)
+        profiles = Profiles.of(placed, end, (level - centre) / spread, leeway[:, 0] / mixing.excess, to_molecule)
+        shift, kernel = np.zeros((len(row), MOVED)), np.zeros((len(row), 0))
+        if learned.excess:
+            shift, kernel = learned.excess.compared(profiles, self._support)
+        distance = np.minimum(to_molecule, apart[:, learned.seen > 0].min(axis=1))
+        seen = np.where(row < 0, 0, learned.seen[row])
+        return Described(placed, profiles, end, pinned, shift, kernel, seen, distance)
 
     def pairs(self, described: Described, slots: Indices) -> tuple[Floats, Floats]:
-        """The network's excess by pair term, shape, parameter and system; and the covariates of each pair's error."""
-        terms, count = pair_terms(slots.shape[1]), len(described.inner)
+        """The predicted excess by pair term, shape, parameter and system; and the covariates of each pair's error."""
+        terms, count = pair_terms(slots.shape[1]), len(described.seen)
         codes = np.array([slots[:, host] * count + slots[:, guest] for host, (guest,) in terms], np.intp)
         distinct, which = np.unique(codes.reshape(len(terms), len(slots)), return_inverse=True)
         host, guest = np.divmod(distinct, count)
-        excess_of = self._network.excess(described.hidden, described.inner.astype(np.float32))
-        excess: Any = np.empty((len(distinct), SHAPES, 4), np.float32)
-        for rows in (slice(start, start + PAIR_BATCH) for start in range(0, len(distinct), PAIR_BATCH)):
-            excess[rows] = excess_of(host[rows], guest[rows]).mean(0)
-
+        excess = np.zeros((len(distinct), SHAPES, 4), np.float32)
+        if self.learned.excess:
+            excess[..., :MOVED] = self.learned.excess.of_pairs(described.profiles, described.kernel, host, guest)
         size = np.abs(excess[:, :, 0]).mean(axis=1) / self.equations.mixing.excess
-        covariates = error_covariates(described, self.learned.scale[:, 0], host, guest, size)
-        return np.moveaxis(excess[which], 1, -1), covariates[which]
+        return np.moveaxis(excess[which], 1, -1), error_covariates(described, host, guest, size)[which]
 
     def nearest(self, system: System, count: int = 10) -> list[System]:
         """The measured systems most like this one, by how far each component is from its closest in the other."""
@@ -156,9 +158,9 @@ class MixtureModel:
         return [System(tuple(component(self.library.smiles[row]) for row in rows if row >= 0)) for rows in closest]
 
     @cached_property
-    def _network(self) -> Network:
-        centre, spread, scales = np.vstack([self.learned.scale, self.equations.mixing.scales]).astype(np.float32)
-        return Network(self.library.weights | self.learned.weights, centre, spread, scales)
+    def _support(self) -> Floats:
+        assert self.learned.excess
+        return self.learned.excess.scaled_support(self.library.inputs)
 
     def _novelty(self, described: Described) -> Texts:
         """What is new about each component. One that was seen in mixtures, or measured pure, is not new."""

@@ -29,6 +29,7 @@ class Points:
     y: Floats
     lab: Indices
     row: Indices
+    doubtful: Mask
     bias: Floats
 
     def __len__(self) -> int:
@@ -99,5 +100,6 @@ def _gathered(measurements: Measurements, parts: list[tuple[Sequence[int], Indic
         np.log(value),
         measurements.series[row],
         row,
+        measurements.doubtful[row],
         np.zeros(len(row)),
     )

@@ -15,6 +15,8 @@ from propcast.materials.material import Component, pure
 from propcast.physics.mixing import walden
 from propcast.properties import DENSITY, Property
 
+ROOM = 299.0  # K
+
 
 @dataclass(eq=False)
 class PureCurves:
@@ -36,6 +38,10 @@ class PureCurves:
     @property
     def known(self) -> Mask:
         return ~np.isnan(self.curve[:, 0])
+
+    @property
+    def liquid_at_room_temperature(self) -> Mask:
+        return self.measured[:, 0] < ROOM
 
     def __getitem__(self, rows: Any) -> "PureCurves":
         return PureCurves(*(getattr(self, field.name)[rows] for field in fields(self)))

@@ -1,12 +1,12 @@
 """How far measurements move curves: Bayesian regression on the parameters, with Student-t errors."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from propcast.arrays import Floats, Indices
 from propcast.learn.student import student_weight
-from propcast.physics.curves import Form
 
 DEGREES_OF_FREEDOM = 4
 MOST_STEPS, LONGEST_STEP, NUDGE = 12, 0.7, 1e-6
@@ -32,7 +32,7 @@ def lab_offsets(lab: Indices, shares: Floats, spread: float) -> Floats:
 
 
 def fit_departure(
-    form: Form,
+    curve_of: Callable[[Floats], Callable[[Floats, Floats], Floats]],
     base: Floats,
     design: Floats,
     prior: Floats,
@@ -42,7 +42,7 @@ def fit_departure(
     noise: float,
     offsets: Floats,
 ) -> Departure:
-    """The most probable coefficients c, where point n has the parameters `base[:, n] + c.T @ design[:, n]`.
+    """The most probable coefficients c, where point n lies on `curve_of(base[:, n] + c.T @ design[:, n])`.
 
     Each coefficient has a normal prior with the standard deviation `prior[column, parameter]`, and each row of
     `offsets` adds to ln y with a standard normal weight. Gauss–Newton steps alternate with reweighting. The errors'
@@ -55,7 +55,7 @@ def fit_departure(
     whitened = np.zeros(len(columns))
     for step in range(MOST_STEPS):
         parameters = base + (whitened[:size].reshape(prior.shape) * prior).T @ design
-        values = form.function(parameters[:, None] + nudges)(T, P)
+        values = curve_of(parameters[:, None] + nudges)(T, P)
         columns[:size] = (design[:, None] * prior[:, :, None] * (values[1:] - values[0]) / NUDGE).reshape(size, -1)
         residual = y - values[0] - whitened[size:] @ offsets
         scale = max(noise, 1.5 * float(np.median(np.abs(residual))))
@@ -70,4 +70,4 @@ def fit_departure(
     coefficients = whitened[:size].reshape(prior.shape) * prior
     # Several columns are nearly alike, so only the errors of a single one are worth an inverse.
     errors = prior * np.sqrt(np.linalg.inv(precision).diagonal()[:size]) if len(design) == 1 else prior
-    return Departure(coefficients, errors, y - form.function(base + coefficients.T @ design)(T, P))
+    return Departure(coefficients, errors, y - curve_of(base + coefficients.T @ design)(T, P))

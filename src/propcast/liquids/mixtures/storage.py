@@ -13,10 +13,10 @@ import numpy as np
 
 from propcast.errors import MaterialError, ModelFileError
 from propcast.liquids.mixtures import water
-from propcast.liquids.mixtures.hypothetical import TREND_TERMS, Hypothetical
+from propcast.liquids.mixtures.excess import DOUBTS, KINDS, MOVED, TRENDS, Excess
+from propcast.liquids.mixtures.hypothetical import SIZE_TERMS, TREND_TERMS, Hypothetical
 from propcast.liquids.mixtures.library import Library
 from propcast.liquids.mixtures.model import Learned, MixtureModel
-from propcast.liquids.mixtures.network import property_layers, shared_layers
 from propcast.liquids.mixtures.pure import PureCurves
 from propcast.liquids.mixtures.surface import Equations, Reach
 from propcast.liquids.mixtures.terms import LARGEST_MEASURED, MISFIT, MeasuredTerms
@@ -27,32 +27,45 @@ from propcast.physics.curves import Form
 from propcast.physics.mixing import SHAPES, Mixing
 from propcast.properties import VISCOSITY, Property, find_property
 from propcast.saving import FilePath
-from propcast.schema import Schema, packed, settings, under, unpacked
+from propcast.schema import Schema, packed, require, settings, under, unpacked
 
 KIND, LIBRARY_FILE = "mixture", "mixture-components.propcast"
-EQUATIONS = 1  # raise it with any change to the network's layers, the shapes of excess or water's anomaly
+EQUATIONS = 2  # raise it with any change to the processes' inputs, the rules, the shapes of excess or water's anomaly
 
 # The keys of the header's objects.
 FORM = (
     "with_T", "with_P", "typical", "spread", "vft", "stiffness", "heating", "T_reference", "vft_middle",
     "vft_half_range", "vft_closest",
 )  # fmt: skip
-MIXING = ("by", "power", "excess", "affinities", "falloff", "carried_by_ions", "thinned_by_water")
+MIXING = ("by", "power", "excess", "affinities", "falloff", "carried_by_ions", "thinned_by_water", "floor")
 MEASURED = ("remaining", "of_the_sample")
 REACH = ("margins", "halving_steps", "widening_steps", "doubling_step", "slope_errors")
 
 LIBRARY: Schema = {
     "identity": ("u8", ("components",)),
     "volume": ("f8", ("components",)),
+    "inputs": ("f2", ("components", "inputs")),
     "position": ("f2", ("components", "axes")),
     "standard": ("f4", (2, "inputs")),
     "axes": ("f4", ("inputs", "axes")),
 }
 LEARNED: Schema = {
-    "scale": ("f8", (2, 4)),
-    "inner": ("f4", ("components", 4)),
+    "scale": ("f8", (2,)),
     "seen": ("i2", ("components",)),
     "systems": ("i2", ("systems", LARGEST_MEASURED)),
+}
+EXCESS: Schema = {
+    "support": ("i2", ("support",)),
+    "levels": ("f4", ("support",)),
+    "pairs": ("i2", (2, "pairs")),
+    "scales": ("f4", ("inputs and level",)),
+    "likeness": ("f4", (2,)),
+    "kind_weights": ("f4", (2, KINDS)),
+    "doubt_weights": ("f4", (DOUBTS,)),
+    "trend": ("f4", (TRENDS, MOVED)),
+    "shifts": ("f4", (2, "support", MOVED)),
+    "by_pair": ("f4", ("pairs", SHAPES, MOVED)),
+    "tilts": ("f4", (2, "support", SHAPES, MOVED)),
 }
 PURE: Schema = {
     "curve": ("f4", ("components", 4)),
@@ -61,6 +74,7 @@ PURE: Schema = {
 }
 HYPOTHETICAL: Schema = {
     "trend": ("f8", (TREND_TERMS, 4)),
+    "by_size": ("f8", (SIZE_TERMS, 4)),
     "alpha": ("f4", ("components", 4)),
     "errors": ("f8", (4,)),
 }
@@ -124,7 +138,7 @@ def _shipped_library() -> Library:
 
 def _library_parts(library: Library) -> tuple[dict[str, Any], dict[str, Any]]:
     header = {"components": library.smiles, "features": features.VERSION, "equations": EQUATIONS}
-    return header, _packed("library", library, LIBRARY) | _layers("shared", library.weights)
+    return header, _packed("library", library, LIBRARY)
 
 
 def _model_parts(model: MixtureModel) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -139,7 +153,9 @@ def _model_parts(model: MixtureModel) -> tuple[dict[str, Any], dict[str, Any]]:
     header["usual_distance"] = model.calibration.usual_distance
     header["measured"] = [{key: getattr(table, key) for key in MEASURED} for table in model.measured]
     arrays = (
-        _packed("learned", learned, LEARNED) | _packed("pure", learned.pure, PURE) | _layers("own", learned.weights)
+        _packed("learned", learned, LEARNED)
+        | _packed("pure", learned.pure, PURE)
+        | _packed("excess", learned.excess, EXCESS)
     )
     arrays |= _packed("equations", equations, EQUATION_ARRAYS) | _packed("calibration", model.calibration, CALIBRATION)
     arrays |= _packed("hypothetical", learned.hypothetical, HYPOTHETICAL)
@@ -153,14 +169,17 @@ def _library(header: dict[str, Any], arrays: Arrays) -> Library:
         raise ModelFileError("This model describes mixtures in a way that this release lacks. Upgrade propcast.")
     parts = _unpacked("library", arrays, LIBRARY, components=len(header["components"]))
     parts["position"] = parts["position"].astype(np.float32)
-    return Library(header["components"], weights=_weights("shared", arrays, shared_layers(len(parts["axes"]))), **parts)
+    return Library(header["components"], **parts)
 
 
 def _model(header: dict[str, Any], arrays: Arrays, library: Library, viscosity: MixtureModel | None) -> MixtureModel:
     count = len(library.identity)
     curves = {name: part.astype(float) for name, part in _unpacked("pure", arrays, PURE, components=count).items()}
+    excess = Excess(**_unpacked("excess", arrays, EXCESS, **{"inputs and level": len(library.axes) + 1}))
+    require(0 <= excess.support.min() <= excess.support.max() < count, "list of components")
+    require(0 <= excess.pairs.min() <= excess.pairs.max() < len(excess.support), "list of pairs")
     learned = Learned(
-        weights=_weights("own", arrays, property_layers()),
+        excess=excess,
         pure=PureCurves(**curves, novelty=np.full(count, "", object)),
         hypothetical=Hypothetical(**_unpacked("hypothetical", arrays, HYPOTHETICAL, components=count)),
         **_unpacked("learned", arrays, LEARNED, components=count),
@@ -189,12 +208,3 @@ def _packed(name: str, part: Any, schema: Schema) -> dict[str, Any]:
 
 def _unpacked(name: str, arrays: Arrays, schema: Schema, **sizes: int) -> dict[str, Any]:
     return unpacked(name, schema, arrays, sizes)
-
-
-def _layers(name: str, weights: Mapping[str, Any]) -> dict[str, Any]:
-    return {f"{name}/{layer}": matrices.astype("f2") for layer, matrices in weights.items()}
-
-
-def _weights(name: str, arrays: Arrays, shapes: dict[str, tuple[int, int]]) -> dict[str, Any]:
-    schema: Schema = {layer: ("f2", ("networks", *shape)) for layer, shape in shapes.items()}
-    return {layer: matrices.astype(np.float32) for layer, matrices in _unpacked(name, arrays, schema).items()}

@@ -1,6 +1,6 @@
 """One property of some systems, as a function of composition, T and P, with its uncertainty."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,6 +42,10 @@ class Equations:
     anomaly: Floats
     domain: Floats
 
+    def function(self, straight: Floats) -> Callable[[Any, Any], Any]:
+        """ln y as a function of T and P, from curves on the scale on which they mix."""
+        return self.form.function(self.mixing.restored(straight))
+
 
 @dataclass(frozen=True, eq=False)
 class Range:
@@ -63,9 +67,9 @@ class Range:
 
 @dataclass(frozen=True, eq=False)
 class Members:
-    """Arrays by component and system; `inner` and `end` have the curves' parameters before those.
+    """Arrays by component and system; `curve` and `shift` have the straightened curves' parameters before those.
 
-    The variances are of ln y: of the pure liquid (NaN where y is zero), and of the component's share in a mixture.
+    The shift of a `pinned` component leaves its end where it is. The variances are of ln y: of the pure liquid (NaN where y is zero), and of the component's share in a mixture.
     `measured` is as a `Range`'s state, for the pure liquid.
     """
 
@@ -73,8 +77,9 @@ class Members:
     volume: Floats
     charge: Floats
     water: Mask
-    inner: Floats
-    end: Floats
+    curve: Floats
+    shift: Floats
+    pinned: Mask
     end_variance: Floats
     inner_variance: Floats
     slope_variance: Floats
@@ -137,21 +142,30 @@ class Surface:
 
 
 class Batch:
-    """Compositions on a surface, each with its curve's `parameters` and its `anomalous` share of water's anomalies."""
+    """Compositions on a surface, each with its `straight` curve and its `anomalous` share of water's anomalies.
+
+    `shifted` is how much each has of each component's shift.
+    """
 
     def __init__(self, surface: Surface, x: Floats, which: Indices | None) -> None:
         self.surface, self.which = surface, which
         members, mixing, own = surface.members, surface.equations.mixing, self.own
         self.composition = Composition.of(mixing, x, own(members.mass), own(members.volume), own(members.charge))
         self.design, self.nearness = self.composition.design(surface.terms), self.composition.nearness
-        self.parameters = np.array(mixing.blend(self.composition.weights, own(members.inner)))
-        self.parameters += self._weighted((members.end - members.inner).swapaxes(0, 1), self.nearness)
-        self.parameters += self._weighted(surface.coefficients, self.design)
+        self.straight, shares = mixing.blend(self.composition.weights, own(members.curve))
+        self.shifted = shares - self.nearness * own(members.pinned)
+        self.straight[: len(members.shift)] += self._weighted(members.shift.swapaxes(0, 1), self.shifted)
+        self.straight += self._weighted(surface.coefficients, self.design)
         if surface.viscosity:
-            self.parameters += walden(Batch(surface.viscosity, x, which).parameters)
+            self.straight += walden(Batch(surface.viscosity, x, which).parameters)
             with np.errstate(divide="ignore"):
-                self.parameters[0] += np.log(self.composition.concentration)
+                self.straight[0] += np.log(self.composition.concentration)
         self.anomalous = water.anomaly_share((self.composition.volume * own(members.water)).sum(0))
+
+    @property
+    def parameters(self) -> Floats:
+        """The curves in the terms of `physics.curves`."""
+        return self.surface.equations.mixing.restored(self.straight)
 
     def own(self, by_system: Any) -> Any:
         """An array by system as one by point, or as one that broadcasts so."""
@@ -167,7 +181,7 @@ class Batch:
         return self.anomalous * water.anomaly(self.surface.equations.anomaly, T, P) if self.anomalous.any() else 0.0
 
     def log_value(self, T: Floats, P: Floats) -> Floats:
-        return self.surface.equations.form.function(self.parameters)(T, P) + self.anomaly(T, P)
+        return self.surface.equations.function(self.straight)(T, P) + self.anomaly(T, P)
 
     def knowledge(self, T: Floats, P: Floats) -> tuple[Floats, Floats, Floats, Mask]:
         """The shares of the mixture's and the ends' variance that measurements leave, their own variance, and
@@ -225,7 +239,7 @@ class Batch:
         shapes = self.design.reshape(-1, SHAPES, len(T))[: len(surface.pair_variance)]
         pairs = np.einsum("tsn,tsn->tn", shapes, shapes) * (left * growth)
         mixed = left * (volume * volume * own(members.inner_variance)).sum(0) + misfit
-        at_ends = ends_left * self.nearness * own(~np.isnan(members.end_variance))
+        at_ends = ends_left * self.nearness * np.square(self.nearness) * own(~np.isnan(members.end_variance))
         rest = mixed * (1 - at_ends.sum(0)).clip(0) + (at_ends * own(np.nan_to_num(members.end_variance))).sum(0)
         flags = IN_MEASURED_RANGE * inside + BEYOND_T * (T_excess > 0) + BEYOND_P * (P_excess > 0)
         if members.novel.any():

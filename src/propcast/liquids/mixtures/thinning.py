@@ -1,4 +1,4 @@
-"""Water thins a viscous liquid. The network is taught so, and measured terms are held to it."""
+"""Water thins a viscous liquid. Measured terms are held to that."""
 
 import numpy as np
 
@@ -32,7 +32,7 @@ def allowed_share(measured: Batch, terms: list[Term], coefficients: Floats) -> f
     added, T = coefficients.T @ diluted.composition.design(terms), np.reshape(TEMPERATURES, (-1, 1))
 
     def values(share: float) -> Floats:
-        found = surface.equations.form.function(diluted.parameters + share * added)(T, P_AMBIENT)
+        found = surface.equations.function(diluted.straight + share * added)(T, P_AMBIENT)
         return found.reshape(-1, len(DILUTIONS))
 
     before, least = values(0.0), -LEAST_THINNING * np.diff(DILUTIONS)

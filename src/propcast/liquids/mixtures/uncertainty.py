@@ -6,13 +6,12 @@ import numpy as np
 
 from propcast.arrays import Floats, Indices, Mask
 from propcast.liquids.mixtures.components import SIZE_INPUTS
-from propcast.liquids.mixtures.library import Described
+from propcast.liquids.mixtures.described import Described
 from propcast.materials.features import GROUPS
 
-ERROR_COVARIATES = 13
+ERROR_COVARIATES = 14
 CONSTANT, EUTECTIC = 0, 1  # the places of two of them
 LARGEST_SHARE, LARGEST_ERROR = 6.0, 1.0  # of a pair's error: over the rule's usual excess, and in ln y
-ROOM = 299.0  # K
 _DONORS = SIZE_INPUTS + list(GROUPS).index("donor")
 
 
@@ -30,17 +29,17 @@ def pair_errors(covariates: Floats, weights: Floats, excess: float) -> tuple[Flo
     return np.minimum(errors, bound), errors < bound
 
 
-def error_covariates(described: Described, level_scale: Floats, host: Indices, guest: Indices, size: Floats) -> Floats:
-    """A row for each pair. `size` is that of its excess, and `level_scale` the centre and spread of pure levels.
+def error_covariates(described: Described, host: Indices, guest: Indices, size: Floats) -> Floats:
+    """A row for each pair. `size` is that of its excess.
 
     A pair is like a eutectic if it is dry, has a hydrogen-bond donor, and one of the two was never measured as a
     liquid at room temperature.
     """
     structures = described.placed.structures
     salt, donor = structures.charge > 0, structures.inputs[:, _DONORS] > 0
-    traits = ~(described.end.measured[:, 0] < ROOM), donor, structures.water, salt, salt & ~structures.ionic_liquid
+    traits = ~described.end.liquid_at_room_temperature, donor, structures.water, salt, salt & ~structures.ionic_liquid
     unmeasured, donors, water, salts, inorganic = (np.add(trait[host], trait[guest], dtype=float) for trait in traits)
-    experience, level = np.log1p(described.seen), (described.inner[:, 0] - level_scale[0]) / level_scale[1]
+    experience, level = np.log1p(described.seen), described.profiles.level
     return np.column_stack(
         [
             np.ones(len(host)),
@@ -56,5 +55,6 @@ def error_covariates(described: Described, level_scale: Floats, host: Indices, g
             np.log(0.1 + size).clip(None, 0.5),
             np.log(0.3 + np.abs(level[host] - level[guest])).clip(None, 1),
             np.minimum(level[host], level[guest]).clip(-2, 1),
+            np.maximum(level[host], level[guest]).clip(-2, 2),
         ]
     )
