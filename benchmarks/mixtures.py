@@ -2,27 +2,29 @@
 
     python benchmarks/mixtures.py [accuracy] [speed]
 
-Accuracy trains the networks again, which needs PyTorch, and takes about fifteen minutes.
+Accuracy fits the models again, and takes about fifteen minutes.
 """
 
-import sys
-import time
 from dataclasses import replace
 
+import figures
 import lightgbm_baseline
 import numpy as np
 import pandas as pd
+from timing import seconds
 
 import propcast
 from propcast import datasets
 from propcast.datasets import mixtures
+from propcast.datasets.catalogue import set_name
 from propcast.learn.conformal import coverage
-from propcast.liquids.estimates import IN_MEASURED_RANGE
+from propcast.liquids.mixtures.calibration import THOROUGH
 from propcast.liquids.mixtures.conditioning import PUBLIC, conditioned, expected
 from propcast.liquids.mixtures.evidence import FOLDS, Corpus, families
 from propcast.liquids.mixtures.fit import fit
 from propcast.liquids.mixtures.points import points_of
 from propcast.liquids.mixtures.storage import shipped
+from propcast.liquids.routing import USELESS_SPAN
 from propcast.materials.material import component
 from propcast.properties import PROPERTIES, SPEED_OF_SOUND, VISCOSITY
 
@@ -31,15 +33,14 @@ TREE_POINTS = 8  # of each series, for LightGBM to learn from
 
 def held_out(corpus, fitted, table, with_trees=True):
     """A row for each measurement of a mixture, none left out, with each method's error in ln y."""
-    name, numbers = table.property.name, {part: number for number, part in enumerate(corpus.components)}
+    numbers = {part: number for number, part in enumerate(corpus.components)}
     sizes = [points for size, points in points_of(table, numbers).items() if size > 1]
     components, parts = list(numbers), []
-    placed = fitted.models[name].library.place(components)
+    placed = corpus.library.place(components)
     structures = placed.structures
     sets = datasets.catalogue.names()
-    eutectic_rows = len(datasets.load(des).frame) if (des := mixtures.eutectic_set(table.property)) in sets else 0
-    for fold, models in enumerate(fitted.held_out):
-        model = models[name]
+    eutectic_rows = len(datasets.load(des).frame) if (des := set_name("des", table.property)) in sets else 0
+    for fold, model in enumerate(fitted.held_out):
         described = model.describe(placed)
         for points in sizes:
             points = points[(families(structures, points.slots) % FOLDS == fold)[points.system]]
@@ -57,6 +58,7 @@ def held_out(corpus, fitted, table, with_trees=True):
                 "x_salt": (points.x.T * structures.ionic_liquid[slots]).sum(axis=1),
                 "wet": structures.water[slots].any(axis=1),
                 "listed": points.row < eutectic_rows,
+                "thorough": np.bincount(points.series())[points.series()] >= THOROUGH,
                 "doubtful": table.doubtful[points.row],
                 "propcast": value - points.y,
                 "half width": half_width,
@@ -71,9 +73,15 @@ def held_out(corpus, fitted, table, with_trees=True):
 
 def _rule(surface):
     """The mixing rule alone, between the same ends."""
-    members = replace(surface.members, inner=surface.members.end)
+    mixing, members = surface.equations.mixing, surface.members
+    ends = members.curve.copy()
+    ends[: len(members.shift)] += members.shift * ~members.pinned
+    members = replace(members, curve=mixing.restored(ends), shift=0 * members.shift)
+    equations = replace(surface.equations, mixing=replace(mixing, floor=None))
     viscosity = surface.viscosity and _rule(surface.viscosity)
-    return replace(surface, members=members, coefficients=0 * surface.coefficients, viscosity=viscosity)
+    return replace(
+        surface, equations=equations, members=members, coefficients=0 * surface.coefficients, viscosity=viscosity
+    )
 
 
 def _trees(table, rows):
@@ -98,105 +106,103 @@ def _trees(table, rows):
     return errors
 
 
-def summary(rows, property):
-    """Mean absolute errors: of ln y, or in per cent."""
+def summary(rows, property, save):
+    """Mean absolute errors: of ln y, or in per cent. An interval is of no use if it spans a factor of 100."""
+    binaries = rows.salt & ~rows.des & (rows["size"] == 2)
     groups = {
-        "IL binaries": rows.salt & ~rows.des & (rows["size"] == 2),
-        "  over 5 mol % IL": rows.salt & ~rows.des & (rows["size"] == 2) & (rows.x_salt > 0.05),
-        "DESs": rows.listed,
-        "DESs, not doubtful": rows.listed & ~rows.doubtful,
+        "IL": binaries,
+        "IL concentrated": binaries & (rows.x_salt > 0.05),
+        "DES": rows.listed,
+        "DES sound rows": rows.listed & ~rows.doubtful,
+        "DES thorough": rows.listed & ~rows.doubtful & rows.thorough,
         "all": rows["size"] > 1,
     }
     for label, chosen in groups.items():
         if (part := rows[chosen]).size:
             errors = part[["propcast", "rule", "LightGBM"]]
             errors = errors.abs() if property.logarithmic else 100 * np.expm1(errors).abs()
-            inside = coverage(part.propcast.abs() <= part["half width"], part.family)
-            means = "  ".join(f"{method} {error:.3f}" for method, error in errors.mean(skipna=False).dropna().items())
-            print(
-                f"{property.name:24}{label:19}{part.family.nunique():5} systems  {means}  "
-                f"median {errors.propcast.median():.3f}  inside {inside:.0f} %",
-                flush=True,
+            save(
+                f"{label} {property.name}",
+                systems=part.family.nunique(),
+                **dict(zip(("error", "rule", "lightgbm"), errors.mean(skipna=False), strict=True)),
+                median=errors.propcast.median(),
+                inside=coverage(part.propcast.abs() <= part["half width"], part.family),
+                inside_by_rows=100 * np.mean(part.propcast.abs() <= part["half width"]),
+                span=np.exp(2 * part["half width"].groupby(part.family).median().median()),
+                useless=coverage(2 * part["half width"] > np.log(USELESS_SPAN), part.family),
             )
 
 
-def wet_eutectics(corpus, fitted, table, rows):
+def thinned_eutectics(corpus, fitted, table, rows, save):
     """A DES's viscosity with water added, when only the dry DES and its components' other pairs were measured."""
-    binaries, errors = corpus.evidence[VISCOSITY.name].mixtures[2], []
+    binaries, found = corpus.evidence[VISCOSITY.name].mixtures[2], []
     dry_families = rows.family[rows.listed & (rows["size"] == 2) & ~rows.wet]
     wet = rows[rows.family.isin(dry_families) & (rows["size"] == 3) & ~rows.doubtful]
     numbers = {part: number for number, part in enumerate(corpus.components)}
-    for fold, models in enumerate(fitted.held_out):
-        model, points = models[VISCOSITY.name], points_of(table[wet.index[wet.fold == fold].to_numpy()], numbers)[3]
+    for fold, model in enumerate(fitted.held_out):
+        points = points_of(table[wet.index[wet.fold == fold].to_numpy()], numbers)[3]
         described = model.describe(model.library.place(list(numbers)))
         needed = np.isin(binaries.slots, points.slots).all(axis=1)[binaries.system]
         surface = conditioned(model, described, [binaries[needed]], PUBLIC).surfaces_of(described, points.slots)
-        errors.append(surface.evaluate(points.x.T, points.T, points.P, points.system)[0] - points.y)
-    error = np.abs(np.concatenate(errors))
-    print(f"wet DESs, dry measured: {wet.family.nunique()} systems  {error.mean():.3f}  median {np.median(error):.3f}")
+        value, half_width, _ = surface.evaluate(points.x.T, points.T, points.P, points.system)
+        found.append([np.abs(value - points.y), half_width, 5 * points.system + fold])
+    error, half_width, system = np.hstack(found)
+    inside = coverage(error <= half_width, system)
+    save("wet DES", systems=wet.family.nunique(), error=error.mean(), median=np.median(error), inside=inside)
 
 
-def measured_sound(fitted):
-    table = datasets.load(mixtures.eutectic_set(SPEED_OF_SOUND)).measurements
+def measured_sound(model, save):
+    table = datasets.load(set_name("des", SPEED_OF_SOUND)).measurements
     table = table[np.count_nonzero(table.state.x, axis=1) == 2]
-    value, _, flags = expected(fitted.models[SPEED_OF_SOUND.name], table)
-    error, share = 100 * np.median(np.abs(value - np.log(table.value))), np.mean(flags.astype(int) & IN_MEASURED_RANGE)
-    print(f"speed of sound of measured DESs: {len(table)} points, median {error:.3f} %, {100 * share:.0f} % measured")
+    error = expected(model, table)[0] - np.log(table.value)
+    save("measured DES sound", points=len(table), median=100 * np.median(np.abs(error)))
 
 
-def accuracy(tables, corpus, fitted, with_trees=True):
+def score(tables, corpus, fitted, save, with_trees=True):
     for table in tables:
-        rows = held_out(corpus, fitted, table, with_trees)
-        summary(rows, table.property)
-        if table.property is VISCOSITY:
-            wet_eutectics(corpus, fitted, table, rows)
-    measured_sound(fitted)
+        found = fitted[table.property.name]
+        rows = held_out(corpus, found, table, with_trees)
+        summary(rows, table.property, save)
+        if table.property == VISCOSITY:
+            thinned_eutectics(corpus, found, table, rows, save)
+        if table.property == SPEED_OF_SOUND:
+            measured_sound(found.model, save)
 
 
-def _seconds(call):
-    """The least CPU time of three calls."""
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        call()
-        times.append(time.process_time() - start)
-    return min(times)
+def accuracy(save):
+    tables = [mixtures.load(property) for property in PROPERTIES.values() if property.mixing]
+    corpus = Corpus.of(tables)
+    score(tables, corpus, fit(corpus, mixtures.gases(), mixtures.eutectics()), save)
 
 
-def speed():
+def speed(save):
     from thermo import Mixture
 
     random, million, model = np.random.default_rng(0), 1_000_000, shipped(VISCOSITY)
     T = random.uniform(290, 350, million)
-    print(f"a million temperatures of a salt: {_seconds(lambda: propcast.predict('[C4mim][PF6]', T=T)):.2f} s")
-    for parts in (["[C2mim][OAc]", "water"], ["ChCl", "urea", "water"]):
+    floor = seconds(lambda: propcast.predict("[C4mim][PF6]", T=T))
+    for label, parts in {"two": ["[C2mim][OAc]", "water"], "three": ["ChCl", "urea", "water"]}.items():
         blend = propcast.mixture(parts, x=random.dirichlet(np.ones(len(parts)), million))
-        print(f"a million compositions of {' + '.join(parts)}: {_seconds(lambda b=blend: propcast.predict(b)):.2f} s")
+        taken = seconds(lambda blend=blend: propcast.predict(blend))
+        save(f"million of {label}", s=taken, temperatures_s=floor, ratio=taken / floor)
 
-    fractions = random.random(20_000).tolist()
-    for pair in (("ethanol", "water"), ("ethanol", "toluene")):
-        peer = Mixture(list(pair), zs=[0.5, 0.5]).ViscosityLiquidMixture
-        ours = propcast.curve(" + ".join(pair))
-        mine = _seconds(lambda f=ours: [f(300.0, 0.1, x=x) for x in fractions])
-        theirs = _seconds(lambda f=peer: [f(300.0, 1e5, [x, 1 - x]) for x in fractions])
-        print(f"a new composition of {pair}: {50 * mine:.1f} µs, thermo {50 * theirs:.1f} µs")
+    blends = {"dry": ["ethanol", "toluene"], "wet": ["ethanol", "water"], "three": ["ethanol", "toluene", "acetone"]}
+    for label, parts in blends.items():
+        rows = random.dirichlet(np.ones(len(parts)), 20_000).tolist()
+        peer, ours = Mixture(parts, zs=rows[0]).ViscosityLiquidMixture, propcast.curve(" + ".join(parts))
+        asked = [row[1] for row in rows] if len(parts) == 2 else rows
+        mine = seconds(lambda f=ours, asked=asked: [f(300.0, 0.1, x=x) for x in asked], repeats=7)
+        theirs = seconds(lambda f=peer, rows=rows: [f(300.0, 1e5, x) for x in rows], repeats=7)
+        save(f"curve {label}", us=1e6 * mine / len(rows), thermo_us=1e6 * theirs / len(rows), faster=theirs / mine)
 
     components, slots = list(map(component, model.library.smiles[:450])), np.transpose(np.triu_indices(450, 1))
     x, T, P = np.tile([1 / 3, 2 / 3], (len(slots), 1)), T[: len(slots)], np.full(len(slots), 0.1)
     described = np.array([sum(n * lightgbm_baseline.descriptors(s.smiles) for s, n in c.species) for c in components])
     trees = lightgbm_baseline.fit(x[0] @ described[slots[::20]], random.random(len(slots[::20])))
-    mine = _seconds(lambda: model.surfaces(components, slots).evaluate(x, T, P, np.arange(len(slots))))
-    theirs = _seconds(lambda: trees.predict(x[0] @ described[slots]))
-    print(f"{len(slots):,} pairs: {mine:.2f} s, LightGBM {theirs:.2f} s")
+    mine = seconds(lambda: model.surfaces(components, slots).evaluate(x, T, P, np.arange(len(slots))))
+    theirs = seconds(lambda: trees.predict(x[0] @ described[slots]))
+    save("pairs", pairs=len(slots), s=mine, lightgbm_s=theirs, faster=theirs / mine)
 
 
 if __name__ == "__main__":
-    asked = sys.argv[1:] or ["accuracy", "speed"]
-    if "accuracy" in asked:
-        from propcast.liquids.mixtures.training import train_networks
-
-        tables = [mixtures.load(property) for property in PROPERTIES.values() if property.mixing]
-        corpus = Corpus.of(tables)
-        accuracy(tables, corpus, fit(corpus, train_networks(corpus), mixtures.gases(), mixtures.eutectics()))
-    if "speed" in asked:
-        speed()
+    figures.run("mixtures", accuracy, speed)

@@ -151,7 +151,7 @@ SPEED_OF_SOUND = declare(Property(
 SURFACE_TENSION = declare(Property(
     "surface_tension", "mN/m", plausible=(8, 150), usual=(5, 150), rounding=2e-3,
     form=Form(with_T=-1, with_P=0, typical=(3.6, -0.6, 0.15, 0.0, 0), spread=(0.5, 0.5, 0.15, 1.0, 1)),
-    scatter=Scatter(point=0.003, lab=0.025, tilt=0.1, freedom=6), mixing=mixing.LOG_VOLUME,
+    scatter=Scatter(point=0.003, lab=0.025, tilt=0.1, freedom=6), mixing=mixing.SURFACE_ENRICHMENT,
     headers=("surface tension liquid-gas",), symbols=("σ", "sigma", "γ", "gamma", "st"),
     thermoml={"Surface tension liquid-gas, N/m": 1000.0},
 ))

@@ -18,6 +18,8 @@ WALDEN_EXPONENT = 0.9
 BEND_HEIGHT, FINAL_SLOPE = 8.0, 0.55
 # A viscosity's slope against T grows as its height above the floor to this power.
 FRAGILITY = 0.9
+USUAL_HEIGHT = 5.5
+BARE_AFFINITY, TRAUBE_FACTOR = 10.0, 3.0
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,8 @@ class Mixing:
     size falls as its affinity to the power `falloff`: little, if traces matter. For a property that is
     `carried_by_ions` the rule holds for the Walden product, y times viscosity over the concentration of charge.
     One that is `thinned_by_water` falls when water is added to a viscous liquid. Where ln y has a `floor`, which
-    all liquids tend to when hot, the rule and the excess apply to `straightened` curves.
+    all liquids tend to when hot, the rule and the excess apply to `straightened` curves. For a property that
+    goes `by_tails`, only a guest with a long tail acts in traces.
     """
 
     by: Literal["mole", "mass", "volume"]
@@ -40,6 +43,7 @@ class Mixing:
     carried_by_ions: bool = False
     thinned_by_water: bool = False
     floor: float | None = None
+    by_tails: bool = False
 
     def straightened(self, curves: Floats) -> Floats:
         """Curves on the scale on which they mix: much as in Refutas's ln ln ν, but linear for the thickest liquids.
@@ -58,6 +62,10 @@ class Mixing:
             return straight
         height = BEND_HEIGHT * np.log1p(np.exp(straight[0] / (FINAL_SLOPE * BEND_HEIGHT)))
         return np.array([self.floor + height, straight[1] + FRAGILITY * np.log(height), *straight[2:]])
+
+    def sensitivity(self, log_value: Floats) -> Floats | float:
+        """How large an error of the excess is at a value of ln y, beside a usual one."""
+        return 1.0 if self.floor is None else ((log_value - self.floor) / USUAL_HEIGHT).clip(0.2, 1.4)
 
     def blend(self, weights: Floats, curves: Floats) -> tuple[Floats, Floats]:
         """The ideal mixture's curve, and each component's share of y^power. `curves[p, i]` is parameter p of the i-th.
@@ -87,6 +95,16 @@ class Mixing:
         shapes[:, -1] = charge_share if self.carried_by_ions else 4 * volume * volume * volume
         return shapes
 
+    def reach(self, tail: Floats) -> Floats:
+        """How much of each shape guests can have, by their tails' lengths: (SHAPES, guests).
+
+        Each methylene group triples a solute's affinity for the surface (Traube, 1891).
+        """
+        reach = np.ones((SHAPES, len(tail)))
+        if self.by_tails:
+            reach[:-1] /= np.hypot(1, np.outer(self.affinities, TRAUBE_FACTOR**-tail / BARE_AFFINITY))
+        return reach
+
     @property
     def traces_matter(self) -> bool:
         return self.falloff < 0.5
@@ -106,7 +124,9 @@ def walden(viscosity: Any) -> list[Any]:
 ARRHENIUS = Mixing("volume", power=0, excess=0.5, thinned_by_water=True, floor=-2.5)
 ADDITIVE_VOLUMES = Mixing("mass", power=-1, excess=0.01)
 LINEAR_BY_MASS = Mixing("mass", power=1, excess=0.03)
-LOG_VOLUME = Mixing("volume", power=0, excess=0.12, affinities=(1, 6, 40, 400, 5000), falloff=0.1)
+SURFACE_ENRICHMENT = Mixing(
+    "volume", power=-2, excess=0.12, affinities=(1, 6, 40, 400, 5000), falloff=0.1, by_tails=True
+)
 KOPP = Mixing("mole", power=1, excess=0.04)
 WALDEN = Mixing("volume", power=0, excess=0.6, affinities=(1, 3, 10, 60, 800), falloff=0.4, carried_by_ions=True)
 FILIPPOV = Mixing("mass", power=0, excess=0.05)

@@ -14,11 +14,18 @@ from propcast.liquids.mixtures.described import Described
 from propcast.liquids.mixtures.evidence import families
 from propcast.liquids.mixtures.model import MixtureModel
 from propcast.liquids.mixtures.points import Points
-from propcast.liquids.mixtures.uncertainty import CONSTANT, ERROR_COVARIATES, EUTECTIC, pair_errors
+from propcast.liquids.mixtures.uncertainty import (
+    CONSTANT,
+    ERROR_COVARIATES,
+    EUTECTIC,
+    METAL,
+    largest_error,
+    pair_variances,
+)
 from propcast.prediction import COVERAGE
 from propcast.properties import Property
 
-SERIES_POINTS, LARGEST_SYSTEM = 12, 3
+SERIES_POINTS, THOROUGH, LARGEST_SYSTEM = 12, 4, 3
 SHRINKAGE = 10.0  # on the weights of the covariates, in families
 ENOUGH_SYSTEMS = 8
 LARGEST_LAB_ERROR = 6.0  # times the usual scatter
@@ -28,7 +35,8 @@ LARGEST_LAB_ERROR = 6.0  # times the usual scatter
 class Trial:
     """Held-out points. The variance of each `error` is Σ pairs · (pair's error)² + rest.
 
-    Points that are not `sound` are scored, but set no interval unless they are of a known DES.
+    All are scored, but only those of `thorough` series set the intervals' size, and only `sound` ones their shape.
+    A value or two from a review's table are wrong too often to say how far off a careful measurement will be.
     """
 
     error: Floats
@@ -37,14 +45,17 @@ class Trial:
     rest: Floats
     family: Indices
     sound: Mask
+    thorough: Mask
     fold: int
     excess: float
 
     def variance(self, weights: Floats) -> tuple[Floats, Floats]:
         """The variances, and their gradient by the weights."""
-        errors, free = pair_errors(self.covariates, weights, self.excess)
-        parts = self.pairs * errors**2
-        return parts.sum(0) + self.rest, 2 * np.einsum("tn,tnc->nc", parts * free, self.covariates)
+        usual, eutectic = pair_variances(self.covariates, weights, self.excess)
+        free = usual < largest_error(self.excess) ** 2
+        gradient = 2 * np.einsum("tn,tnc->nc", self.pairs * usual * free, self.covariates)
+        gradient[:, EUTECTIC] = 2 * (self.pairs * eutectic).sum(0)
+        return (self.pairs * (usual + eutectic)).sum(0) + self.rest, gradient
 
 
 def trials(
@@ -56,11 +67,13 @@ def trials(
         points.thinned(SERIES_POINTS) for points in sizes if len(points) and len(points.x) <= LARGEST_SYSTEM
     ):
         batch = model.surfaces_of(described, points.slots).batch(points.x, points.system)
-        pairs, rest, _ = batch.variance_parts(points.T, points.P)
-        error, covariates = batch.log_value(points.T, points.P) - points.y, model.pairs(described, points.slots)[1]
+        value = batch.log_value(points.T, points.P)
+        pairs, rest, _ = batch.variance_parts(points.T, points.P, value)
+        error, covariates = value - points.y, model.pairs(described, points.slots)[1]
         family = families(described.placed.structures, points.slots)[points.system]
         sound, excess = ~np.isin(points.row, suspect), model.equations.mixing.excess
-        found.append(Trial(error, pairs, covariates[:, points.system], rest, family, sound, fold, excess))
+        thorough = (np.bincount(series := points.series())[series] >= THOROUGH) & ~points.doubtful
+        found.append(Trial(error, pairs, covariates[:, points.system], rest, family, sound, thorough, fold, excess))
     return found
 
 
@@ -83,12 +96,15 @@ def error_weights(held_out: list[Trial], known_eutectics: Indices) -> Floats:
     """The covariates' weights by a Student-t likelihood with one vote a family; then moved until 90 % fall inside.
 
     DESs have longer tails than the solutions that resemble them, so the weight of a pair like a eutectic is set by the
-    families of `known_eutectics` alone. Their suspect points count, since a DES far off may just be hard to predict.
-    Their quantile is not raised for their small number, which would let one or two slips set it.
+    dry, metal-free families of `known_eutectics` alone. Suspect points count in that, since they may just be hard to predict,
+    unless they are tenfold off.
+    A quantile is not raised for a small number of families, which would let one or two slips set it.
     """
-    family = np.concatenate([trial.family for trial in held_out])
-    sound = np.concatenate([trial.sound for trial in held_out])
-    votes, error = sound * one_vote_each(family, len(family)), np.concatenate([trial.error for trial in held_out])
+    family, sound, thorough, error = (
+        np.concatenate([getattr(trial, name) for trial in held_out])
+        for name in ("family", "sound", "thorough", "error")
+    )
+    votes = sound * one_vote_each(family, len(family))
     first, second = np.eye(ERROR_COVARIATES)[[CONSTANT, EUTECTIC]]
 
     def cost(weights: Floats) -> tuple[float, Floats]:
@@ -98,13 +114,14 @@ def error_weights(held_out: list[Trial], known_eutectics: Indices) -> Floats:
         return value, (votes * (0.5 - 2.5 * squares / (1 + squares)) / variance) @ gradient + 2 * SHRINKAGE * others
 
     weights = minimize(cost, -first, jac=True, method="L-BFGS-B", options={"ftol": 1e-5}).x
-    alike = np.concatenate([trial.covariates[..., EUTECTIC].any(axis=0) for trial in held_out])
-    eutectic, others = alike & np.isin(family, known_eutectics), sound & ~alike
-    groups = [(sound, first, 1.0)]
+    slip = ~sound & (np.abs(error) > np.log(10))
+    _, alike, wet, metallic = np.concatenate([trial.covariates[..., : METAL + 1].any(axis=0) for trial in held_out]).T
+    eutectic, others = thorough & alike & ~slip & ~wet & ~metallic & np.isin(family, known_eutectics), thorough & ~alike
+    groups = [(thorough | ~thorough.any(), first + second)]
     if min(len(np.unique(family[rows])) for rows in (eutectic, others)) >= 2 * ENOUGH_SYSTEMS:
-        groups = [(others, first - second, 1.0), (eutectic, second, COVERAGE)]
-    for rows, direction, highest in 5 * groups:
-        ratio = conformal_quantile(_ratios(held_out, weights)[rows], family[rows], highest)
+        groups = [(others, first), (eutectic, second)]
+    for rows, direction in 8 * groups:
+        ratio = conformal_quantile(_ratios(held_out, weights)[rows], family[rows], COVERAGE)
         weights = weights + direction * np.log(ratio)
     return weights
 

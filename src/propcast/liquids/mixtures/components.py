@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from propcast.arrays import Floats, Mask
-from propcast.materials.features import describe, scramble
+from propcast.materials.features import GROUPS, describe, scramble
 from propcast.materials.material import Component
 from propcast.materials.salts import NON_METALS, WATER
 
@@ -19,6 +19,8 @@ Keys = NDArray[np.uint64]
 SIZE_INPUTS, ADDITIVE_INPUTS = 3, 69
 # Molar volume over McGowan's volume, for a component whose density is unknown.
 MOLECULE_PACKING, SALT_PACKING = 1.2, 0.7
+# How many methylene groups of an alkyl tail each group counts for.
+TAIL = {"alkyl tail": 1.0, "fluorinated carbon": 1.5, "silicon": 1.0, "benzene carbon": 0.3, "methyl": 0.3}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,15 @@ class Structures:
         columns = zip(*map(_describe, components), strict=True)
         kinds = np.uint64, np.uint64, np.float32, float, float, float, bool, bool
         return cls(*(np.array(column, kind) for column, kind in zip(columns, kinds, strict=True)))
+
+    def count(self, group: str) -> Floats:
+        """How many of a group each component has."""
+        return np.square(self.inputs[:, SIZE_INPUTS + list(GROUPS).index(group)]) * self.core / 100
+
+    @property
+    def tail(self) -> Floats:
+        """The length of an alkyl tail that shuns water as much."""
+        return np.sum([weight * self.count(group) for group, weight in TAIL.items()], axis=0)
 
     @property
     def rough_volume(self) -> Floats:

@@ -56,12 +56,17 @@ class Composition:
         """φ⁴: how near each component's pure end a point is."""
         return np.square(np.square(self.volume))
 
-    def design(self, terms: Sequence[Term]) -> Floats:
-        """One row for each shape of each term. Several guests count as their harmonic mean, times their number."""
+    def design(self, terms: Sequence[Term], reach: Floats | None = None) -> Floats:
+        """One row for each shape of each term. Several guests count as their harmonic mean, times their number.
+
+        `reach` is how much of each shape each component can have as a guest, if that is not all.
+        """
         design = np.empty((len(terms), *self.shapes.shape[1:]))
         for rows, (host, guests) in zip(design, terms, strict=True):
             share = self.volume[guests[0]] if guests else np.ones(1)
             if len(guests) > 1:
                 share = len(guests) ** 2 / (1 / (self.volume[list(guests)] + TINY)).sum(0)
             np.multiply(self.shapes[host], share, out=rows)
+            if reach is not None and guests:
+                rows *= reach[:, list(guests)].min(axis=1)
         return design.reshape(len(terms) * SHAPES, self.volume.shape[1])

@@ -135,7 +135,7 @@ def _fitted(
         coefficients = _coefficients(batch, chosen, alone, trust, scatter)
         if not (trust.move_ends or lesser or binds_water[rows.start]):
             coefficients *= allowed_share(batch, chosen, coefficients)
-        batch.straight += coefficients.T @ batch.composition.design(chosen)
+        batch.straight += coefficients.T @ batch.design_of(chosen)
         misfit = max(1.5 * float(np.median(np.abs(alone.y - batch.log_value(alone.T, alone.P)))), scatter.point)
         misfit = np.hypot(misfit, lab_errors[system] / len(np.unique(alone.lab)) ** 0.25)
         ranges = np.full((len(chosen), MISFIT + 1), np.nan)
@@ -154,7 +154,7 @@ def _coefficients(batch: Batch, terms: list[Term], points: Points, trust: Trust,
     prior[:, :-1] *= np.power(mixing.affinities, min(mixing.falloff - TRACE_FALLOFF, 0))[:, None]
     prior[[not guests for _, guests in terms], 1:] = 0  # a pure liquid's shift is shared out by volume
     offsets = lab_offsets(points.lab, batch.composition.weights, trust.lab_bias * scatter.lab)
-    design, y = batch.composition.design(terms), y - batch.anomaly(T, P)
+    design, y = batch.design_of(terms), y - batch.anomaly(T, P)
     return fit_departure(
         equations.function, batch.straight, design, prior.reshape(-1, 4), T, P, y, scatter.point, offsets
     ).coefficients

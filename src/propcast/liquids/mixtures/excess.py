@@ -18,7 +18,7 @@ from propcast.arrays import Floats, Indices
 from propcast.learn.distances import distances
 from propcast.learn.gaussian_process import matern
 from propcast.liquids.mixtures.components import ADDITIVE_INPUTS
-from propcast.liquids.mixtures.library import Placed
+from propcast.liquids.mixtures.library import Library, Placed
 from propcast.liquids.mixtures.pure import PureCurves
 from propcast.physics.mixing import SHAPES
 
@@ -100,8 +100,8 @@ class Excess:
     by_pair: Floats
     tilts: Floats
 
-    def scaled_support(self, library_inputs: Floats) -> Floats:
-        return with_level(library_inputs[self.support], self.levels) * self.scales
+    def scaled_support(self, library: Library) -> Floats:
+        return with_level(library.inputs(self.support), self.levels) * self.scales
 
     def compared(self, profiles: Profiles, scaled_support: Floats) -> tuple[Floats, Floats]:
         """Each component's shift, and its kernel k with each measured one."""

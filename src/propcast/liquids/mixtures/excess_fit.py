@@ -197,7 +197,7 @@ def learned_settings(profiles: Profiles, knots: Knots, unit: float, seed: int) -
 
 
 def mean_settings(found: Sequence[Settings]) -> Settings:
-    return {name: np.nanmean([settings[name] for settings in found], axis=0) for name in found[0]}
+    return {name: np.ma.masked_invalid([each[name] for each in found]).mean(axis=0).data for name in found[0]}
 
 
 def fit_excess(settings: Settings, profiles: Profiles, knots: Knots, unit: float) -> Excess:

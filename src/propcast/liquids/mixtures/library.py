@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from propcast.arrays import Floats, Indices
 from propcast.liquids.mixtures.components import ADDITIVE_INPUTS, Keys, Structures, find
@@ -12,7 +13,7 @@ from propcast.liquids.mixtures.pure import salt_volumes
 from propcast.materials.material import Component
 
 AXES = 32
-FARTHEST = 5.0  # standard deviations; inputs beyond it are cut back
+FARTHEST, STEP = 5.0, 1 / 16  # standard deviations: inputs are cut back to the first, and rounded to the second
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,7 @@ class Placed:
 
 @dataclass(eq=False, repr=False)
 class Library:
-    """`standard` has the mean and the spread that the `inputs` were standardised by, and half precision holds them.
+    """`standard` has the mean and the spread that the inputs were standardised by. `steps` holds them in bytes.
 
     A component's `position` is its inputs on their leading principal `axes`.
     """
@@ -37,7 +38,7 @@ class Library:
     smiles: list[str]
     identity: Keys
     volume: Floats
-    inputs: Floats
+    steps: NDArray[np.int8]
     position: Floats
     standard: Floats
     axes: Floats
@@ -51,11 +52,14 @@ class Library:
         axes = np.linalg.eigh(inputs.T @ inputs)[1][:, -AXES:]
         position = (inputs @ axes).astype(np.float16).astype(np.float32)
         smiles = [part.smiles for part in components]
-        return cls(smiles, structures.identity, volume, inputs.astype(np.float16), position, standard, axes)
+        return cls(smiles, structures.identity, volume, (inputs / STEP).astype(np.int8), position, standard, axes)
 
     @cached_property
     def _order(self) -> Indices:
         return self.identity.argsort()
+
+    def inputs(self, rows: Indices) -> Floats:
+        return self.steps[rows] * np.float32(STEP)
 
     def place(self, components: Sequence[Component]) -> Placed:
         structures = Structures.of(components)
@@ -75,4 +79,4 @@ def _by_ion(structures: Structures) -> Floats:
 
 def _standardised(structures: Structures, standard: Floats) -> Floats:
     inputs = ((_by_ion(structures) - standard[0]) / standard[1]).clip(-FARTHEST, FARTHEST)
-    return inputs.astype(np.float16).astype(np.float32)
+    return (STEP * np.rint(inputs / STEP)).astype(np.float32)

@@ -19,7 +19,7 @@ from propcast.liquids.mixtures.library import Library, Placed
 from propcast.liquids.mixtures.pure import PureCurves, salt_curves, walden_products
 from propcast.liquids.mixtures.surface import Equations, Members, Range, Surface
 from propcast.liquids.mixtures.terms import COLDEST, LARGEST_MEASURED, LEAST, MISFIT, MOST, MeasuredTerms, term_keys
-from propcast.liquids.mixtures.uncertainty import Calibration, error_covariates, pair_errors
+from propcast.liquids.mixtures.uncertainty import Calibration, error_covariates, pair_variances
 from propcast.materials.material import Component, component
 from propcast.materials.system import System
 from propcast.physics.mixing import SHAPES
@@ -89,6 +89,7 @@ class MixtureModel:
             volume=placed.volume[places],
             charge=structures.charge[places],
             water=structures.water[places],
+            reach=self.equations.mixing.reach(structures.tail)[:, places],
             curve=self.equations.mixing.straightened(described.end.curve.T)[:, places],
             shift=described.shift.T[:, places],
             pinned=described.pinned[places],
@@ -107,7 +108,7 @@ class MixtureModel:
             members,
             list(coefficients),
             np.reshape(list(coefficients.values()), (len(coefficients) * SHAPES, 4, len(slots))),
-            pair_errors(covariates, self.calibration.weights, self.equations.mixing.excess)[0] ** 2,
+            np.add(*pair_variances(covariates, self.calibration.weights, self.equations.mixing.excess)),
             ranges,
             refusal,
             _first(novelty, slots),
@@ -160,7 +161,7 @@ class MixtureModel:
     @cached_property
     def _support(self) -> Floats:
         assert self.learned.excess
-        return self.learned.excess.scaled_support(self.library.inputs)
+        return self.learned.excess.scaled_support(self.library)
 
     def _novelty(self, described: Described) -> Texts:
         """What is new about each component. One that was seen in mixtures, or measured pure, is not new."""

@@ -37,14 +37,14 @@ FORM = (
     "with_T", "with_P", "typical", "spread", "vft", "stiffness", "heating", "T_reference", "vft_middle",
     "vft_half_range", "vft_closest",
 )  # fmt: skip
-MIXING = ("by", "power", "excess", "affinities", "falloff", "carried_by_ions", "thinned_by_water", "floor")
+MIXING = ("by", "power", "excess", "affinities", "falloff", "carried_by_ions", "thinned_by_water", "floor", "by_tails")
 MEASURED = ("remaining", "of_the_sample")
 REACH = ("margins", "halving_steps", "widening_steps", "doubling_step", "slope_errors")
 
 LIBRARY: Schema = {
     "identity": ("u8", ("components",)),
     "volume": ("f8", ("components",)),
-    "inputs": ("f2", ("components", "inputs")),
+    "steps": ("i1", ("components", "inputs")),
     "position": ("f2", ("components", "axes")),
     "standard": ("f4", (2, "inputs")),
     "axes": ("f4", ("inputs", "axes")),

@@ -69,7 +69,8 @@ class Range:
 class Members:
     """Arrays by component and system; `curve` and `shift` have the straightened curves' parameters before those.
 
-    The shift of a `pinned` component leaves its end where it is. The variances are of ln y: of the pure liquid (NaN where y is zero), and of the component's share in a mixture.
+    `reach` has the shapes of excess before them. The shift of a `pinned` component leaves its end where it is.
+    The variances are of ln y: of the pure liquid (NaN where y is zero), and of the component's share in a mixture.
     `measured` is as a `Range`'s state, for the pure liquid.
     """
 
@@ -77,6 +78,7 @@ class Members:
     volume: Floats
     charge: Floats
     water: Mask
+    reach: Floats
     curve: Floats
     shift: Floats
     pinned: Mask
@@ -111,7 +113,7 @@ class Surface:
         value, half_width, flags = np.empty(len(T)), np.empty(len(T)), np.empty(len(T), np.intp)
         for rows, batch in self.batches(x, which):
             value[rows] = batch.log_value(T[rows], P[rows])
-            pairs, rest, flags[rows] = batch.variance_parts(T[rows], P[rows])
+            pairs, rest, flags[rows] = batch.variance_parts(T[rows], P[rows], value[rows])
             half_width[rows] = Z * np.sqrt(np.einsum("tn,tn->n", pairs, batch.own(self.pair_variance)) + rest)
         return value, half_width, flags
 
@@ -121,7 +123,7 @@ class Surface:
         between_labs, unmeasured = self.equations.reach.slope_errors
         for rows, batch in self.batches(x, which):
             rise = batch.log_value(T[rows] + 0.5, P[rows]) - batch.log_value(T[rows] - 0.5, P[rows])
-            value[rows], flags[rows] = np.log(np.abs(rise) + 1e-12), batch.variance_parts(T[rows], P[rows])[2]
+            value[rows], flags[rows] = np.log(np.abs(rise) + 1e-12), batch.variance_parts(T[rows], P[rows], rise)[2]
             squares = batch.composition.volume**2
             unknown = (squares * batch.own(self.members.slope_variance)).sum(0) + 2 * unmeasured**2 * (
                 1 - squares.sum(0)
@@ -151,7 +153,7 @@ class Batch:
         self.surface, self.which = surface, which
         members, mixing, own = surface.members, surface.equations.mixing, self.own
         self.composition = Composition.of(mixing, x, own(members.mass), own(members.volume), own(members.charge))
-        self.design, self.nearness = self.composition.design(surface.terms), self.composition.nearness
+        self.design, self.nearness = self.design_of(surface.terms), self.composition.nearness
         self.straight, shares = mixing.blend(self.composition.weights, own(members.curve))
         self.shifted = shares - self.nearness * own(members.pinned)
         self.straight[: len(members.shift)] += self._weighted(members.shift.swapaxes(0, 1), self.shifted)
@@ -166,6 +168,10 @@ class Batch:
     def parameters(self) -> Floats:
         """The curves in the terms of `physics.curves`."""
         return self.surface.equations.mixing.restored(self.straight)
+
+    def design_of(self, terms: list[Term]) -> Floats:
+        by_tails = self.surface.equations.mixing.by_tails
+        return self.composition.design(terms, self.own(self.surface.members.reach) if by_tails else None)
 
     def own(self, by_system: Any) -> Any:
         """An array by system as one by point, or as one that broadcasts so."""
@@ -222,7 +228,7 @@ class Batch:
             known, within = known * present, within & (present > 0.5)
         return known, within
 
-    def variance_parts(self, T: Floats, P: Floats) -> tuple[Floats, Floats, Indices]:
+    def variance_parts(self, T: Floats, P: Floats, log_value: Floats) -> tuple[Floats, Floats, Indices]:
         """What multiplies each pair's variance in that of ln y, the rest of that variance, and the flags."""
         surface, volume, own = self.surface, self.composition.volume, self.own
         members, reach, ((coldest, _), (hottest, highest)) = (
@@ -235,6 +241,7 @@ class Batch:
         P_excess = np.maximum(P - highest - reach.margins[2], 0) * ~inside
         growth = np.square(1 + T_excess / reach.widening_steps[0] + P_excess / reach.widening_steps[1])
         left *= 1 + np.square((T - surface.equations.form.T_reference) / reach.doubling_step)
+        left *= np.square(surface.equations.mixing.sensitivity(log_value))
 
         shapes = self.design.reshape(-1, SHAPES, len(T))[: len(surface.pair_variance)]
         pairs = np.einsum("tsn,tsn->tn", shapes, shapes) * (left * growth)

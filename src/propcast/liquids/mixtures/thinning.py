@@ -29,7 +29,7 @@ def allowed_share(measured: Batch, terms: list[Term], coefficients: Floats) -> f
     x = shares.reshape(len(wet), -1) / volume[:, None]
     which: Indices | None = None if system is None else np.full(x.shape[1], system)
     diluted = surface.batch(x, which)
-    added, T = coefficients.T @ diluted.composition.design(terms), np.reshape(TEMPERATURES, (-1, 1))
+    added, T = coefficients.T @ diluted.design_of(terms), np.reshape(TEMPERATURES, (-1, 1))
 
     def values(share: float) -> Floats:
         found = surface.equations.function(diluted.straight + share * added)(T, P_AMBIENT)

@@ -4,15 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from propcast.arrays import Floats, Indices, Mask
-from propcast.liquids.mixtures.components import SIZE_INPUTS
+from propcast.arrays import Floats, Indices
 from propcast.liquids.mixtures.described import Described
-from propcast.materials.features import GROUPS
 
-ERROR_COVARIATES = 14
-CONSTANT, EUTECTIC = 0, 1  # the places of two of them
-LARGEST_SHARE, LARGEST_ERROR = 6.0, 1.0  # of a pair's error: over the rule's usual excess, and in ln y
-_DONORS = SIZE_INPUTS + list(GROUPS).index("donor")
+ERROR_COVARIATES = 16
+CONSTANT, EUTECTIC, METAL = 0, 1, 3  # the places of some of them
+LARGEST_SHARE, LARGEST_ERROR = 8.0, 0.7  # of a pair's error: over the rule's usual excess, and in ln y
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,10 +20,18 @@ class Calibration:
     usual_distance: float
 
 
-def pair_errors(covariates: Floats, weights: Floats, excess: float) -> tuple[Floats, Mask]:
-    """The standard deviation of pairs' coefficients in ln y, and which of them are below the bound on it."""
-    errors, bound = excess * np.exp(covariates @ weights), min(LARGEST_SHARE * excess, LARGEST_ERROR)
-    return np.minimum(errors, bound), errors < bound
+def pair_variances(covariates: Floats, weights: Floats, excess: float) -> tuple[Floats, Floats]:
+    """The two parts of the variance of pairs' coefficients in ln y: by their covariates, and of being like a eutectic.
+
+    The second stands for what no covariate foresees in a DES, such as the water that its sample has taken up.
+    """
+    by_covariates = covariates @ weights - covariates[..., EUTECTIC] * weights[EUTECTIC]
+    error = np.minimum(excess * np.exp(by_covariates), largest_error(excess))
+    return error**2, covariates[..., EUTECTIC] * (excess * np.exp(weights[EUTECTIC])) ** 2
+
+
+def largest_error(excess: float) -> float:
+    return min(LARGEST_SHARE * excess, LARGEST_ERROR)
 
 
 def error_covariates(described: Described, host: Indices, guest: Indices, size: Floats) -> Floats:
@@ -36,19 +41,22 @@ def error_covariates(described: Described, host: Indices, guest: Indices, size: 
     liquid at room temperature.
     """
     structures = described.placed.structures
-    salt, donor = structures.charge > 0, structures.inputs[:, _DONORS] > 0
+    salt, donor = structures.charge > 0, structures.count("donor") > 0
     traits = ~described.end.liquid_at_room_temperature, donor, structures.water, salt, salt & ~structures.ionic_liquid
     unmeasured, donors, water, salts, inorganic = (np.add(trait[host], trait[guest], dtype=float) for trait in traits)
+    metal, leeway = structures.count("metal") > 0, described.profiles.leeway
     experience, level = np.log1p(described.seen), described.profiles.level
     return np.column_stack(
         [
             np.ones(len(host)),
             (water == 0) & (donors > 0) & (unmeasured > 0),
+            water,
+            metal[host] | metal[guest],
             unmeasured,
             donors,
-            water,
             salts,
             inorganic,
+            np.log1p(leeway[host] + leeway[guest]),
             np.minimum(experience[host], experience[guest]),
             np.maximum(experience[host], experience[guest]),
             np.log1p(np.maximum(described.distance[host], described.distance[guest])),
