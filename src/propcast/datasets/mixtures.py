@@ -22,27 +22,25 @@ T_RANGE, IONIC_T_RANGE, HIGHEST_PRESSURE = (253.0, 374.0), (233.0, 450.0), 150.0
 def load(property: Property) -> Measurements:
     """Mixtures and their pure components. A row's series is its paper."""
     parts = [_from_thermoml(property)]
-    if (name := eutectic_set(property)) in catalogue.names():
+    if (name := catalogue.set_name("des", property)) in catalogue.names():
         listed = _with_copies_set_aside(catalogue.load(name).measurements)
         parts = [listed, _without_repeats(parts[0], listed)]
-    return _joined(parts)
+    return _by_paper(Measurements.joined(parts))
 
 
 def provenance(property: Property) -> dict[str, object]:
     """The hashes of the files behind `load`, and their credits."""
-    of_eutectics = catalogue.load(name).hashes if (name := eutectic_set(property)) in catalogue.names() else {}
+    of_eutectics = (
+        catalogue.load(name).hashes if (name := catalogue.set_name("des", property)) in catalogue.names() else {}
+    )
     files = Dataset.from_files(pd.DataFrame(), dict.fromkeys([thermoml.FILE, *of_eutectics]), {})
     return {"data": files.hashes, "credits": files.credits}
 
 
 def eutectics() -> list[Measurements]:
     """The DES set of each property that has a mixing rule."""
-    names = (eutectic_set(property) for property in PROPERTIES.values() if property.mixing)
+    names = (catalogue.set_name("des", property) for property in PROPERTIES.values() if property.mixing)
     return [catalogue.load(name).measurements for name in names if name in catalogue.names()]
-
-
-def eutectic_set(property: Property) -> str:
-    return f"des-{property.name.replace('_', '-')}"
 
 
 def _from_thermoml(property: Property) -> Measurements:
@@ -101,14 +99,7 @@ def _without_repeats(rows: Measurements, known: Measurements) -> Measurements:
     return rows[~repeated | (rows.state.x.max(axis=1) == 1)]
 
 
-def _joined(parts: list[Measurements]) -> Measurements:
-    """One table, in which the rows of one paper are one series. No material is made for each of its many rows."""
-    width = max(part.state.x.shape[1] for part in parts)
-    starts = np.cumsum([0, *(len(part.systems) for part in parts)])
-    system = np.concatenate([part.system + start for part, start in zip(parts, starts, strict=False)])
-    x = np.vstack([np.pad(part.state.x, ((0, 0), (0, width - part.state.x.shape[1]))) for part in parts])
-    columns = [(p.state.T, p.state.P, p.state.solute, p.value, p.sources, p.doubtful, p.set_aside) for p in parts]
-    T, P, solute, value, sources, *doubts = map(np.concatenate, zip(*columns, strict=True))
-    series = pd.factorize(np.array([cited[0].lower() if cited else "" for cited in sources], object))[0]
-    systems = [system for part in parts for system in part.systems]
-    return Measurements(parts[0].property, systems, system, State(T, P, x, solute), value, series, sources, *doubts)
+def _by_paper(table: Measurements) -> Measurements:
+    """The rows of one paper are one series."""
+    papers = np.array([cited[0].lower() if cited else "" for cited in table.sources], object)
+    return replace(table, series=pd.factorize(papers)[0])

@@ -14,7 +14,7 @@ from propcast.liquids.engine.estimate import has_slope
 from propcast.liquids.engine.storage import shipped
 from propcast.liquids.given import Given, given
 from propcast.liquids.groups import given_of, groups_of
-from propcast.liquids.mixtures.functions import FixedCurve, along
+from propcast.liquids.mixtures.functions import FixedCurve, across, along, three_fractions
 from propcast.liquids.predict import predict
 from propcast.liquids.query import Query, liquid_or_blend
 from propcast.liquids.routing import surface_for
@@ -27,7 +27,7 @@ from propcast.properties import Property, find_property
 from propcast.tables.ranges import COLDEST
 
 # Floats take a short way within the cells of this grid whose corners `predict` answers. All else goes to `predict`.
-T_STEP, SHARE_STEPS = 10.0, 50
+T_STEP, SHARE_STEPS, PLANE_STEPS = 10.0, 50, 20
 GRID = np.arange(COLDEST, HOTTEST + 1, T_STEP)
 _NUMBER = (float, int)
 
@@ -100,44 +100,43 @@ class CompositionCurve:
     """
 
     def __init__(self, blend: Blend, property: Property, measured: Given) -> None:
-        self._asked, self.unit = (blend, property, measured), property.unit
-        self._short_ways: dict[str, tuple[list[list[bool]], Callable[[float, float, float], float]]] = {}
+        self._asked, self.unit, self._parts = (blend, property, measured), property.unit, len(blend.parts)
+        self._short_ways: dict[str, tuple[list[Any], Callable[..., float]]] = {}
 
     def __call__(self, T: Any = T_ROOM, P: Any = P_AMBIENT, *, x: Any = None, w: Any = None) -> Any:
-        share, measure = (w, "w") if x is None else (x, "x")
-        # Solvers call this millions of times, so the usual case is tested for first, and as cheaply as can be.
-        usual = type(share) is float and type(T) is float and type(P) is float and (x is None or w is None)
-        if usual and COLDEST <= T <= HOTTEST and 0.0 <= P <= HIGHEST_PRESSURE and 0.0 < share < 1.0:
-            is_open, value = self._short_ways.get(measure) or self._short_way(measure)
-            if is_open[int((T - COLDEST) / T_STEP)][int(share * SHARE_STEPS)]:
-                return value(T, P, share)
-        blend, property, measured = self._asked
-        if not usual and (x is None) != (w is None) and isinstance(T, _NUMBER) and isinstance(P, _NUMBER):
-            if (
-                isinstance(share, list | tuple)
-                and len(share) == len(blend.parts) == 2
-                and isinstance(share[0], _NUMBER)
-            ):
-                share = share[1] / (share[0] + share[1]) if min(share) >= 0 < max(share) else math.nan
-            if isinstance(share, _NUMBER):
-                return self(float(T), float(P), **{measure: float(share)})
+        share, measure = (w, "w") if x is None else (x if w is None else None, "x")
+        # Solvers call this millions of times, so the usual cases are tested for first, and as cheaply as can be.
+        if type(T) is float and type(P) is float and COLDEST <= T <= HOTTEST and 0.0 <= P <= HIGHEST_PRESSURE:
+            if type(share) is not float:
+                share = _shares(share, self._parts)
+            if type(share) is float and 0.0 < share < 1.0 and self._parts == 2:
+                is_open, value = self._short_ways.get(measure) or self._short_way(measure)
+                if is_open[int((T - COLDEST) / T_STEP)][int(share * SHARE_STEPS)]:
+                    return value(T, P, share)
+            elif type(share) is tuple:
+                (second, third), (is_open, value) = share, self._short_ways.get(measure) or self._short_way(measure)
+                if is_open[int((T - COLDEST) / T_STEP)][int(second * PLANE_STEPS)][int(third * PLANE_STEPS)]:
+                    return value(T, P, second, third)
+        elif isinstance(T, _NUMBER) and isinstance(P, _NUMBER) and not type(T) is type(P) is float:
+            return self(float(T), float(P), x=x, w=w)
+        (blend, property, measured), share = self._asked, w if x is None else x
         asked = blend.along(measure, share) if (x is None) != (w is None) and np.ndim(share) == 0 else blend.at(x, w)
         return predict(asked, property.name, T, P, measured).value[()]
 
-    def _short_way(self, measure: str) -> tuple[list[list[bool]], Callable[[float, float, float], float]]:
+    def _short_way(self, measure: str) -> tuple[list[Any], Callable[..., float]]:
+        """Which cells of T and composition are answered throughout, and the function of floats within them."""
         blend, property, measured = self._asked
-        if (
-            len(blend.parts) != 2
-            or not property.mixing
-            or not is_plain(part.species for part in blend.system.components)
-        ):
-            return self._short_ways.setdefault(measure, ([[False] * SHARE_STEPS] * len(GRID), lambda *_: math.nan))
-        sweep = blend.along(measure, np.linspace(0, 1, SHARE_STEPS + 1))
-        answered = predict(sweep, property.name, GRID[:, None], measured=measured, errors="note").status != REFUSED
-        surface = surface_for(property, blend.system, given_of(measured, blend.system))
-        value = along(surface, lambda shares: blend.along(measure, shares).mole_fractions)
-        self._short_ways[measure] = _cells(_cells(answered).T).T.tolist(), value
-        return self._short_ways[measure]
+        steps = np.linspace(0, 1, (SHARE_STEPS if self._parts == 2 else PLANE_STEPS) + 1)
+        fractions = np.column_stack([1 - steps, steps]) if self._parts == 2 else three_fractions(steps)
+        is_open, value = np.zeros((len(GRID), *fractions.shape[:-1]), bool), math.prod
+        if property.mixing and is_plain(part.species for part in blend.system.components):
+            T = GRID.reshape(-1, *[1] * (self._parts - 1))
+            sweep = blend.at(**{measure: fractions})
+            is_open = _cells(predict(sweep, property.name, T, measured=measured, errors="note").status != REFUSED)
+            surface = surface_for(property, blend.system, given_of(measured, blend.system))
+            tabulate = along if self._parts == 2 else across
+            value = tabulate(surface, lambda rows: blend.at(**{measure: rows}).mole_fractions)
+        return self._short_ways.setdefault(measure, (is_open.tolist(), value))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return CompositionCurve, self._asked
@@ -166,6 +165,25 @@ def curve(material: str | Material | Blend, property: str = "viscosity", measure
     return Curve(found.system.at(found.mole_fractions.ravel()), asked, given(measured, found, asked))
 
 
+def _shares(amounts: Any, parts: int) -> float | tuple[float, float] | None:
+    """The share of the second of two parts, or those that `three_fractions` takes; None unless of one composition."""
+    if type(amounts) is np.ndarray:
+        amounts = amounts.tolist() if amounts.shape == (parts,) else None
+    elif parts == 2 and isinstance(amounts, _NUMBER):
+        return float(amounts)
+    try:
+        first, second, third = amounts if parts == 3 else (*amounts, 0.0) if parts == 2 else ()
+        both = first + second + 0.0
+        whole = both + third
+        if isinstance(whole, float) and first >= 0.0 and second >= 0.0 and third >= 0.0 and whole < math.inf and both:
+            return (second / both, third / whole) if parts == 3 else float(second / both)
+    except (TypeError, ValueError):
+        pass
+    return None
+
+
 def _cells(corners: Mask) -> Mask:
-    """Whether both ends of each step along the first axis are answered. The last node is a step of its own."""
-    return np.concatenate([corners[:-1] & corners[1:], corners[-1:]])
+    """Whether all corners of each cell are answered. The last node of an axis is a step of its own."""
+    for axis, size in enumerate(corners.shape):
+        corners = corners & corners.take(np.arange(1, size + 1), axis, mode="clip")
+    return corners

@@ -10,6 +10,7 @@ water moves a mixture's curve to that of water.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -49,38 +50,41 @@ class Form:
 
     def function(self, parameters: Any, xp: Any = np) -> Callable[[Any, Any], Any]:
         """ln y as a function of T (K) and P (MPa): of arrays, or of floats if `xp` is the module `math`."""
+        return partial(self.equation(xp), *self.constants(parameters, xp))
+
+    def constants(self, parameters: Any, xp: Any = np) -> tuple[Any, Any, Any, Any]:
+        """What `equation` takes before T and P: the level, the factor and the shape of the trend in T, that in P."""
         level, log_slope, bend, log_pressure = parameters[:4]
         slope = self.with_T * xp.exp(log_slope)
         pressure = self.with_P * xp.exp(log_pressure) * self.stiffness / 100
-        stiffness, heating, log = self.stiffness + P_AMBIENT, self.heating, xp.log
-        reference, closest = self.T_reference, self.vft_closest
         if self.vft:
-            pole, larger = self._vft_temperature(bend, xp), getattr(xp, "maximum", max)
-            span = reference - pole
-            steepness = slope * span / reference
+            pole = self._vft_temperature(bend, xp)
+            return level, slope * (self.T_reference - pole) / self.T_reference, pole, pressure
+        # The power is never exactly 0, where the equation has a removable pole.
+        return level, slope, 1 + 3 * xp.tanh(bend) + 1e-7, pressure
 
-            def vft_curve(T: Any, P: Any) -> Any:
-                gap = larger(T - pole, closest)
-                closeness = span / gap * (2 - (T - pole) / gap)
-                squeeze = log(1 + (P - P_AMBIENT) / stiffness) * closeness**heating
-                return level + steepness * (1 - closeness) + pressure * squeeze
+    def equation(self, xp: Any = np) -> Callable[..., Any]:
+        """ln y as a function of a curve's `constants`, T and P."""
+        stiffness, heating, log = self.stiffness + P_AMBIENT, self.heating, xp.log
+        reference, closest, larger = self.T_reference, self.vft_closest, getattr(xp, "maximum", None)
 
-            return vft_curve
+        def vft_curve(level: Any, steepness: Any, pole: Any, pressure: Any, T: Any, P: Any) -> Any:
+            above = T - pole
+            gap = larger(above, closest) if larger else above if above > closest else closest  # max() is slow
+            closeness = (reference - pole) / gap * (2.0 - above / gap)
+            squeeze = log(1.0 + (P - P_AMBIENT) / stiffness) * closeness**heating
+            return level + steepness * (1.0 - closeness) + pressure * squeeze
 
-        power = 1 + 3 * xp.tanh(bend) + 1e-7  # never exactly 0, where the expression below has a removable pole
-
-        def power_curve(T: Any, P: Any) -> Any:
+        def power_curve(level: Any, slope: Any, power: Any, pressure: Any, T: Any, P: Any) -> Any:
             reduced = T / reference
-            squeeze = log(1 + (P - P_AMBIENT) / stiffness) * reduced**heating
-            return level + slope * (reduced**power - 1) / power + pressure * squeeze
+            squeeze = log(1.0 + (P - P_AMBIENT) / stiffness) * reduced**heating
+            return level + slope * (reduced**power - 1.0) / power + pressure * squeeze
 
-        return power_curve
+        return vft_curve if self.vft else power_curve
 
     def vft_constants(self, parameters: list[float]) -> tuple[float, float, float]:
         """A, B and T0 of the same curve written as ln y = A + B/(T − T0), at ambient pressure."""
-        level, log_slope, bend = parameters[:3]
-        pole = self._vft_temperature(bend, math)
-        steepness = self.with_T * math.exp(log_slope) * (1 - pole / self.T_reference)
+        level, steepness, pole, _ = self.constants(parameters, math)
         return level + steepness, -steepness * (self.T_reference - pole), pole
 
     def diluted(self, parameters: Floats, water: Floats) -> Floats:

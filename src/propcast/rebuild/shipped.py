@@ -13,7 +13,7 @@ from propcast.learn.parallel import Workers
 from propcast.properties import PROPERTIES, find_property
 
 JOURNAL = ".rebuilt"
-_NEEDS = {"mixtures": "torch", "phases": "torch", "solutes": "chemicals"}  # from the extra "rebuild"
+_NEEDS = {"phases": "torch", "solutes": "chemicals"}  # from the extra "rebuild"
 
 
 class Step(NamedTuple):

@@ -14,7 +14,7 @@ def test_known_eutectics_set_their_own_interval_among_the_solutions_that_resembl
     covariates = np.zeros((1, len(family), ERROR_COVARIATES))
     covariates[..., CONSTANT], covariates[..., EUTECTIC] = 1, alike
     pairs, rest, sound = np.ones((1, len(family))), np.zeros(len(family)), np.abs(error) < 0.04
-    trial = Trial(error, pairs, covariates, rest, family, sound, fold=0, excess=0.01)
+    trial = Trial(error, pairs, covariates, rest, family, sound, family >= 0, fold=0, excess=0.01)
     spread = np.sqrt(trial.variance(error_weights([trial], family[known]))[0])
     assert spread[known] == pytest.approx(0.03, rel=0.1)
     assert spread[~alike] == pytest.approx(0.01, rel=0.1)

@@ -112,8 +112,10 @@ def test_no_composition_of_a_measured_pair_is_absurd(property):
 
 
 def test_water_thins_viscous_salts_and_mixtures():
+    """Metal ions bind water, and protic salts may ionise further in it. The data have both kinds thicken."""
     structures, pairs = library().structures, systems(VISCOSITY, 2)
-    dry = pairs[~structures.water[pairs].any(axis=1)], np.flatnonzero(structures.ionic_liquid)[:, None]
+    plain = ~structures.water & (structures.count("metal") + structures.count("protonated nitrogen") == 0)
+    dry = pairs[plain[pairs].all(axis=1)], np.flatnonzero(structures.ionic_liquid & plain)[:, None]
     for slots in dry:
         found = shipped(VISCOSITY).surfaces_of(described(VISCOSITY), np.insert(slots, 0, structures.water.argmax(), 1))
         grams = structures.mass[slots].sum(axis=1)

@@ -96,9 +96,9 @@ def error_weights(held_out: list[Trial], known_eutectics: Indices) -> Floats:
     """The covariates' weights by a Student-t likelihood with one vote a family; then moved until 90 % fall inside.
 
     DESs have longer tails than the solutions that resemble them, so the weight of a pair like a eutectic is set by the
-    dry, metal-free families of `known_eutectics` alone. Suspect points count in that, since they may just be hard to predict,
-    unless they are tenfold off.
-    A quantile is not raised for a small number of families, which would let one or two slips set it.
+    dry, metal-free families of `known_eutectics` alone. Suspect points count in that, since they may just be hard to
+    predict, unless they are tenfold off. A quantile is not raised for a small number of families, which would let one
+    or two slips set it.
     """
     family, sound, thorough, error = (
         np.concatenate([getattr(trial, name) for trial in held_out])

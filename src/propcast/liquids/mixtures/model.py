@@ -83,6 +83,8 @@ class MixtureModel:
             found for table in self.measured for found in _look_up(table, structures.identity[places], coefficients)
         ]
         variance, novelty = described.end.errors**2, self._novelty(described)
+        leeway = described.profiles.leeway * self.equations.mixing.excess
+        inner_variance = np.where(leeway > 0, leeway**2, variance[:, 0])
         no_end = self.property.needs_ions & (structures.charge == 0)
         members = Members(
             mass=structures.mass[places],
@@ -94,7 +96,7 @@ class MixtureModel:
             shift=described.shift.T[:, places],
             pinned=described.pinned[places],
             end_variance=np.where(no_end, np.nan, variance[:, 0])[places],
-            inner_variance=(variance[:, 0] / (1 + described.seen))[places],
+            inner_variance=(inner_variance / (1 + described.seen))[places],
             slope_variance=(variance[:, 1] / (1 + described.seen))[places],
             measured=described.end.measured.T[:, places],
             novel=(novelty != "")[places],
