@@ -128,7 +128,8 @@ class CompositionCurve:
         blend, property, measured = self._asked
         steps = np.linspace(0, 1, (SHARE_STEPS if self._parts == 2 else PLANE_STEPS) + 1)
         fractions = np.column_stack([1 - steps, steps]) if self._parts == 2 else three_fractions(steps)
-        is_open, value = np.zeros((len(GRID), *fractions.shape[:-1]), bool), math.prod
+        is_open = np.zeros((len(GRID), *fractions.shape[:-1]), bool)
+        value: Any = None
         if property.mixing and is_plain(part.species for part in blend.system.components):
             T = GRID.reshape(-1, *[1] * (self._parts - 1))
             sweep = blend.at(**{measure: fractions})

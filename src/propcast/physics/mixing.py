@@ -32,7 +32,8 @@ class Mixing:
     `carried_by_ions` the rule holds for the Walden product, y times viscosity over the concentration of charge.
     One that is `thinned_by_water` falls when water is added to a viscous liquid. Where ln y has a `floor`, which
     all liquids tend to when hot, the rule and the excess apply to `straightened` curves. For a property that
-    goes `by_tails`, only a guest with a long tail acts in traces.
+    goes `by_tails`, only a guest with a long tail acts in traces. When a third component dilutes a pair, its excess
+    falls as the pair's share to the power 2 − `persistence`.
     """
 
     by: Literal["mole", "mass", "volume"]
@@ -44,6 +45,7 @@ class Mixing:
     thinned_by_water: bool = False
     floor: float | None = None
     by_tails: bool = False
+    persistence: float = 0.0
 
     def straightened(self, curves: Floats) -> Floats:
         """Curves on the scale on which they mix: much as in Refutas's ln ln ν, but linear for the thickest liquids.
@@ -121,7 +123,7 @@ def walden(viscosity: Any) -> list[Any]:
     return [-WALDEN_EXPONENT * level, *slopes]
 
 
-ARRHENIUS = Mixing("volume", power=0, excess=0.5, thinned_by_water=True, floor=-2.5)
+ARRHENIUS = Mixing("volume", power=0, excess=0.5, thinned_by_water=True, floor=-2.5, persistence=0.5)
 ADDITIVE_VOLUMES = Mixing("mass", power=-1, excess=0.01)
 LINEAR_BY_MASS = Mixing("mass", power=1, excess=0.03)
 SURFACE_ENRICHMENT = Mixing(

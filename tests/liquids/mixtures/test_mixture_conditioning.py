@@ -79,3 +79,11 @@ def test_a_users_model_survives_its_file_and_pickling(tmp_path):
         assert np.exp(expected(copy, measured)[0]) == pytest.approx(measured.value, rel=0.01)
     with pytest.raises(ModelFileError, match="damaged"):
         read_model(path, lambda header, arrays: storage.restore(header, arrays | {"learned/seen": np.zeros(3, "i2")}))
+
+
+def test_a_users_file_does_not_rest_on_the_shipped_models_of_salts(tmp_path, monkeypatch):
+    name = "[C7mim][SCN]:ethanol 1:2"
+    measured, path = own(name, 1.0, property=ELECTRICAL_CONDUCTIVITY), tmp_path / "own.propcast"
+    storage.save(shipped(ELECTRICAL_CONDUCTIVITY), path)
+    monkeypatch.setattr("propcast.liquids.mixtures.pure.has_shipped", lambda *_: False)
+    assert np.exp(expected(read_model(path, storage.restore), measured)[0]) == pytest.approx(measured.value)

@@ -41,6 +41,7 @@ class Composition:
     weights: Floats
     shapes: Floats
     concentration: Floats
+    persistence: float
 
     @classmethod
     def of(cls, mixing: Mixing, x: Floats, mass: Floats, volume: Floats, charge: Floats) -> "Composition":
@@ -49,7 +50,13 @@ class Composition:
         total, ions = filled.sum(0), charges.sum(0)
         filled /= total
         amounts = {"mole": x, "mass": x * mass, "volume": filled}[mixing.by]
-        return cls(filled, amounts / amounts.sum(0), mixing.shapes(filled, charges / (ions + TINY)), ions / total)
+        return cls(
+            filled,
+            amounts / amounts.sum(0),
+            mixing.shapes(filled, charges / (ions + TINY)),
+            ions / total,
+            mixing.persistence,
+        )
 
     @property
     def nearness(self) -> Floats:
@@ -66,6 +73,8 @@ class Composition:
             share = self.volume[guests[0]] if guests else np.ones(1)
             if len(guests) > 1:
                 share = len(guests) ** 2 / (1 / (self.volume[list(guests)] + TINY)).sum(0)
+            elif guests and self.persistence and len(self.volume) > 2:
+                share = share / (share + self.volume[host] + TINY) ** self.persistence
             np.multiply(self.shapes[host], share, out=rows)
             if reach is not None and guests:
                 rows *= reach[:, list(guests)].min(axis=1)

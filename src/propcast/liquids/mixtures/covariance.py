@@ -7,6 +7,8 @@ With k, size and leeway as there, the excesses of two pairs (h, g) and (h', g') 
 where a gap is that between the two levels, and `own` counts only for a pair with itself.
 """
 
+from typing import Any
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -21,7 +23,7 @@ Settings = dict[str, Floats]  # logarithms
 
 def first_settings(inputs: int) -> Settings:
     """Variances are in squares of the rule's usual excess."""
-    settings = {
+    settings: dict[str, Any] = {
         "scale": [0.11],
         "relevance": np.ones(inputs),
         "likeness": [0.07, 0.06],  # the kernel's constant and nugget
@@ -86,7 +88,7 @@ class Covariance:
         )
         by_shifts = _sandwich(csr_array(self.shares.T), by_matrix)
         by_square = -(by_kernel + by_kernel.T + 2 * values["shift"][0] * by_shifts) * np.exp(-self.distance)
-        by_scales = by_square.sum(0) @ self.scaled**2 - np.vecdot(self.scaled, by_square @ self.scaled, axis=0)
+        by_scales = by_square.sum(0) @ self.scaled**2 - (self.scaled * (by_square @ self.scaled)).sum(0)
         by_pair = (
             np.vdot(by_crossed, self.crossed) / 2,
             own_pair * by_alike.trace(),

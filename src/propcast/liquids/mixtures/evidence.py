@@ -37,7 +37,7 @@ class Evidence:
     anomaly: Floats
     mixtures: dict[int, Points]
 
-    @property
+    @cached_property
     def scale(self) -> Floats:
         """The centre and the spread of the pure liquids' straightened levels."""
         form, known = self.property.form, self.pure.curve[self.pure.known]

@@ -11,6 +11,7 @@ equals has no excess. Both move a curve's level and slope; its bend and its resp
 
 from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -57,8 +58,8 @@ class Profiles:
         doubts = np.column_stack([guessed, guessed[:, :1] * far_out])
         groups = 0.15 * placed.inputs[:, :ADDITIVE_INPUTS]
         trends = np.column_stack([np.ones(len(salt)), salt, groups, guessed * [2, 12, 2], 2 * guessed * level[:, None]])
-        columns = placed.position, with_level(placed.inputs, level), level, leeway, kinds, doubts, trends
-        return cls(placed.row, *(np.asarray(column, np.float32) for column in columns))
+        columns: list[Any] = [placed.position, with_level(placed.inputs, level), level, leeway, kinds, doubts, trends]
+        return cls(placed.row, *(column.astype(np.float32) for column in columns))
 
     def __getitem__(self, rows: Indices) -> "Profiles":
         return Profiles(*(getattr(self, field.name)[rows] for field in fields(self)))
@@ -112,7 +113,7 @@ class Excess:
 
     def of_pairs(self, profiles: Profiles, kernel: Floats, host: Indices, guest: Indices) -> Floats:
         """The coefficients by pair, shape and parameter. The pairs are in order of their hosts."""
-        found = np.empty((len(host), SHAPES * MOVED), np.float32)
+        found: Any = np.empty((len(host), SHAPES * MOVED), np.float32)
         by_pair, starts, guests = self._by_guest
         as_guest, (hosts, firsts) = kernel[:, guests], np.unique(host, return_index=True)
         for one, start, end in zip(hosts, firsts, [*firsts[1:], len(host)], strict=False):

@@ -4,6 +4,7 @@ Errors have heavy tails: the variance of each series is scaled as under Student'
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve, lapack
@@ -93,7 +94,8 @@ def mean_settings(found: Sequence[Settings]) -> Settings:
 def fit_excess(settings: Settings, profiles: Profiles, knots: Knots, unit: float) -> Excess:
     """Slopes share the levels' covariance, in the ratio of the sizes of their departures."""
     knots = knots.sample(MOST_KNOTS, np.random.default_rng(0))
-    covariance, alpha = Covariance(settings, profiles, knots), np.zeros((len(knots), MOVED), np.float32)
+    covariance = Covariance(settings, profiles, knots)
+    alpha: Any = np.zeros((len(knots), MOVED), np.float32)
     alpha[:, 0] = _weights(settings, covariance.matrix, knots, 0, unit, np.exp(settings["doubt"]))
     if (sloped := np.isfinite(knots.variance[:, 1])).any():
         knots, matrix = knots[sloped], covariance.matrix[sloped][:, sloped]

@@ -63,10 +63,10 @@ def along(surface: Surface, amounts: Callable[[Floats], Floats]) -> Callable[[fl
 
 
 def across(surface: Surface, amounts: Callable[[Floats], Floats]) -> Callable[[float, float, float, float], float]:
-    """The same for three parts, of the two shares that `three_fractions` takes, to about one part in ten thousand."""
+    """The same for three parts, of the two shares that `three_fractions` takes, to a few parts in ten thousand."""
     nodes = _nodes(PLANE_NODES)
     grid = _tabulated(surface, amounts(three_fractions(nodes).reshape(-1, 3))).reshape(-1, len(nodes), len(nodes))
-    table, places = np.moveaxis(grid, 0, -1).tolist(), nodes.tolist()
+    table, places = [list(map(tuple, line)) for line in np.moveaxis(grid, 0, -1).tolist()], nodes.tolist()
     widths = np.diff(nodes).tolist()
     equation, anomaly, coefficients = surface.equations.form.equation(math), water.anomaly, _anomaly(surface)
     asin, sqrt, exp, scale = math.asin, math.sqrt, math.exp, PLANE_NODES * 2 / math.pi * (1 - 1e-15)

@@ -1,6 +1,6 @@
 """Measurements boiled down for the Gaussian processes: the curves of a few compositions of each series."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -51,8 +51,8 @@ class Knots:
     def __getitem__(self, rows: Mask | Indices) -> "Knots":
         design = [shape[rows] for shape in self.design]
         used = np.unique(design[0].indices)
-        columns = (getattr(self, field.name)[rows] for field in fields(self)[:-3])
-        return Knots(*columns, [shape[:, used] for shape in design], self.codes[used], self.series_count)  # type: ignore[call-arg]
+        by_knot = {field.name: getattr(self, field.name)[rows] for field in fields(self)[:-3]}
+        return replace(self, **by_knot, design=[shape[:, used] for shape in design], codes=self.codes[used])
 
     def sample(self, most: int, random: np.random.Generator) -> "Knots":
         """At most so many, by whole series. Ordinary solvents and much-measured systems are the first to go."""
@@ -136,8 +136,9 @@ def knots_of(corpus: Corpus, rule: MixtureModel, described: Described) -> Knots:
     row, code, design = map(np.concatenate, zip(*entries, strict=True))
     codes, column = np.unique(code, return_inverse=True)
     by_shape = [csr_array((values, (row, column)), dtype=np.float32) for values in design.T]
-    by_knot = map(np.concatenate, zip(*columns, strict=True))
-    return Knots(*by_knot, vstack(shares, "csr", np.float32), by_shape, codes, start)  # type: ignore[call-arg]
+    departure, variance, mixed, series, labs, grade, fold = map(np.concatenate, zip(*columns, strict=True))
+    by_component = vstack(shares, "csr", np.float32)
+    return Knots(departure, variance, mixed, series, labs, grade, fold, by_component, by_shape, codes, start)
 
 
 def _grades(described: Described, points: Points) -> Indices:

@@ -1,7 +1,7 @@
 """The part of the mixture models that all properties share: the training components, and how others compare."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from propcast.arrays import Floats, Indices
 from propcast.liquids.mixtures.components import ADDITIVE_INPUTS, Keys, Structures, find
-from propcast.liquids.mixtures.pure import salt_volumes
+from propcast.liquids.mixtures.pure import SaltModels, molar_volumes, salt_curves
 from propcast.materials.material import Component
+from propcast.properties import DENSITY
 
 AXES = 32
 FARTHEST, STEP = 5.0, 1 / 16  # standard deviations: inputs are cut back to the first, and rounded to the second
@@ -32,7 +33,8 @@ class Placed:
 class Library:
     """`standard` has the mean and the spread that the inputs were standardised by. `steps` holds them in bytes.
 
-    A component's `position` is its inputs on their leading principal `axes`.
+    A component's `position` is its inputs on their leading principal `axes`. A user's file brings the models of pure
+    `salts` that it was made with.
     """
 
     smiles: list[str]
@@ -42,6 +44,7 @@ class Library:
     position: Floats
     standard: Floats
     axes: Floats
+    salts: SaltModels = field(default_factory=dict)
 
     @classmethod
     def of(cls, components: Sequence[Component], structures: Structures, volume: Floats) -> "Library":
@@ -59,13 +62,14 @@ class Library:
         return self.identity.argsort()
 
     def inputs(self, rows: Indices) -> Floats:
-        return self.steps[rows] * np.float32(STEP)
+        return np.multiply(self.steps[rows], STEP, dtype=np.float32)
 
     def place(self, components: Sequence[Component]) -> Placed:
         structures = Structures.of(components)
         found = find(structures.identity, self.identity[self._order])
         row = np.where(found < 0, -1, self._order[found])
-        volume = np.where(row < 0, salt_volumes(components, structures, row < 0), self.volume[row])
+        densities = salt_curves(DENSITY, components, (row < 0) & structures.ionic_liquid, self.salts)
+        volume = np.where(row < 0, molar_volumes(structures, densities), self.volume[row])
         inputs = _standardised(structures, self.standard)
         return Placed(components, structures, row, volume, inputs, inputs @ self.axes)
 

@@ -120,9 +120,10 @@ class MixtureModel:
     def describe(self, placed: Placed) -> Described:
         """A salt's end is its own model's curve, a molecule's is its measured one, and the rest are guessed."""
         learned, row, structures = self.learned, placed.row, placed.structures
-        end = salt_curves(self.property, placed.components, structures.ionic_liquid)
+        salts = self.library.salts
+        end = salt_curves(self.property, placed.components, structures.ionic_liquid, salts)
         if self.viscosity:
-            thick = salt_curves(self.viscosity.property, placed.components, structures.ionic_liquid).curve
+            thick = salt_curves(self.viscosity.property, placed.components, structures.ionic_liquid, salts).curve
             end.curve = walden_products(end.curve, thick, structures.charge / placed.volume)
         measured = (row >= 0) & learned.pure.known[row]
         end[measured] = learned.pure[row[measured]]
@@ -145,7 +146,7 @@ class MixtureModel:
         codes = np.array([slots[:, host] * count + slots[:, guest] for host, (guest,) in terms], np.intp)
         distinct, which = np.unique(codes.reshape(len(terms), len(slots)), return_inverse=True)
         host, guest = np.divmod(distinct, count)
-        excess = np.zeros((len(distinct), SHAPES, 4), np.float32)
+        excess: Any = np.zeros((len(distinct), SHAPES, 4), np.float32)
         if self.learned.excess:
             excess[..., :MOVED] = self.learned.excess.of_pairs(described.profiles, described.kernel, host, guest)
         size = np.abs(excess[:, :, 0]).mean(axis=1) / self.equations.mixing.excess

@@ -1,21 +1,26 @@
 """The curves of pure components, which are the ends of every mixture's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
 from propcast.arrays import Floats, Mask, Texts
 from propcast.liquids.engine.curves import Curves
+from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.engine.storage import has_shipped, shipped
 from propcast.liquids.mixtures.components import Structures
 from propcast.materials.material import Component, pure
 from propcast.physics.mixing import walden
-from propcast.properties import DENSITY, Property
+from propcast.properties import Property
 
 ROOM = 299.0  # K
+
+SaltModels = Mapping[str, LiquidModel]  # by property
+NONE: SaltModels = MappingProxyType({})
 
 
 @dataclass(eq=False)
@@ -51,11 +56,13 @@ class PureCurves:
             getattr(self, field.name)[rows] = getattr(other, field.name)
 
 
-def salt_curves(property: Property, components: Sequence[Component], wanted: Mask) -> PureCurves:
-    """What the model of pure salts gives for the `wanted` components."""
+def salt_curves(
+    property: Property, components: Sequence[Component], wanted: Mask, own: SaltModels = NONE
+) -> PureCurves:
+    """What the model of pure salts gives for the `wanted` components: one's `own` if there is one, or the shipped."""
     found, rows = PureCurves.unknown(len(components)), np.flatnonzero(wanted)
-    if rows.size and has_shipped("il", property.name):
-        curves = _salts(property.name, tuple(components[row] for row in rows.tolist()))
+    if rows.size and (model := salt_model(property, own)):
+        curves = _salts(model, tuple(components[row] for row in rows.tolist()))
         variance = np.einsum("nii->ni", curves.covariance)[:, :4] + np.outer(curves.lab_variance, [1, 0, 0, 0])
         ranges = np.column_stack([curves.measured[:, :, 0], curves.measured[:, 1, 1]])
         answered = curves.refusal == ""
@@ -65,19 +72,19 @@ def salt_curves(property: Property, components: Sequence[Component], wanted: Mas
     return found
 
 
+def salt_model(property: Property, own: SaltModels) -> LiquidModel | None:
+    name = property.name
+    return own.get(name) or (shipped("il", name) if has_shipped("il", name) else None)
+
+
 @lru_cache(maxsize=16)
-def _salts(name: str, salts: tuple[Component, ...]) -> Curves:
-    return shipped("il", name).curves(list(map(pure, salts)))
+def _salts(model: LiquidModel, salts: tuple[Component, ...]) -> Curves:
+    return model.curves(list(map(pure, salts)))
 
 
 def molar_volumes(structures: Structures, densities: PureCurves) -> Floats:
     """In cm³/mol, at the curves' reference temperature."""
     return np.where(densities.known, 1000 * structures.mass / np.exp(densities.curve[:, 0]), structures.rough_volume)
-
-
-def salt_volumes(components: Sequence[Component], structures: Structures, wanted: Mask) -> Floats:
-    """Molar volumes: by the density model for the `wanted` salts, and rough ones for the rest."""
-    return molar_volumes(structures, salt_curves(DENSITY, components, wanted & structures.ionic_liquid))
 
 
 def walden_products(conductivity: Floats, viscosity: Floats, concentration: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """A mixture model's file. It holds what the schema here lists, whatever other fields the classes have.
 
-The shipped models keep the library that they share in a file of its own. A user's model holds its library, and that of
-a conductivity also its model of viscosity.
+The shipped models keep the library that they share in a file of its own. A user's model holds all that its answers
+rest on: the library, the models of pure salts, and for a conductivity the model of viscosity.
 """
 
 from collections.abc import Mapping
@@ -12,12 +12,13 @@ from typing import Any
 import numpy as np
 
 from propcast.errors import MaterialError, ModelFileError
+from propcast.liquids.engine import storage as engine
 from propcast.liquids.mixtures import water
 from propcast.liquids.mixtures.excess import DOUBTS, KINDS, MOVED, TRENDS, Excess
 from propcast.liquids.mixtures.hypothetical import SIZE_TERMS, TREND_TERMS, Hypothetical
 from propcast.liquids.mixtures.library import Library
 from propcast.liquids.mixtures.model import Learned, MixtureModel
-from propcast.liquids.mixtures.pure import PureCurves
+from propcast.liquids.mixtures.pure import PureCurves, salt_model
 from propcast.liquids.mixtures.surface import Equations, Reach
 from propcast.liquids.mixtures.terms import LARGEST_MEASURED, MISFIT, MeasuredTerms
 from propcast.liquids.mixtures.uncertainty import ERROR_COVARIATES, Calibration
@@ -25,7 +26,7 @@ from propcast.materials import features
 from propcast.model_file import SHIPPED, Arrays, read_model, write_model
 from propcast.physics.curves import Form
 from propcast.physics.mixing import SHAPES, Mixing
-from propcast.properties import VISCOSITY, Property, find_property
+from propcast.properties import DENSITY, VISCOSITY, Property, find_property
 from propcast.saving import FilePath
 from propcast.schema import Schema, packed, require, settings, under, unpacked
 
@@ -37,7 +38,18 @@ FORM = (
     "with_T", "with_P", "typical", "spread", "vft", "stiffness", "heating", "T_reference", "vft_middle",
     "vft_half_range", "vft_closest",
 )  # fmt: skip
-MIXING = ("by", "power", "excess", "affinities", "falloff", "carried_by_ions", "thinned_by_water", "floor", "by_tails")
+MIXING = (
+    "by",
+    "power",
+    "excess",
+    "affinities",
+    "falloff",
+    "carried_by_ions",
+    "thinned_by_water",
+    "floor",
+    "by_tails",
+    "persistence",
+)
 MEASURED = ("remaining", "of_the_sample")
 REACH = ("margins", "halving_steps", "widening_steps", "doubling_step", "slope_errors")
 
@@ -94,6 +106,11 @@ def save(model: MixtureModel, path: FilePath) -> None:
     if model.viscosity:
         header["viscosity"], thick = _model_parts(model.viscosity)
         arrays |= {f"viscosity/{name}": array for name, array in thick.items()}
+    header["salts"] = {}
+    for property in (DENSITY, model.property, (model.viscosity or model).property):
+        if salts := salt_model(property, model.library.salts):
+            header["salts"][property.name], of_salts = engine.contents(salts)
+            arrays |= {f"salts/{property.name}/{name}": array for name, array in of_salts.items()}
     write_model(path, KIND, header | library_header, arrays | library_arrays)
 
 
@@ -148,7 +165,7 @@ def _model_parts(model: MixtureModel) -> tuple[dict[str, Any], dict[str, Any]]:
         "mixing": (equations.mixing, MIXING),
         "reach": (equations.reach, REACH),
     }
-    header = {key: value for key, value in model.header.items() if key not in ("components", "viscosity")}
+    header = {key: value for key, value in model.header.items() if key not in ("components", "viscosity", "salts")}
     header |= {name: {key: getattr(part, key) for key in keys} for name, (part, keys) in described.items()}
     header["usual_distance"] = model.calibration.usual_distance
     header["measured"] = [{key: getattr(table, key) for key in MEASURED} for table in model.measured]
@@ -169,7 +186,11 @@ def _library(header: dict[str, Any], arrays: Arrays) -> Library:
         raise ModelFileError("This model describes mixtures in a way that this release lacks. Upgrade propcast.")
     parts = _unpacked("library", arrays, LIBRARY, components=len(header["components"]))
     parts["position"] = parts["position"].astype(np.float32)
-    return Library(header["components"], **parts)
+    salts = {
+        name: engine.restore(of_salts | {"format_version": header["format_version"]}, under(f"salts/{name}", arrays))
+        for name, of_salts in header.get("salts", {}).items()
+    }
+    return Library(header["components"], **parts, salts=salts)
 
 
 def _model(header: dict[str, Any], arrays: Arrays, library: Library, viscosity: MixtureModel | None) -> MixtureModel:

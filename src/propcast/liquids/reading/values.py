@@ -166,7 +166,7 @@ def _values(property: Property, column: Column, rows: Mask, units: Column | None
     return Values(property, replace(column, header=header), rows, units, **conditions)
 
 
-def without_conditions(header: Header) -> tuple[Header, dict[str, float]]:
+def without_conditions(header: Header) -> tuple[Header, dict[str, Any]]:
     """A header without its "at 25 °C", and the conditions that it stated."""
     text, conditions = header.text.replace("º", "°").replace("℃", "°C").replace("_", " "), {}
     for name, pattern in _AT.items():
