@@ -32,8 +32,7 @@ class Mixing:
     `carried_by_ions` the rule holds for the Walden product, y times viscosity over the concentration of charge.
     One that is `thinned_by_water` falls when water is added to a viscous liquid. Where ln y has a `floor`, which
     all liquids tend to when hot, the rule and the excess apply to `straightened` curves. For a property that
-    goes `by_tails`, only a guest with a long tail acts in traces. When a third component dilutes a pair, its excess
-    falls as the pair's share to the power 2 − `persistence`.
+    goes `by_tails`, only a guest with a long tail acts in traces.
     """
 
     by: Literal["mole", "mass", "volume"]
@@ -45,7 +44,6 @@ class Mixing:
     thinned_by_water: bool = False
     floor: float | None = None
     by_tails: bool = False
-    persistence: float = 0.0
 
     def straightened(self, curves: Floats) -> Floats:
         """Curves on the scale on which they mix: much as in Refutas's ln ln ν, but linear for the thickest liquids.
@@ -84,17 +82,16 @@ class Mixing:
         slope, pressure = ((weights * np.exp(logarithm)).sum(0) for logarithm in (log_slope, log_pressure))
         return np.array([level, np.log(slope), (weights * bend).sum(0), np.log(pressure)]), weights
 
-    def shapes(self, volume: Floats, charge_share: Floats) -> Floats:
-        """What multiplies a guest's volume fraction in each shape of excess, for each host: (hosts, SHAPES, points).
+    def shapes(self, volume: Floats) -> Floats:
+        """What multiplies φ_host·φ_guest in each shape of excess, for each guest: (guests, SHAPES, points).
 
-        With local compositions as in NRTL (Renon and Prausnitz, 1968), a host of volume fraction φ gives
-        φ·G/(φ + G·(1 − φ)) for each affinity G. The last shape is φ³, or for ions the host's share of all charge,
-        which lasts to infinite dilution.
+        With local compositions as in NRTL (Renon and Prausnitz, 1968), it is G/(1 + (G − 1)·φ_guest) for each affinity
+        G. The last shape is (1 − φ_guest)². So a guest acts alike on one host and on a blend of two similar ones.
         """
         shapes = np.empty((len(volume), SHAPES, *volume.shape[1:]))
         for number, affinity in enumerate(self.affinities):
-            shapes[:, number] = volume * (2 * affinity ** (1 - self.falloff)) / (affinity - (affinity - 1) * volume)
-        shapes[:, -1] = charge_share if self.carried_by_ions else 4 * volume * volume * volume
+            shapes[:, number] = 2 * affinity ** (1 - self.falloff) / (1 + (affinity - 1) * volume)
+        shapes[:, -1] = 4 * np.square(1 - volume)
         return shapes
 
     def reach(self, tail: Floats) -> Floats:
@@ -123,7 +120,7 @@ def walden(viscosity: Any) -> list[Any]:
     return [-WALDEN_EXPONENT * level, *slopes]
 
 
-ARRHENIUS = Mixing("volume", power=0, excess=0.5, thinned_by_water=True, floor=-2.5, persistence=0.5)
+ARRHENIUS = Mixing("volume", power=0, excess=0.5, thinned_by_water=True, floor=-2.5)
 ADDITIVE_VOLUMES = Mixing("mass", power=-1, excess=0.01)
 LINEAR_BY_MASS = Mixing("mass", power=1, excess=0.03)
 SURFACE_ENRICHMENT = Mixing(

@@ -18,6 +18,7 @@ from propcast.liquids.mixtures.regression import fit_departure, lab_offsets
 from propcast.liquids.mixtures.surface import Batch, Surface
 from propcast.liquids.mixtures.terms import COLDEST, LARGEST_MEASURED, MISFIT, MeasuredTerms, term_keys
 from propcast.liquids.mixtures.thinning import allowed_share
+from propcast.liquids.mixtures.uncertainty import largest_error
 from propcast.materials.material import Component
 from propcast.materials.system import System
 from propcast.physics.mixing import SHAPES
@@ -138,6 +139,8 @@ def _fitted(
         batch.straight += coefficients.T @ batch.design_of(chosen)
         misfit = max(1.5 * float(np.median(np.abs(alone.y - batch.log_value(alone.T, alone.P)))), scatter.point)
         misfit = np.hypot(misfit, lab_errors[system] / len(np.unique(alone.lab)) ** 0.25)
+        if not trust.move_ends:  # papers that contradict each other leave a system no less known than none would
+            misfit = min(misfit, largest_error(surface.equations.mixing.excess))
         ranges = np.full((len(chosen), MISFIT + 1), np.nan)
         ranges[: len(own), :COLDEST] = np.transpose(_span(volume, ~np.isnan(surface.members.measured[0, :, system])))
         ranges[: len(own), COLDEST:] = alone.T.min(), alone.T.max(), alone.P.max(), misfit

@@ -102,18 +102,18 @@ class Excess:
     tilts: Floats
 
     def scaled_support(self, library: Library) -> Floats:
-        return with_level(library.inputs(self.support), self.levels) * self.scales
+        return with_level(library.inputs(self.support), self.levels) * self.scales.astype(float)
 
     def compared(self, profiles: Profiles, scaled_support: Floats) -> tuple[Floats, Floats]:
         """Each component's shift, and its kernel k with each measured one."""
-        smooth = matern(distances(profiles.inputs * self.scales, scaled_support))
+        smooth = matern(distances(profiles.inputs * self.scales.astype(float), scaled_support))
         same, (constant, nugget) = profiles.row[:, None] == self.support, self.likeness
         shift = profiles.trends @ self.trend + smooth @ self.shifts[0] + same @ self.shifts[1]
         return profiles.shift_sizes(self.doubt_weights)[:, None] * shift, smooth + constant + nugget * same
 
     def of_pairs(self, profiles: Profiles, kernel: Floats, host: Indices, guest: Indices) -> Floats:
         """The coefficients by pair, shape and parameter. The pairs are in order of their hosts."""
-        found: Any = np.empty((len(host), SHAPES * MOVED), np.float32)
+        found = np.empty((len(host), SHAPES * MOVED))
         by_pair, starts, guests = self._by_guest
         as_guest, (hosts, firsts) = kernel[:, guests], np.unique(host, return_index=True)
         for one, start, end in zip(hosts, firsts, [*firsts[1:], len(host)], strict=False):
@@ -128,4 +128,4 @@ class Excess:
     def _by_guest(self) -> tuple[Floats, Indices, Indices]:
         """The weights with a column for each measured pair, where each guest's columns start, and those guests."""
         guests, starts = np.unique(self.pairs[1], return_index=True)
-        return np.ascontiguousarray(self.by_pair.reshape(-1, SHAPES * MOVED).T), starts, guests
+        return np.ascontiguousarray(self.by_pair.reshape(-1, SHAPES * MOVED).T, float), starts, guests

@@ -71,7 +71,7 @@ class Library:
         densities = salt_curves(DENSITY, components, (row < 0) & structures.ionic_liquid, self.salts)
         volume = np.where(row < 0, molar_volumes(structures, densities), self.volume[row])
         inputs = _standardised(structures, self.standard)
-        return Placed(components, structures, row, volume, inputs, inputs @ self.axes)
+        return Placed(components, structures, row, volume, inputs, inputs @ self.axes.astype(float))
 
 
 def _by_ion(structures: Structures) -> Floats:

@@ -146,7 +146,7 @@ class MixtureModel:
         codes = np.array([slots[:, host] * count + slots[:, guest] for host, (guest,) in terms], np.intp)
         distinct, which = np.unique(codes.reshape(len(terms), len(slots)), return_inverse=True)
         host, guest = np.divmod(distinct, count)
-        excess: Any = np.zeros((len(distinct), SHAPES, 4), np.float32)
+        excess = np.zeros((len(distinct), SHAPES, 4))
         if self.learned.excess:
             excess[..., :MOVED] = self.learned.excess.of_pairs(described.profiles, described.kernel, host, guest)
         size = np.abs(excess[:, :, 0]).mean(axis=1) / self.equations.mixing.excess

@@ -38,18 +38,7 @@ FORM = (
     "with_T", "with_P", "typical", "spread", "vft", "stiffness", "heating", "T_reference", "vft_middle",
     "vft_half_range", "vft_closest",
 )  # fmt: skip
-MIXING = (
-    "by",
-    "power",
-    "excess",
-    "affinities",
-    "falloff",
-    "carried_by_ions",
-    "thinned_by_water",
-    "floor",
-    "by_tails",
-    "persistence",
-)
+MIXING = ("by", "power", "excess", "affinities", "falloff", "carried_by_ions", "thinned_by_water", "floor", "by_tails")
 MEASURED = ("remaining", "of_the_sample")
 REACH = ("margins", "halving_steps", "widening_steps", "doubling_step", "slope_errors")
 
