@@ -80,7 +80,12 @@ def _rule(surface):
     equations = replace(surface.equations, mixing=replace(mixing, floor=None))
     viscosity = surface.viscosity and _rule(surface.viscosity)
     return replace(
-        surface, equations=equations, members=members, coefficients=0 * surface.coefficients, viscosity=viscosity
+        surface,
+        equations=equations,
+        members=members,
+        coefficients=0 * surface.coefficients,
+        viscosity=viscosity,
+        loosened={},
     )
 
 

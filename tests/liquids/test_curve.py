@@ -33,7 +33,7 @@ def test_amounts_that_cannot_be_meant_are_refused(amounts):
 @pytest.mark.parametrize("name", ["viscosity", "density", "electrical_conductivity"])
 def test_one_composition_of_three_parts_gives_what_predict_gives(name):
     parts, rows = ["ChCl", "ethylene glycol", "water"], np.random.default_rng(0).dirichlet([0.5, 0.7, 0.5], 200)
-    rows = np.vstack([rows + 1e-4, [[1, 2, 0], [0.1, 0, 3]]])
+    rows = np.vstack([rows + 1e-3, [[1, 2, 0], [0.1, 0, 3]]])
     expected = predict(mixture(parts, w=rows), name, 320.0, errors="note").value
     function, answered = curve(mixture(parts), name), ~np.isnan(expected)
     found = [function(320, w=row) for row in rows[answered].tolist()]

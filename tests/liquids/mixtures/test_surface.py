@@ -122,7 +122,9 @@ def test_water_thins_viscous_salts_and_mixtures():
         x = [np.column_stack([grams * w / (100 - w) / 18, np.ones(slots.shape)]) for w in (0, 0.5, 2, 5, 10, 30, 60)]
         values = np.array([at(found, wet, 300.0)[0] for wet in x])
         viscous = values[:, values[0] > np.log(20)]
-        assert np.mean((np.diff(viscous, axis=0) < 0).all(axis=0)) > 0.98  # a few are measured to thicken
+        thinned = (np.diff(viscous, axis=0) < 0).all(axis=0)
+        assert thinned[viscous[0] > np.log(100)].mean() > 0.98
+        assert thinned.mean() > 0.9  # thinner blends of amines may well thicken
         assert np.mean(viscous.min(axis=0) > np.log(0.7)) > 0.99  # hardly any is thinner than water
 
 

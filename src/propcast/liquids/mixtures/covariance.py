@@ -115,18 +115,18 @@ class Covariance:
         by_pair = by_pair + turned * by_pair[np.searchsorted(host * count + guest, guest * count + host)]
         by_gap = (tilted * self.gaps[:, None, None] * weights).reshape(len(host), -1)
         tilts = np.array([summing(side, count) @ by_gap for side in (host, guest)])
-        by_component, order = self.shares.T @ alpha, guest.argsort(kind="stable")
+        by_component = self.shares.T @ alpha
         return Excess(
             support=self.profiles.row,
             levels=self.profiles.level,
-            pairs=np.array([host, guest])[:, order],
+            pairs=np.array([host, guest]),
             scales=values["scale"] * values["relevance"],
             likeness=values["likeness"],
             kind_weights=settings["kinds"],
             doubt_weights=settings["doubts"],
             trend=values["shift"][2] * self.profiles.trends.T @ by_component,
             shifts=values["shift"][:2, None, None] * by_component,
-            by_pair=by_pair[order],
+            by_pair=by_pair,
             tilts=tilts.reshape(2, count, -1, MOVED),
         )
 

@@ -25,6 +25,10 @@ from propcast.physics.mixing import SHAPES
 
 MOVED = 2  # parameters of a curve
 KINDS, DOUBTS, TRENDS = 5, 5, ADDITIVE_INPUTS + 8
+# Prior sizes in the shifts' trend: of a group's effect; of a common error in the guessed curves of molecules, inorganic
+# salts and ionic liquids; and of the share by which such guesses are too extreme.
+GROUP_SIZE, GUESS_OFFSETS, GUESS_SHRINKAGE = 0.15, (2, 12, 2), 2.0
+NEARBY = 5.0  # in position
 UNLIKE = 6.0  # components so far apart in position have most of a pair's excess
 HIGHEST_LEVEL = 6.0  # standard deviations; a wilder guess is cut back
 
@@ -54,10 +58,12 @@ class Profiles:
         inorganic = salt & ~structures.ionic_liquid
         kinds = np.column_stack([salt, structures.water, solid & ~salt, inorganic, solid & salt])
         guessed = np.column_stack([~salt, inorganic, structures.ionic_liquid]) & np.isnan(end.measured[:, :1])
-        far_out = np.column_stack([np.log1p(distance / 5), level.clip(-2, 2)])
+        far_out = np.column_stack([np.log1p(distance / NEARBY), level.clip(-2, 2)])
         doubts = np.column_stack([guessed, guessed[:, :1] * far_out])
-        groups = 0.15 * placed.inputs[:, :ADDITIVE_INPUTS]
-        trends = np.column_stack([np.ones(len(salt)), salt, groups, guessed * [2, 12, 2], 2 * guessed * level[:, None]])
+        groups, offsets = GROUP_SIZE * placed.inputs[:, :ADDITIVE_INPUTS], guessed * GUESS_OFFSETS
+        trends = np.column_stack(
+            [np.ones(len(salt)), salt, groups, offsets, GUESS_SHRINKAGE * guessed * level[:, None]]
+        )
         columns: list[Any] = [placed.position, with_level(placed.inputs, level), level, leeway, kinds, doubts, trends]
         return cls(placed.row, *(column.astype(np.float32) for column in columns))
 
@@ -85,7 +91,7 @@ class Excess:
     """The fitted processes. Weights end in an axis of the parameters that are moved, and are in their units.
 
     `support` lists the measured components by their rows in the library, with their `levels`. `pairs` numbers hosts and
-    guests within that list, in order of the guests. In the module's terms `shifts` holds a and own, `by_pair` b, and
+    guests within that list. In the module's terms `shifts` holds a and own, `by_pair` b, and
     `tilts` c and d. `likeness` has the kernel's constant and nugget.
     """
 
@@ -112,20 +118,33 @@ class Excess:
         return profiles.shift_sizes(self.doubt_weights)[:, None] * shift, smooth + constant + nugget * same
 
     def of_pairs(self, profiles: Profiles, kernel: Floats, host: Indices, guest: Indices) -> Floats:
-        """The coefficients by pair, shape and parameter. The pairs are in order of their hosts."""
-        found = np.empty((len(host), SHAPES * MOVED))
-        by_pair, starts, guests = self._by_guest
-        as_guest, (hosts, firsts) = kernel[:, guests], np.unique(host, return_index=True)
-        for one, start, end in zip(hosts, firsts, [*firsts[1:], len(host)], strict=False):
-            by_guest = np.add.reduceat(by_pair * kernel[one, self.pairs[0]], starts, axis=1)
-            found[start:end] = as_guest[guest[start:end]] @ by_guest.T
+        """The coefficients by pair, shape and parameter.
+
+        The sum over measured pairs is half done once for each component that leads: the one with more partners.
+        """
+        found, partners = np.empty((len(host), SHAPES * MOVED)), np.bincount(host, minlength=len(kernel))
+        host_leads = partners[host] >= partners[guest]
+        for side, (leader, partner) in enumerate([(host, guest), (guest, host)]):
+            weights, leaders, starts, followers = self._grouped[side]
+            rows = np.flatnonzero(host_leads != side)
+            rows = rows[leader[rows].argsort(kind="stable")]
+            as_partner, (ones, firsts) = kernel[:, followers], np.unique(leader[rows], return_index=True)
+            for one, own in zip(ones, np.split(rows, firsts[1:]), strict=False):
+                halfway = np.add.reduceat(weights * kernel[one, leaders], starts, axis=1)
+                found[own] = as_partner[partner[own]] @ halfway.T
         found *= profiles.pair_sizes(self.kind_weights, host, guest)[:, None]
         host_tilt, guest_tilt = kernel @ self.tilts.reshape(2, -1, SHAPES * MOVED)
         found += (profiles.level[guest] - profiles.level[host])[:, None] * (host_tilt[host] + guest_tilt[guest])
         return found.reshape(-1, SHAPES, MOVED)
 
     @cached_property
-    def _by_guest(self) -> tuple[Floats, Indices, Indices]:
-        """The weights with a column for each measured pair, where each guest's columns start, and those guests."""
-        guests, starts = np.unique(self.pairs[1], return_index=True)
-        return np.ascontiguousarray(self.by_pair.reshape(-1, SHAPES * MOVED).T, float), starts, guests
+    def _grouped(self) -> list[tuple[Floats, Indices, Indices, Indices]]:
+        """With hosts as leaders, then guests: the weights and leaders of the measured pairs in order of their partners,
+        where each partner's pairs start, and those partners.
+        """
+        grouped, weights = [], self.by_pair.reshape(-1, SHAPES * MOVED).T.astype(float)
+        for leaders, partners in (self.pairs, self.pairs[::-1]):
+            order = partners.argsort(kind="stable")
+            distinct, starts = np.unique(partners[order], return_index=True)
+            grouped.append((weights.take(order, axis=1), leaders[order].astype(np.intp), starts, distinct))
+        return grouped

@@ -19,6 +19,7 @@ from propcast.liquids.mixtures.library import Library, Placed
 from propcast.liquids.mixtures.pure import PureCurves, salt_curves, walden_products
 from propcast.liquids.mixtures.surface import Equations, Members, Range, Surface
 from propcast.liquids.mixtures.terms import COLDEST, LARGEST_MEASURED, LEAST, MISFIT, MOST, MeasuredTerms, term_keys
+from propcast.liquids.mixtures.thinning import loosened
 from propcast.liquids.mixtures.uncertainty import Calibration, error_covariates, pair_variances
 from propcast.materials.material import Component, component
 from propcast.materials.system import System
@@ -105,7 +106,7 @@ class MixtureModel:
         if self.property.needs_ions:
             lacking = f"This liquid has no ions, which the {self.property.label} model needs."
             refusal[~structures.charge[slots].any(axis=1)] = lacking
-        return Surface(
+        surface = Surface(
             self.equations,
             members,
             list(coefficients),
@@ -116,6 +117,9 @@ class MixtureModel:
             _first(novelty, slots),
             self.viscosity.surfaces_of(self.viscosity.describe(placed), slots) if self.viscosity else None,
         )
+        if self.equations.mixing.thinned_by_water and len(places) <= MOST_SEARCHED:
+            surface.loosened = loosened(surface, structures.count("metal")[places] > 0)
+        return surface
 
     def describe(self, placed: Placed) -> Described:
         """A salt's end is its own model's curve, a molecule's is its measured one, and the rest are guessed."""

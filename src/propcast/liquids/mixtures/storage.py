@@ -40,7 +40,7 @@ FORM = (
 )  # fmt: skip
 MIXING = ("by", "power", "excess", "affinities", "falloff", "carried_by_ions", "thinned_by_water", "floor", "by_tails")
 MEASURED = ("remaining", "of_the_sample")
-REACH = ("margins", "halving_steps", "widening_steps", "doubling_step", "slope_errors")
+REACH = ("margins", "halving_steps", "widening_steps", "doubling_step", "slope_errors", "of_three")
 
 LIBRARY: Schema = {
     "identity": ("u8", ("components",)),

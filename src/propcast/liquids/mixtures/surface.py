@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from propcast.arrays import Floats, Indices, Mask, Texts
 from propcast.liquids.estimates import BEYOND_P, BEYOND_T, IN_MEASURED_RANGE, NEW_STRUCTURE, Z
 from propcast.liquids.mixtures import water
 from propcast.liquids.mixtures.composition import TINY, Composition, Term
+from propcast.liquids.mixtures.pure import ROOM
 from propcast.physics.curves import Form
 from propcast.physics.mixing import SHAPES, Mixing, walden
 
@@ -30,6 +32,9 @@ class Reach:
     doubling_step: float = 80.0
     # Errors in ln of the slope against T: between laboratories, and of an unmeasured even mixture.
     slope_errors: tuple[float, float] = (0.025, 0.07)
+    # Pairs tell less of an even mixture of three with a solid. Its variance is greater by so many times what their
+    # measurements leave, but at most by so much of an unmeasured system's.
+    of_three: tuple[float, float] = (10.0, 0.7)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +99,8 @@ class Surface:
     """Systems of one size. Arrays have the systems on their last axis, and a point's `which` numbers its system.
 
     `coefficients` has a row for each shape of each of the `terms`, which begin with the pairs. The variance of a pair's
-    coefficients is `pair_variance`. A conductivity rests on the `viscosity` of the same systems.
+    coefficients is `pair_variance`. A conductivity rests on the `viscosity` of the same systems. `loosened` says, by
+    the places of water and two others, how much of `first_water` to take off the level.
     """
 
     equations: Equations
@@ -106,7 +112,8 @@ class Surface:
     refusal: Texts
     novelty: Texts
     viscosity: "Surface | None" = None
-    remark: str = field(default="")
+    loosened: dict[tuple[int, int, int], Floats] = field(default_factory=dict)
+    remark: str = ""
 
     def evaluate(self, x: Floats, T: Floats, P: Floats, which: Indices | None = None) -> tuple[Floats, Floats, Indices]:
         """ln y, the half width of its 90 % interval, and the flags of each point. `x` has a row of amounts for each."""
@@ -158,6 +165,8 @@ class Batch:
         self.shifted = shares - self.nearness * own(members.pinned)
         self.straight[: len(members.shift)] += self._weighted(members.shift.swapaxes(0, 1), self.shifted)
         self.straight += self._weighted(surface.coefficients, self.design)
+        for places, amount in surface.loosened.items():
+            self.straight[0] -= own(amount) * water.first_water(*self.composition.volume[list(places)])
         if surface.viscosity:
             self.straight += walden(Batch(surface.viscosity, x, which).parameters)
             with np.errstate(divide="ignore"):
@@ -240,6 +249,11 @@ class Batch:
         T_excess = np.maximum(np.maximum(coldest - T, T - hottest) - reach.margins[1], 0) * ~inside
         P_excess = np.maximum(P - highest - reach.margins[2], 0) * ~inside
         growth = np.square(1 + T_excess / reach.widening_steps[0] + P_excess / reach.widening_steps[1])
+        if len(volume) > 2:
+            solid = own(~(members.measured[0] < ROOM) & ~np.isnan(members.end_variance))
+            trios = map(list, combinations(range(len(volume)), 3))
+            evenness = np.minimum(27 * sum(volume[trio].prod(0) * solid[trio].any(0) for trio in trios), 1)
+            left = np.minimum(left * (1 + reach.of_three[0] * evenness), 1 + reach.of_three[1] * evenness)
         left *= 1 + np.square((T - surface.equations.form.T_reference) / reach.doubling_step)
         left *= np.square(surface.equations.mixing.sensitivity(log_value))
 

@@ -1,4 +1,4 @@
-"""What measurements add to the network's excess: coefficients, and the ranges in which they were measured."""
+"""What measurements add to the predicted excess: coefficients, and the ranges in which they were measured."""
 
 from dataclasses import dataclass, replace
 

@@ -1,4 +1,4 @@
-"""Water's anomalies: what no curve with fixed trends can follow, such as its greatest density at 4 °C."""
+"""Water's first per cent in a mixture, and its anomalies, such as its greatest density at 4 °C."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from propcast.arrays import Floats
 T_RANGE, T_MIDDLE, T_STEP, P_STEP = (263.0, 374.0), 313.15, 50.0, 200.0
 TERMS = 7
 PRIOR = np.array([100, 100, 10, 2, 0.5, 30, 30])  # of each coefficient, in errors of one point
+FIRST_WATER = 0.1  # the volume fraction that has half the effect
 ONSET = 0.4  # the volume fraction of water below which a mixture has none of them
 
 
@@ -31,3 +32,8 @@ def fit_anomaly(T: Floats, P: Floats, residual: Floats, noise: float) -> Floats:
         weighted = trust * columns / (noise * np.maximum(np.abs(residual - coefficients @ columns), noise / 10))
         coefficients = np.linalg.solve(weighted @ columns.T + np.diag(PRIOR**-2) / noise**2, weighted @ residual)
     return coefficients
+
+
+def first_water(water: Any, first: Any, second: Any) -> Any:
+    """A shape of excess, in volume fractions, for what the first few per cent of water do to a pair of components."""
+    return 4 * first * second * water / (FIRST_WATER + water)
