@@ -87,3 +87,11 @@ def test_a_users_file_does_not_rest_on_the_shipped_models_of_salts(tmp_path, mon
     storage.save(shipped(ELECTRICAL_CONDUCTIVITY), path)
     monkeypatch.setattr("propcast.liquids.mixtures.pure.has_shipped", lambda *_: False)
     assert np.exp(expected(read_model(path, storage.restore), measured)[0]) == pytest.approx(measured.value)
+
+
+@pytest.mark.parametrize("ratio", [1.001, 1.1, 1.3])
+def test_contradictory_samples_of_nearly_one_ratio_do_not_swing_the_curve(ratio):
+    samples = own(":".join(PARTS) + " 1:1", 1.0), own(":".join(PARTS) + f" 1:{ratio}", 1.5)
+    share = np.linspace(0, 1, 41)
+    moved = change(Measurements.joined(samples), np.column_stack([share, 1 - share]))
+    assert moved.min() > 1 / 3 and moved.max() < 3

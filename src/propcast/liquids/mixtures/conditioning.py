@@ -25,7 +25,7 @@ from propcast.physics.mixing import SHAPES
 from propcast.properties import Scatter
 
 NEAR_END = 0.9  # volume fraction
-SERIES_POINTS = 400
+SERIES_POINTS, SWING_POINTS = 400, 100
 GRADES = 3
 TRACE_FALLOFF = 0.4  # so that a laboratory's offset is not taken for a step near the pure end
 STRAY = 4.0  # a user's point so many errors off the fitted surface was set aside
@@ -38,7 +38,8 @@ class Trust:
     A coefficient's prior is `leeway` times its usual size, or more for a system that is far from its points. A
     laboratory's samples are off by the share `lab_bias` of the usual scatter. Only measurements that `move_ends` change
     a pure liquid, and only those near it. Inside a measured range the share `remaining` of the variance stays, beside
-    the `lab_errors` in ln y of each of the `grades`.
+    the `lab_errors` in ln y of each of the `grades`. The prior is first tried with its `widenings`, which follow the
+    points more closely, but must not swing the curve elsewhere.
     """
 
     leeway: float
@@ -46,10 +47,11 @@ class Trust:
     move_ends: bool
     remaining: float
     lab_errors: tuple[float, ...] = (0.0,) * GRADES
+    widenings: tuple[float, ...] = ()
 
 
 PUBLIC = Trust(leeway=0.9, lab_bias=0.35, move_ends=False, remaining=0.01)
-USERS = Trust(leeway=1.0, lab_bias=0.05, move_ends=True, remaining=0.001)
+USERS = Trust(leeway=1.0, lab_bias=0.05, move_ends=True, remaining=0.001, widenings=(4, 2))
 
 
 def grades(surface: Surface) -> Indices:
@@ -158,9 +160,22 @@ def _coefficients(batch: Batch, terms: list[Term], points: Points, trust: Trust,
     prior[[not guests for _, guests in terms], 1:] = 0  # a pure liquid's shift is shared out by volume
     offsets = lab_offsets(points.lab, batch.composition.weights, trust.lab_bias * scatter.lab)
     design, y = batch.design_of(terms), y - batch.anomaly(T, P)
-    return fit_departure(
-        equations.function, batch.straight, design, prior.reshape(-1, 4), T, P, y, scatter.point, offsets
-    ).coefficients
+    for widening in (*trust.widenings, 1):
+        found = fit_departure(
+            equations.function, batch.straight, design, widening * prior.reshape(-1, 4), T, P, y, scatter.point, offsets
+        ).coefficients
+        if widening == 1 or _swing(batch, terms, found[:, 0]) < mixing.excess:
+            break
+    return found
+
+
+def _swing(batch: Batch, terms: list[Term], coefficients: Floats) -> float:
+    """How far some terms move the level at any composition, beyond the most that they move it at the points."""
+    volume = batch.own(batch.surface.members.volume)[:, :1]
+    x = np.random.default_rng(0).dirichlet(np.full(len(volume), 0.6), SWING_POINTS).T / volume
+    anywhere = batch.surface.batch(x, None if batch.which is None else batch.which[:1].repeat(SWING_POINTS))
+    far, near = (np.abs(coefficients @ found.design_of(terms)).max() for found in (anywhere, batch))
+    return float(far - near)
 
 
 def _span(volume: Floats, measured_ends: Mask) -> tuple[Floats, Floats]:

@@ -19,7 +19,7 @@ from propcast.arrays import Floats, Indices
 from propcast.learn.distances import distances
 from propcast.learn.gaussian_process import matern
 from propcast.liquids.mixtures.components import ADDITIVE_INPUTS
-from propcast.liquids.mixtures.library import Library, Placed
+from propcast.liquids.mixtures.library import STEP, Library, Placed
 from propcast.liquids.mixtures.pure import PureCurves
 from propcast.physics.mixing import SHAPES
 
@@ -31,6 +31,10 @@ GROUP_SIZE, GUESS_OFFSETS, GUESS_SHRINKAGE = 0.15, (2, 12, 2), 2.0
 NEARBY = 5.0  # in position
 UNLIKE = 6.0  # components so far apart in position have most of a pair's excess
 HIGHEST_LEVEL = 6.0  # standard deviations; a wilder guess is cut back
+LEVEL_WEIGHT = 3.0  # among the kernel's inputs
+
+# Measured pairs in order of their partners: their weights and leaders, where each partner's start, and those partners.
+Grouped = tuple[Floats, Indices, Indices, Indices]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +68,8 @@ class Profiles:
         trends = np.column_stack(
             [np.ones(len(salt)), salt, groups, offsets, GUESS_SHRINKAGE * guessed * level[:, None]]
         )
-        columns: list[Any] = [placed.position, with_level(placed.inputs, level), level, leeway, kinds, doubts, trends]
+        inputs = np.column_stack([LEVEL_WEIGHT * level, placed.inputs])
+        columns: list[Any] = [placed.position, inputs, level, leeway, kinds, doubts, trends]
         return cls(placed.row, *(column.astype(np.float32) for column in columns))
 
     def __getitem__(self, rows: Indices) -> "Profiles":
@@ -79,11 +84,6 @@ class Profiles:
         gap = self.position[host] - self.position[guest]
         squares = np.vecdot(gap, gap)
         return as_host[host] * as_guest[guest] * np.sqrt(squares / (squares + UNLIKE**2))
-
-
-def with_level(inputs: Floats, level: Floats) -> Floats:
-    """The kernel's inputs. The level counts for as much as nine of the others."""
-    return np.column_stack([3 * level, inputs]).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +108,10 @@ class Excess:
     tilts: Floats
 
     def scaled_support(self, library: Library) -> Floats:
-        return with_level(library.inputs(self.support), self.levels) * self.scales.astype(float)
+        scaled, scales = np.empty((len(self.support), len(self.scales))), self.scales.astype(float)
+        scaled[:, 0] = LEVEL_WEIGHT * self.levels * scales[0]
+        np.multiply(library.steps[self.support], STEP * scales[1:], out=scaled[:, 1:])
+        return scaled
 
     def compared(self, profiles: Profiles, scaled_support: Floats) -> tuple[Floats, Floats]:
         """Each component's shift, and its kernel k with each measured one."""
@@ -125,11 +128,12 @@ class Excess:
         found, partners = np.empty((len(host), SHAPES * MOVED)), np.bincount(host, minlength=len(kernel))
         host_leads = partners[host] >= partners[guest]
         for side, (leader, partner) in enumerate([(host, guest), (guest, host)]):
-            weights, leaders, starts, followers = self._grouped[side]
-            rows = np.flatnonzero(host_leads != side)
+            if not (rows := np.flatnonzero(host_leads != side)).size:
+                continue
+            weights, leaders, starts, followers = self._led_by_guests if side else self._led_by_hosts
             rows = rows[leader[rows].argsort(kind="stable")]
             as_partner, (ones, firsts) = kernel[:, followers], np.unique(leader[rows], return_index=True)
-            for one, own in zip(ones, np.split(rows, firsts[1:]), strict=False):
+            for one, own in zip(ones, np.split(rows, firsts[1:]), strict=True):
                 halfway = np.add.reduceat(weights * kernel[one, leaders], starts, axis=1)
                 found[own] = as_partner[partner[own]] @ halfway.T
         found *= profiles.pair_sizes(self.kind_weights, host, guest)[:, None]
@@ -138,13 +142,15 @@ class Excess:
         return found.reshape(-1, SHAPES, MOVED)
 
     @cached_property
-    def _grouped(self) -> list[tuple[Floats, Indices, Indices, Indices]]:
-        """With hosts as leaders, then guests: the weights and leaders of the measured pairs in order of their partners,
-        where each partner's pairs start, and those partners.
-        """
-        grouped, weights = [], self.by_pair.reshape(-1, SHAPES * MOVED).T.astype(float)
-        for leaders, partners in (self.pairs, self.pairs[::-1]):
-            order = partners.argsort(kind="stable")
-            distinct, starts = np.unique(partners[order], return_index=True)
-            grouped.append((weights.take(order, axis=1), leaders[order].astype(np.intp), starts, distinct))
-        return grouped
+    def _led_by_hosts(self) -> Grouped:
+        return self._grouped(*self.pairs)
+
+    @cached_property
+    def _led_by_guests(self) -> Grouped:
+        return self._grouped(*self.pairs[::-1])
+
+    def _grouped(self, leaders: Indices, partners: Indices) -> Grouped:
+        order = partners.argsort(kind="stable")
+        distinct, starts = np.unique(partners[order], return_index=True)
+        weights = np.ascontiguousarray(self.by_pair.reshape(-1, SHAPES * MOVED)[order].T)
+        return weights, leaders[order].astype(np.intp), starts, distinct

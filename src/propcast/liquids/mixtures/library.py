@@ -61,9 +61,6 @@ class Library:
     def _order(self) -> Indices:
         return self.identity.argsort()
 
-    def inputs(self, rows: Indices) -> Floats:
-        return np.multiply(self.steps[rows], STEP, dtype=np.float32)
-
     def place(self, components: Sequence[Component]) -> Placed:
         structures = Structures.of(components)
         found = find(structures.identity, self.identity[self._order])
