@@ -117,3 +117,11 @@ def test_the_best_ratios_are_the_first_of_each_pair_and_no_two_liquids_are_a_eut
     assert best.material.tolist() == every.material[~pairs.duplicated()].tolist()
     assert "octan-1-ol + hexan-1-ol" not in set(pairs)
     assert "menthol + thymol" in set(pairs)
+
+
+def test_the_built_in_lists_make_no_salt_whose_anion_would_take_the_proton_back():
+    """Glycine's amino group (pKa 9.6) holds a proton about as well as triethylamine, and far better than acetate."""
+    found = set(screen(["viscosity<80"], anions=["glycinate", "acetate"]).material)
+    assert {"[triethylammonium][acetate]", "[C2mim][glycinate]"} <= found
+    assert "[triethylammonium][glycinate]" not in found
+    assert len(screen(["viscosity<80"], cations=["triethylammonium"], anions=["glycinate"])) == 1

@@ -6,6 +6,7 @@ predict the level of an aprotic salt without the poorly ionised ones.
 """
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -37,6 +38,11 @@ def poorly_ionised(liquids: Compositions) -> Mask:
     return (WEAK_ACIDS[0] < acid) & (acid < WEAK_ACIDS[1]) & (base < acid + FULL_TRANSFER)
 
 
+def takes_proton_back(cations: Sequence[Species], anions: Sequence[Species]) -> Mask:
+    """By cation and anion: whether the anion is as strong a base as the cation's, so that they make no salt at all."""
+    return np.less_equal.outer(list(map(_pKa, cations)), list(map(_strongest_base, anions)))
+
+
 def with_ionisation(inputs: Features, liquids: Compositions) -> Features:
     """The inputs, with each ion marked if its salt is poorly ionised and if it is protic. The trend gets the first."""
     protic = is_protic(inputs)
@@ -62,3 +68,10 @@ def _pKa(ion: Species) -> float:
         (skeleton.basicity(i, hydrogens[i]) - TERTIARY * (len(near[i]) == 3) for i in sites if hydrogens[i]),
         default=math.inf,
     )
+
+
+def _strongest_base(anion: Species) -> float:
+    """The highest pKa of an anion's sites. That of glycinate is its amino group's, which leaves the zwitterion."""
+    skeleton = Skeleton(read_smiles(anion.smiles))
+    amines = [i for i, element in enumerate(skeleton.element) if element == "N" and not skeleton.charges[i]]
+    return max([_pKa(anion), *(skeleton.basicity(i, skeleton.hydrogens[i] + 1) for i in amines)])

@@ -18,6 +18,7 @@ from propcast.liquids.dissolved import solutes_for
 from propcast.liquids.engine.curves import Curves
 from propcast.liquids.engine.estimate import estimate, slope
 from propcast.liquids.engine.inputs import Compositions
+from propcast.liquids.engine.ionisation import takes_proton_back
 from propcast.liquids.engine.storage import shipped
 from propcast.liquids.estimates import Estimates
 from propcast.liquids.liquid_range import keep_to_liquid, transitions_of
@@ -67,7 +68,7 @@ class Candidates(ABC):
 
 
 class Salts(Candidates):
-    """Every cation with every anion."""
+    """Every cation with every anion. With a built-in list, pairs that would be two molecules are left out."""
 
     def __init__(self, cations: Names, anions: Names, without: set[str]) -> None:
         positive, negative = (
@@ -83,6 +84,8 @@ class Salts(Candidates):
                 raise MaterialError(f"The cation {name!r} is inorganic; its salts are not ionic liquids.")
         self._typed, species = positive | negative, [*positive, *negative]
         slots = np.indices((len(positive), len(negative))).reshape(2, -1).T + np.array([0, len(positive)])
+        if (cations is None or anions is None) and (salt := ~takes_proton_back([*positive], [*negative]).ravel()).any():
+            slots = slots[salt]
         charges = np.array([abs(ion.charge) for ion in species])[slots]
         self._counts = charges[:, ::-1] // np.gcd(*charges.T)[:, None]
         self._liquids, self._curves = Compositions(species, slots, self._counts.astype(float)), dict[Property, Curves]()

@@ -93,6 +93,7 @@ _ANIONS = [
     (r"(c\d\d?|me|et|pr|bu|oct|ph)so3", ["{}sulfonate"]),
     (r"(me|et|bu)2po4|\((me|et|bu|c\d)o\)2po2", ["di{} phosphate"]),
 ]
+_START = rf"[\d(hmnop]|{_SIDE}|et|bu"  # of every pattern above, which take 10 ms to compile
 _CENTRES = {"n": ("ammonium", 4), "p": ("phosphonium", 4), "s": ("sulfonium", 3)}
 _RING_CENTRES = {"pyr": "pyrrolidinium", "pyrr": "pyrrolidinium", "py": "pyrrolidinium", "p": "pyrrolidinium"}
 _RING_CENTRES |= {"pip": "piperidinium", "pp": "piperidinium", "mor": "morpholinium", "im": "imidazolium"}
@@ -120,6 +121,8 @@ def spelt_out(key: str, sign: int) -> list[str]:
         key = re.sub(r"\((c\d\d?)\)(?=[34][nps])", r"\1", _ALKYL_FORMULA.sub(_by_length, key))
     if names := _numbered(key) or _twin_rings(key) if sign > 0 else _from_formula(key):
         return names
+    if not re.match(_START, key):
+        return []
     for pattern, templates in _CATIONS if sign > 0 else _ANIONS:
         if match := re.fullmatch(pattern, key):
             choices = product(*(_side_chains(short) for short in match.groups() if short))
