@@ -169,7 +169,7 @@ MELTING_POINT = declare(Property(
 HEAT_CAPACITY = declare(Property(
     "heat_capacity", "J/(mol·K)", plausible=(40, 5000), usual=(30, 3000), per_mass="J/(kg·K)",
     form=Form(with_T=+1, with_P=0, typical=(6.0, -0.9, 0.0, 0.0, 0), spread=(1.0, 0.5, 0.3, 1.0, 1)),
-    scatter=Scatter(point=0.003, lab=0.02, tilt=0.1), mixing=mixing.KOPP,
+    scatter=Scatter(point=0.003, lab=0.02, tilt=0.1), mixing=mixing.KOPP, rounding=2e-3,
     headers=(
         "molar heat capacity", "heat capacity at constant pressure", "specific heat", "specific heat capacity",
         "cp", "cpm",

@@ -1,6 +1,8 @@
+import pytest
+
 from propcast.datasets import copies, tidy
 from propcast.liquids.sources.citations import UNREFERENCED
-from propcast.properties import VISCOSITY
+from propcast.properties import HEAT_CAPACITY, VISCOSITY
 
 
 def test_cleaning_counts_each_row_under_one_rule():
@@ -31,3 +33,29 @@ def test_the_rest_of_a_copied_series_is_from_the_same_paper():
     paper = tidy.table(["OCCO"] * 3, values[:3], "a", "thermoml", lab="10.1000/1", T=T[:3])
     compiled = tidy.table(["OCCO"] * 4, values, "b", "ilbert", reference=UNREFERENCED + "X", T=T)
     assert copies.join([paper, compiled], VISCOSITY, {})["sources"].tolist() == [("10.1000/1",)] * 4
+
+
+@pytest.mark.parametrize(
+    ("values", "lab"),
+    [
+        ([249.0, 269.0, 289.0, 309.0, 330.0], "10.1000/1"),  # rounded
+        ([247.6, 267.9, 288.2, 308.6, 329.0], "10.1000/1"),  # converted with a rough molar mass
+        ([254.0, 275.0, 296.0, 317.0, 337.0], "b"),
+        ([248.0, 257.0, 267.0, 277.0, 287.0], "b"),  # crosses it
+    ],
+)
+def test_a_loose_copy_without_a_reference_is_no_second_lab(values, lab):
+    T = [293.15, 303.15, 313.15, 323.15, 333.15]
+    paper = tidy.table(["OCCO"] * 5, [246.6, 266.8, 287.1, 307.4, 327.7], "a", "thermoml", lab="10.1000/1", T=T)
+    compiled = tidy.table(["OCCO"] * 5, values, "b", "ilbert", reference=UNREFERENCED + "X", T=T)
+    rows = copies.join([paper, compiled], HEAT_CAPACITY, {})[5:]
+    assert rows["value"].tolist() == values
+    assert set(rows["lab"]) == {lab}
+    assert set(rows["sources"]) == {(UNREFERENCED + "X",)}
+
+
+def test_two_papers_that_agree_are_two_labs():
+    first = tidy.table(["OCCO"], [149.5], "a", "ilthermo", lab="10.1000/1", T=298.15)
+    second = tidy.table(["OCCO"], [150.1], "b", "thermoml", lab="10.1000/2", T=298.15)
+    compiled = tidy.table(["CCCCCCO"], [149.5], "c", "ilbert", reference=UNREFERENCED + "X", T=298.15)
+    assert copies.join([first, second, compiled], HEAT_CAPACITY, {})["lab"].tolist() == ["10.1000/1", "10.1000/2", "c"]

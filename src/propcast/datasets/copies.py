@@ -17,6 +17,7 @@ from propcast.properties import Property
 
 _SAME_T, _SAME_P, _SAME_X = 0.2, 0.1, 0.01  # K, MPa, mole fraction
 _MOSTLY = 0.6
+_CLOSE, _FEWEST_CLOSE = 0.5, 3  # of the usual scatter between laboratories; and points, since fewer agree by chance
 
 
 def clean(frame: pd.DataFrame, limits: tuple[float, float], dropped: dict[str, int]) -> pd.DataFrame:
@@ -34,25 +35,26 @@ def join(frames: Iterable[pd.DataFrame], property: Property, dropped: dict[str, 
     original = np.arange(len(joined))
     same_paper = codes(joined["lab"])[:, None]  # two compilers can read one paper's compositions differently
     for identity in (same_paper, _material(joined)):
-        points = np.column_stack([identity, reading(joined, property)]).astype(float)
+        points = np.column_stack([identity, reading(joined, property.rounding)]).astype(float)
         for start, end in pairwise(np.cumsum([len(frame) for frame in frames])):
             twin = nearest(points[start:end], points[:start])
             original[start:end] = np.where(twin >= 0, original[twin], original[start:end])
     while (original != original[original]).any():
         original = original[original]
-    return _merged(_attributed(joined, original), original, "repeats another source", dropped)
+    merged = _merged(_attributed(joined, original), original, "repeats another source", dropped)
+    return _with_probable_labs(merged, property)
 
 
 def repeats(frame: pd.DataFrame, others: pd.DataFrame, property: Property) -> Mask:
     """Which rows of `frame` are among the `others`, to within rounding."""
     both = pd.concat([frame, others])
-    points = np.column_stack([_material(both), reading(both, property)])
+    points = np.column_stack([_material(both), reading(both, property.rounding)])
     return nearest(points[: len(frame)], points[len(frame) :]) >= 0
 
 
-def reading(frame: pd.DataFrame, property: Property) -> Floats:
+def reading(frame: pd.DataFrame, rounding: float) -> Floats:
     """T, P and value, scaled so that two copies of a measurement differ by less than 1 in each."""
-    value = np.log(frame["value"].clip(lower=1e-300)) / property.rounding
+    value = np.log(frame["value"].clip(lower=1e-300)) / rounding
     return np.column_stack([frame["T"].fillna(0) / _SAME_T, frame["P"] / _SAME_P, value])
 
 
@@ -86,6 +88,25 @@ def _attributed(frame: pd.DataFrame, original: Indices) -> pd.DataFrame:
                 lab[rest] = papers[counts.argmax()]
                 sources[rest] = tidy.cited([papers[counts.argmax()]] * len(rest))
     return frame.assign(lab=lab, sources=sources)
+
+
+def _with_probable_labs(frame: pd.DataFrame, property: Property) -> pd.DataFrame:
+    """A series without a reference is no second laboratory if it follows one paper's more closely than labs do.
+
+    Compilers round, smooth and convert what they copy. Such rows stay, with their own citation, under that paper's lab.
+    """
+    unreferenced = frame["sources"].str[0].map(is_unreferenced).to_numpy(bool)
+    if unreferenced.all() or not unreferenced.any():
+        return frame
+    points = np.column_stack([_material(frame), reading(frame, _CLOSE * property.scatter.lab)])
+    own, cited = (KDTree(points[rows]) for rows in (unreferenced, ~unreferenced))
+    pairs = own.sparse_distance_matrix(cited, 1.0, p=np.inf, output_type="ndarray")
+    series, papers = frame["series"].to_numpy()[unreferenced], frame["lab"].to_numpy()[~unreferenced]
+    close = pd.DataFrame({"row": pairs["i"], "series": series[pairs["i"]], "paper": papers[pairs["j"]]})
+    best = close.groupby(["series", "paper"], as_index=False)["row"].nunique().sort_values("row", kind="stable")
+    best = best[best["row"] >= (_MOSTLY * best["series"].map(pd.Series(series).value_counts())).clip(_FEWEST_CLOSE)]
+    probable = frame["series"].map(dict(zip(best["series"], best["paper"], strict=True)))
+    return frame.assign(lab=frame["lab"].mask(unreferenced & probable.notna(), probable))
 
 
 def _merged(frame: pd.DataFrame, original: Indices, rule: str, dropped: dict[str, int]) -> pd.DataFrame:
