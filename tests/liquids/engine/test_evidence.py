@@ -63,3 +63,22 @@ def test_a_liquid_state_lowers_only_a_melting_point_that_lies_above_it():
     cold, hot = np.exp(below(curves, np.array([283.0, 600.0]), 1.645).parameters[:, 0])
     assert 270 < cold < 315
     assert hot == pytest.approx(330, abs=1.5)
+
+
+def test_a_paper_and_its_copy_do_not_outvote_other_labs():
+    """Two laboratories give 375 and 416 J/(mol·K). A third gives 257, which a compilation repeats."""
+    assert 365 < predict("[C4mim][MeSO4]", "heat_capacity").value < 425
+
+
+@pytest.mark.parametrize(
+    ("salt", "property"),
+    [
+        ("C=C[n+]1ccn(CC(N)=O)c1.O=S(=O)([N-]S(=O)(=O)C(F)(F)F)C(F)(F)F", "viscosity"),
+        ("CCCCCCCCCCn1cc[nH+]c1.O=S(=O)([N-]S(=O)(=O)C(F)(F)F)C(F)(F)F", "electrical_conductivity"),
+    ],
+)
+def test_a_series_that_no_curve_follows_is_set_aside(salt, property):
+    result = predict(salt, property, T=320)
+    assert result.status != "measured"
+    assert "set aside" in str(result.note)
+    assert result.high / result.low < 100

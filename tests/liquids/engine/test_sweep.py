@@ -54,3 +54,10 @@ def test_no_homologue_stands_out_twofold_unless_corroborated_or_within_its_inter
 def test_measurements_are_seldom_overruled(name):
     verdict = shipped("il", name).fitted.verdict
     assert (verdict == Verdict.OVERRULED).mean() < 0.08
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if not PROPERTIES[name].scalar])
+def test_no_curve_that_rests_on_accepted_measurements_is_a_thousandfold_uncertain(name):
+    fitted = shipped("il", name).fitted
+    half_width = Z * np.sqrt(fitted.lab_variance[fitted.verdict == Verdict.ACCEPTED])
+    assert 2 * half_width.max() < np.log(1000)

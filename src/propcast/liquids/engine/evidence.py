@@ -31,6 +31,9 @@ ENOUGH_TO_JUDGE = 100  # a model of fewer liquids knows too little of its own er
 NOVEL_SCALE = 2.0  # a structure unlike any other has no homologues to contradict it
 # Held-out errors include those of the measurements; this share of their spread is the prediction's own.
 OWN_SHARE = 0.7
+# Series that their own curve misses by so many scales of the prediction have a shape that no such liquid has.
+MISSHAPEN = 1.5
+TOUCHIEST = 2.5  # the largest `touchiness`; few liquids beyond it were measured twice
 
 
 @dataclass(frozen=True)
@@ -102,8 +105,9 @@ def fitted_curves(data: TrainingSet, expected: Curves, population: Population) -
         pull = weighing.all_blunders * (weighing.all_blunders > CREDIBLE)
         parameters[:, 0] += pull * (expected.parameters[:, 0] - parameters[:, 0])
 
-    overruled = labs == 0
-    covariance[overruled], lab_variance[overruled] = expected.covariance[overruled], expected.lab_variance[overruled]
+    overruled = totals(kept.owners, strays < MISSHAPEN * spread[kept.owners], count) == 0
+    parameters[overruled], covariance[overruled] = expected.parameters[overruled], expected.covariance[overruled]
+    lab_variance[overruled] = expected.lab_variance[overruled]
     rival_variance = (weighing.rival_gap / data.constants.z) ** 2
     verdicts = {
         Verdict.OVERRULED: overruled,
@@ -115,7 +119,7 @@ def fitted_curves(data: TrainingSet, expected: Curves, population: Population) -
         parameters,
         covariance,
         lab_variance=np.maximum(lab_variance, rival_variance),
-        measured=kept.ranges(form, count),
+        measured=np.where(overruled[:, None, None], np.nan, kept.ranges(form, count)),
         verdict=np.select(list(verdicts.values()), list(verdicts)).astype(np.int8),
     )
 
@@ -123,6 +127,12 @@ def fitted_curves(data: TrainingSet, expected: Curves, population: Population) -
 def unseen_scatter(data: TrainingSet) -> Floats:
     """The variance of one more lab that each liquid's own labs are too few to show."""
     return data.property.scatter.lab**2 * (0.1 + 2 / data.labs)
+
+
+def touchiness(data: TrainingSet, expected: Curves) -> Floats:
+    """A factor on that variance. In transport, laboratories differ most on the liquids that are hardest to predict."""
+    spread = expected.level_spread
+    return (spread / np.median(spread)).clip(None, TOUCHIEST) if data.property.transport else np.ones(len(spread))
 
 
 def _residual(data: TrainingSet, points: Points, parameters: Floats) -> Floats:

@@ -8,7 +8,7 @@ import pandas as pd
 from propcast.errors import InputError
 from propcast.learn.conformal import conformal_quantile, coverage
 from propcast.liquids.conditions import refusals
-from propcast.liquids.engine.evidence import fitted_curves, unseen_scatter
+from propcast.liquids.engine.evidence import fitted_curves, touchiness, unseen_scatter
 from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.engine.training import fit_structure
 from propcast.liquids.engine.training_set import TrainingSet
@@ -45,7 +45,8 @@ def fit_measurements(
     expected = fit.expected()
     model.fitted = fitted_curves(fit.data, expected, model.population)
     labs, lab_slopes = held_out_labs(fit.data, model, expected)
-    model.fitted.lab_variance += conformal_factor(labs.ratio, labs.family) ** 2 * unseen_scatter(fit.data)
+    unseen = unseen_scatter(fit.data) * touchiness(fit.data, expected)
+    model.fitted.lab_variance += conformal_factor(labs.ratio, labs.family) ** 2 * unseen
     slopes = pd.concat([trial.slopes(model.calibration) for trial in trials], ignore_index=True)
     model.calibration.slope_errors[0] = conformal_factor(slopes.ratio, slopes.family)
     if lab_slopes.family.nunique() >= FEWEST_GROUPS:

@@ -17,7 +17,7 @@ from propcast.liquids.engine.conditioning import condition_on
 from propcast.liquids.engine.curve_fit import Points
 from propcast.liquids.engine.curves import Curves
 from propcast.liquids.engine.estimate import has_slope
-from propcast.liquids.engine.evidence import fitted_curves, unseen_scatter
+from propcast.liquids.engine.evidence import fitted_curves, touchiness, unseen_scatter
 from propcast.liquids.engine.model import LiquidModel
 from propcast.liquids.engine.training import fit_structure
 from propcast.liquids.engine.training_set import TrainingSet
@@ -137,7 +137,7 @@ def cross_validate(data: TrainingSet, fold: Indices) -> tuple[pd.DataFrame, list
 def held_out_labs(data: TrainingSet, model: LiquidModel, expected: Curves) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Predict one lab from the others, within their range: a table of its points, and one of its slopes.
 
-    A point's `ratio` is the root of the multiple of `unseen_scatter` that it needs.
+    A point's `ratio` is the root of the multiple of `unseen_scatter`, times `touchiness`, that it needs.
     """
     shared = (data.labs > 1) & (np.bincount(data.points.material, data.in_scope) > 0)
     levels, slopes = [pd.DataFrame({"family": [], "ratio": []})], [pd.DataFrame({"family": [], "ratio": []})]
@@ -149,7 +149,8 @@ def held_out_labs(data: TrainingSet, model: LiquidModel, expected: Curves) -> tu
         value, half_width, flags = model.evaluate(curves, i, points.T, points.P)
         inside = flags & IN_MEASURED_RANGE > 0
         shortfall = np.maximum((value - points.y) ** 2 - half_width**2, 0) / Z**2
-        levels.append(pd.DataFrame({"family": i, "ratio": np.sqrt(shortfall / unseen_scatter(others)[i])})[inside])
+        unseen = unseen_scatter(others) * touchiness(data, expected)[shared]
+        levels.append(pd.DataFrame({"family": i, "ratio": np.sqrt(shortfall / unseen[i])})[inside])
         inside &= has_slope(curves)[i]
         found = slope_errors(model, curves, points[inside], i[inside])
         slopes.append(found.assign(ratio=np.sqrt(np.maximum((found.error / Z) ** 2 - found.spread**2, 0))))

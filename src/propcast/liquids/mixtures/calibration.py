@@ -123,6 +123,10 @@ def error_weights(held_out: list[Trial], known_eutectics: Indices) -> Floats:
     for rows, direction in 8 * groups:
         ratio = conformal_quantile(_ratios(held_out, weights)[rows], family[rows], COVERAGE)
         weights = weights + direction * np.log(ratio)
+    # Fewer DESs than would set their own intervals may still widen them.
+    for _ in range(8 * (len(np.unique(family[eutectic])) >= ENOUGH_SYSTEMS)):
+        ratio = conformal_quantile(_ratios(held_out, weights)[eutectic], family[eutectic], COVERAGE)
+        weights = weights + second * np.log(max(ratio, 1))
     return weights
 
 
