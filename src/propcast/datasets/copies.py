@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 from propcast.arrays import Floats, Indices, Mask
 from propcast.datasets import tidy
 from propcast.datasets.dataset import drop
-from propcast.liquids.sources.citations import best_first, is_unreferenced
+from propcast.liquids.sources.citations import best_first
 from propcast.materials.material import Material
 from propcast.properties import Property
 
@@ -78,7 +78,7 @@ def codes(labels: Iterable[Hashable]) -> Indices:
 def _attributed(frame: pd.DataFrame, original: Indices) -> pd.DataFrame:
     """Where a series without a reference mostly repeats one paper, the rest of it is from that paper too."""
     lab, sources = frame["lab"].to_numpy(object, copy=True), frame["sources"].to_numpy(copy=True)
-    unreferenced = np.array([is_unreferenced(cited[0]) for cited in sources], bool)
+    unreferenced = tidy.unreferenced(sources)
     for rows in frame.groupby("series").indices.values():
         twins = original[rows][~unreferenced[original[rows]]]
         if unreferenced[rows[0]] and len(twins):
@@ -95,7 +95,7 @@ def _with_probable_labs(frame: pd.DataFrame, property: Property) -> pd.DataFrame
 
     Compilers round, smooth and convert what they copy. Such rows stay, with their own citation, under that paper's lab.
     """
-    unreferenced = frame["sources"].str[0].map(is_unreferenced).to_numpy(bool)
+    unreferenced = tidy.unreferenced(frame["sources"])
     if unreferenced.all() or not unreferenced.any():
         return frame
     points = np.column_stack([_material(frame), reading(frame, _CLOSE * property.scatter.lab)])

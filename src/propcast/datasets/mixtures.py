@@ -11,7 +11,6 @@ from propcast.datasets import catalogue, thermoml, tidy
 from propcast.datasets.conversions import COMPONENTS, FRACTIONS
 from propcast.datasets.dataset import Dataset
 from propcast.liquids.measurements import Measurements
-from propcast.liquids.sources.citations import UNREFERENCED
 from propcast.materials.system import State, System
 from propcast.properties import DENSITY, PROPERTIES, Property
 
@@ -81,7 +80,7 @@ def _with_copies_set_aside(table: Measurements) -> Measurements:
     readings = list(
         zip(table.system.tolist(), table.state.T.round(1).tolist(), table.value.round(1).tolist(), strict=True)
     )
-    unreferenced = np.array([sources[0].startswith(UNREFERENCED) for sources in table.sources])
+    unreferenced = tidy.unreferenced(table.sources)
     cited = set(compress(readings, ~unreferenced))
     copied = unreferenced & [reading in cited for reading in readings] & (table.set_aside == "")
     return replace(table, set_aside=np.where(copied, "a paper's value under another composition", table.set_aside))

@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from propcast.arrays import Mask
 from propcast.errors import InputError
+from propcast.liquids.sources.citations import is_unreferenced
 from propcast.materials.material import Component, Material, component, mixture
 from propcast.materials.resolver import identify, read_material
 from propcast.physics.curves import P_AMBIENT
@@ -28,6 +30,11 @@ def table(material: object, value: object, series: object, source: str, **others
 def cited(references: Iterable[str]) -> NDArray[np.object_]:
     """A column of `sources`, with one in each row."""
     return np.fromiter(map(cache(lambda reference: (reference,)), references), object)
+
+
+def unreferenced(sources: Iterable[tuple[str, ...]]) -> Mask:
+    """Which rows of such a column cite no paper."""
+    return np.array([is_unreferenced(row[0]) for row in sources], bool)
 
 
 @cache

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from propcast.liquids.sources.citations import is_unreferenced
+from propcast.datasets import tidy
 from propcast.materials.resolver import read_material
 from propcast.properties import Property
 
@@ -56,9 +56,7 @@ def attached_twice(frame: pd.DataFrame, property: Property) -> pd.Series:
     vary can coincide by chance.
     """
     rows = sound(frame).dropna(subset="T")
-    points = rows.assign(
-        T=rows["T"].round(), P=rows["P"].round(), cited=~rows["sources"].str[0].map(is_unreferenced).astype(bool)
-    )
+    points = rows.assign(T=rows["T"].round(), P=rows["P"].round(), cited=~tidy.unreferenced(rows["sources"]))
     points = points.drop_duplicates([*_SERIES, "value"])[[*_SERIES, "T", "P", "value", "cited"]]
     series = points.groupby(_SERIES)["value"]
     varies = series.transform("max") > (1 + 10 * property.scatter.point) * series.transform("min")

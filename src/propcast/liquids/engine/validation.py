@@ -141,6 +141,7 @@ def held_out_labs(data: TrainingSet, model: LiquidModel, expected: Curves) -> tu
     """
     shared = (data.labs > 1) & (np.bincount(data.points.material, data.in_scope) > 0)
     levels, slopes = [pd.DataFrame({"family": [], "ratio": []})], [pd.DataFrame({"family": [], "ratio": []})]
+    touchy = touchiness(data, expected)[shared]
     data = data.select(shared[data.points.material]) if shared.any() else data
     for held_out in _one_lab_each(data) if shared.any() else []:
         others, points, curves = data.select(~held_out), data.points[held_out], expected[shared]
@@ -149,7 +150,7 @@ def held_out_labs(data: TrainingSet, model: LiquidModel, expected: Curves) -> tu
         value, half_width, flags = model.evaluate(curves, i, points.T, points.P)
         inside = flags & IN_MEASURED_RANGE > 0
         shortfall = np.maximum((value - points.y) ** 2 - half_width**2, 0) / Z**2
-        unseen = unseen_scatter(others) * touchiness(data, expected)[shared]
+        unseen = unseen_scatter(others) * touchy
         levels.append(pd.DataFrame({"family": i, "ratio": np.sqrt(shortfall / unseen[i])})[inside])
         inside &= has_slope(curves)[i]
         found = slope_errors(model, curves, points[inside], i[inside])

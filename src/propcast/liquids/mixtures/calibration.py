@@ -117,16 +117,15 @@ def error_weights(held_out: list[Trial], known_eutectics: Indices) -> Floats:
     slip = ~sound & (np.abs(error) > np.log(10))
     _, alike, wet, metallic = np.concatenate([trial.covariates[..., : METAL + 1].any(axis=0) for trial in held_out]).T
     eutectic, others = thorough & alike & ~slip & ~wet & ~metallic & np.isin(family, known_eutectics), thorough & ~alike
-    groups = [(thorough | ~thorough.any(), first + second)]
-    if min(len(np.unique(family[rows])) for rows in (eutectic, others)) >= 2 * ENOUGH_SYSTEMS:
-        groups = [(others, first), (eutectic, second)]
-    for rows, direction in 8 * groups:
+    eutectic_count, other_count = (len(np.unique(family[rows])) for rows in (eutectic, others))
+    steps = 8 * [(thorough | ~thorough.any(), first + second, 0)]
+    if min(eutectic_count, other_count) >= 2 * ENOUGH_SYSTEMS:
+        steps = 8 * [(others, first, 0), (eutectic, second, 0)]
+    if eutectic_count >= ENOUGH_SYSTEMS:  # fewer DESs than would set their own intervals may still widen them
+        steps += 8 * [(eutectic, second, 1)]
+    for rows, direction, least_ratio in steps:
         ratio = conformal_quantile(_ratios(held_out, weights)[rows], family[rows], COVERAGE)
-        weights = weights + direction * np.log(ratio)
-    # Fewer DESs than would set their own intervals may still widen them.
-    for _ in range(8 * (len(np.unique(family[eutectic])) >= ENOUGH_SYSTEMS)):
-        ratio = conformal_quantile(_ratios(held_out, weights)[eutectic], family[eutectic], COVERAGE)
-        weights = weights + second * np.log(max(ratio, 1))
+        weights = weights + direction * np.log(max(ratio, least_ratio))
     return weights
 
 
